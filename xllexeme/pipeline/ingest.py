@@ -106,7 +106,9 @@ def _record_files(job: Job, changes: Changes, harvests: list[Harvest]) -> None:
     stamps = [
         "" if name in failed else source.stamp for name, source in zip(names, changes.to_read, strict=True)
     ]
-    read = pa.table([names, stamps, [documents[name] for name in names]], schema=FILES.schema)
+    unknown = [None] * len(names)
+    columns = [names, stamps, [documents[name] for name in names], unknown, unknown]
+    read = pa.table(columns, schema=FILES.schema)
     table = job.snapshot.table("files")
     earlier = table.read()
     kept = earlier.filter(positions_in(earlier["file"], list(changes.stale)) < 0)

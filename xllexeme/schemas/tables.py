@@ -19,8 +19,18 @@ def _layout(key: str | None, group_rows: int, **columns: pa.DataType) -> Layout:
 
 _TEXT, _HASH, _INT, _COUNT, _SCORE = pa.string(), pa.int64(), pa.int32(), pa.int64(), pa.float64()
 
-FILES = _layout(None, 1 << 17, file=_TEXT, stamp=_TEXT, documents=_COUNT)
-REJECTIONS = _layout(None, 1 << 17, source=_TEXT, file=_TEXT, kind=_TEXT, reason=_TEXT)
+FILES = _layout(None, 1 << 17, file=_TEXT, stamp=_TEXT, documents=_COUNT, reading=_HASH, fed=pa.bool_())
+REJECTIONS = _layout(
+    None,
+    1 << 17,
+    source=_TEXT,
+    file=_TEXT,
+    kind=_TEXT,
+    reason=_TEXT,
+    id=_TEXT,
+    record=_HASH,
+    retained=pa.bool_(),
+)
 DOCUMENTS = _layout(
     None,
     4096,
@@ -33,6 +43,10 @@ DOCUMENTS = _layout(
     unit=_TEXT,
     metadata=pa.map_(_TEXT, _TEXT),
     sentences=_INT,
+    named_by=_TEXT,
+    record=_HASH,
+    content=_HASH,
+    retained=pa.bool_(),
 )
 SENTENCES = _layout(
     None,
