@@ -12,12 +12,15 @@ import pyarrow.compute as pc
 from xllexeme.archive.documents import Document
 from xllexeme.contexts.languages import language_code
 from xllexeme.contexts.lexicon import Lexicon, is_word
+from xllexeme.contexts.originals import original_columns
 from xllexeme.contexts.segmenting import segmenter
 from xllexeme.contexts.sentences import Span, sentence_spans
 from xllexeme.hashing import hash_text
 from xllexeme.schemas.tables import DOCUMENTS, SENTENCES
 
 _WordColumns = dict[str, pa.Array]
+# This joins the tags of a restored token of which it is only known that it had one of them.
+ANY_OF = "\t"
 
 
 @dataclass(frozen=True)
@@ -48,11 +51,13 @@ _lexicon = lru_cache(16)(Lexicon)
 def analyse(documents: Sequence[Document], language: str, analysis: Analysis) -> tuple[pa.Table, pa.Table]:
     """Rows for the documents, still without their file, and for their sentences.
 
-    The documents share a language, and either all or none of them mark their own words.
+    The documents share a language, and either all or none of them mark their own words. Under settings
+    that need parts of speech, a document without them has sentences and no words.
     """
     spans = [sentence_spans(document.text, language, document.sentences) for document in documents]
     texts = [d.text[start:end] for d, own in zip(documents, spans, strict=True) for start, end in own]
-    if documents[0].tokens is None:
+    needs_tags = bool(analysis.pos) or analysis.match == "lemma-pos"
+    if documents[0].tokens is None and not needs_tags:
         words = _find_words(texts, language, analysis)
     else:
         words = _take_marked_words(documents, spans, language, analysis)
@@ -65,7 +70,7 @@ def analyse(documents: Sequence[Document], language: str, analysis: Analysis) ->
         "wording": [hash_text(" ".join(text.split())) for text in texts],
         "text": texts,
     }
-    return described, pa.table(columns | words, SENTENCES.schema)
+    return described, pa.table(columns | words | original_columns(documents, spans), SENTENCES.schema)
 
 
 def _describe(document: Document, spans: list[Span]) -> dict[str, object]:
@@ -116,10 +121,10 @@ def _take_marked_words(
             form, number = document.text[start:end], bisect_right(begins, start) - 1
             if number < 0 or end > own[number][1] or not is_word(form):
                 continue
-            if analysis.pos and pos.upper() not in analysis.pos:
+            if analysis.pos and not any(tag in analysis.pos for tag in pos.upper().split(ANY_OF)):
                 continue
             word = lexicon.spelling(lemma) if lemma and analysis.match != "form" else lexicon.word(form)
-            tag = f"_{pos.upper()}" if pos and analysis.match == "lemma-pos" else ""
+            tag = f"_{pos.upper()}" if pos and ANY_OF not in pos and analysis.match == "lemma-pos" else ""
             sentences[first + number].append((word + tag + suffix, form, start - begins[number]))
     return {
         name: pa.array(

@@ -26,7 +26,8 @@ def sentence_spans(text: str, language: str, marked: list[Span] | None = None) -
             if stripped := sentence.strip():
                 start += sentence.index(stripped[0])
                 spans.append((start, start + len(stripped)))
-    return spans
+    # Marks that hold no text would leave the document without a row to keep it in.
+    return spans if spans or marked is None else sentence_spans(text, language)
 
 
 def _detected(text: str, language: str) -> Iterator[Span]:

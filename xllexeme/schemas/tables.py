@@ -59,6 +59,14 @@ SENTENCES = _layout(
     words=pa.list_(_TEXT),
     forms=pa.list_(_TEXT),
     starts=pa.list_(_INT),
+    leading=_TEXT,
+    trailing=_TEXT,
+    marked_starts=pa.list_(_INT),
+    marked_ends=pa.list_(_INT),
+    token_starts=pa.list_(_INT),
+    token_ends=pa.list_(_INT),
+    token_lemmas=pa.list_(_TEXT),
+    token_tags=pa.list_(_TEXT),
 )
 FREQUENCIES = _layout("word", 16384, word=_TEXT, period=_TEXT, count=_COUNT)
 USAGES = _layout(
