@@ -2,11 +2,12 @@
 
 import os
 from functools import cache
-from urllib.parse import urlsplit
+from typing import Any
 
 import pyarrow as pa
 from pyarrow import fs
 
+from xllexeme.checks import check_no_credentials, check_text
 from xllexeme.errors import UserError, first_line
 
 
@@ -16,15 +17,16 @@ def is_remote(location: str) -> bool:
 
 def absolute(location: str | os.PathLike[str]) -> str:
     """The spelling of a location that means the same in every process, and is safe to store and print."""
-    location = os.fspath(location).removeprefix("file://")
-    if not is_remote(location):
-        return os.path.abspath(os.path.expanduser(location))
-    if "@" in location or urlsplit(location).query:
-        raise UserError(
-            "a URI may hold no credentials or options: "
-            "set AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_ENDPOINT_URL instead"
-        )
-    return location.rstrip("/")
+    text: Any = os.fspath(location) if isinstance(location, os.PathLike) else location
+    check_text("a location", text)
+    check_no_credentials(text)
+    text = text.removeprefix("file://")
+    return text.rstrip("/") if is_remote(text) else os.path.abspath(os.path.expanduser(text))
+
+
+def last_name(name: str) -> str:
+    """An absolute path or a URI without its folders. Any other name stays whole."""
+    return os.path.basename(name.rstrip("/")) if name.startswith("/") or is_remote(name) else name
 
 
 def resolve(location: str) -> tuple[fs.FileSystem, str]:

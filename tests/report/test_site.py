@@ -56,7 +56,8 @@ def test_the_ranking_is_searched_and_sorted(page, site, store):
     expect(page.locator("h1")).to_have_text("plane")
     page.go_back()
     expect(words).to_have_text(["plane"])
-    page.get_by_label("Compare").select_option(index=0)
+    page.get_by_label("Compare").select_option(label=f"{PERIODS[0]} to {PERIODS[2]}")
+    expect(page.locator(".omissions")).to_contain_text("5 words are left out")
     page.get_by_label("Find a word").fill("coach")
     expect(page.locator(".elsewhere a")).to_have_text(["coach"])
 

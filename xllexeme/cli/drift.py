@@ -98,11 +98,9 @@ def _print_senses(profile: dict[str, Any]) -> None:
         rows.append({"sense": sense["sense"]} | shares | near)
     print()
     print_rows(rows, "table")
-    moves = [f"{verb} sense {sense}" for verb in ("gained", "lost") for sense in scores[verb]]
-    verdict = ", ".join(moves) if scores["changed"] else "no sense gained or lost"
     earliest = profile["earliest"]
     facts = {
-        "verdict": f"{verdict} between {scores['period_a']} and {scores['period_b']}",
+        "verdict": scores["summary"],
         "look-alike": scores["flag"] and f"{scores['flag']}: {scores['reason']}",
         "turned": len(profile["periods"]) > 2 and profile["turned"],
         "earliest": earliest

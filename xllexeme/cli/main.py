@@ -11,6 +11,9 @@ from importlib import import_module
 from typing import NoReturn
 
 import xllexeme
+from xllexeme.checks import check_no_credentials
+from xllexeme.cli.arguments import check_arguments, chosen_actions
+from xllexeme.credentials import without_credentials
 from xllexeme.errors import UserError, did_you_mean, first_line
 from xllexeme.progress import log
 
@@ -46,8 +49,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         # The reader left, as `head` does; without this the exit would fail to flush.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (UserError, OSError, UnicodeError) as error:
-        print(f"xllexeme: {first_line(error)}", file=sys.stderr)
+    except (UserError, OSError, UnicodeError, MemoryError) as error:
+        print(f"xllexeme: {without_credentials(first_line(error))}", file=sys.stderr)
         return 2 if isinstance(error, UserError) else 1
     except KeyboardInterrupt:
         print("xllexeme: interrupted", file=sys.stderr)
@@ -55,15 +58,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
+def command_parser() -> argparse.ArgumentParser:
+    """The parser of all commands."""
     parser = _Parser(prog="xllexeme", description=xllexeme.__doc__)
     parser.add_argument("--version", action="version", version=xllexeme.__version__)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for module in _COMMAND_MODULES:
         import_module(f"xllexeme.cli.{module}").add_commands(commands)
+    return parser
+
+
+def _parse(arguments: Sequence[str] | None) -> argparse.Namespace:
+    parser = command_parser()
     parsed, unknown = parser.parse_known_args(arguments)
     if unknown:
-        command = commands.choices[parsed.command]
+        check_no_credentials(unknown[0])
         flag = unknown[0].partition("=")[0]
-        raise UserError(f"unknown option {flag}{did_you_mean(flag, command._option_string_actions)}")
+        known = [name for action in chosen_actions(parser, parsed) for name in action.option_strings]
+        raise UserError(f"unknown option {flag}{did_you_mean(flag, known)}")
+    check_arguments(parser, parsed)
     return parsed

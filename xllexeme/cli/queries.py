@@ -22,7 +22,7 @@ def add_commands(commands: Any) -> None:
         "--between",
         nargs="+",
         metavar="P",
-        help="two periods, or `any` for each word's strongest pair (default: the outermost periods)",
+        help="two periods, or `any` for each word's strongest pair (default: the main pair)",
     )
     top.add_argument("--by", type=str.lower, choices=MEASURES, default="change")
     top.add_argument(
@@ -58,7 +58,7 @@ def add_query(commands: Any, name: str, summary: str, handler: Any) -> argparse.
 
 
 def add_between(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--between", nargs=2, metavar=("P", "Q"), help="default: the outermost periods")
+    parser.add_argument("--between", nargs=2, metavar=("P", "Q"), help="default: the main pair, as in `top`")
 
 
 def open_store(arguments: argparse.Namespace) -> "Store":

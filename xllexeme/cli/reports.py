@@ -33,6 +33,9 @@ def add_commands(commands: Any) -> None:
     chosen = export.add_mutually_exclusive_group()
     chosen.add_argument("--words", metavar="A,B,C", help="only these words, or those of a file")
     chosen.add_argument("-n", type=int, help="only the N most changed words")
+    export.add_argument(
+        "--no-text", dest="quoting", action="store_false", help="leave out sentences, phrases and metadata"
+    )
     for parser in (report, export):
         parser.add_argument("--out", required=True, metavar="DIR", help="the folder to write into")
 
@@ -54,4 +57,4 @@ def _export(arguments: argparse.Namespace) -> None:
             raise UserError("--words names no word")
     elif arguments.n is not None:
         words = store.top(arguments.n)["word"].to_pylist()
-    print_record(store.export(arguments.out, arguments.kinds, words), arguments.format)
+    print_record(store.export(arguments.out, arguments.kinds, words, arguments.quoting), arguments.format)

@@ -7,20 +7,26 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from xllexeme.checks import check_text
 from xllexeme.errors import UserError
-from xllexeme.locations import is_remote
+from xllexeme.folders import check_local
 
 _RECORD = ".xllexeme-files"
 
 
-@contextmanager
-def replacing(out: str | os.PathLike[str], names: Collection[str]) -> Iterator[Path]:
-    """Yield a scratch folder whose `names` then replace those in `out`, unless they are someone else's."""
-    if is_remote(os.fspath(out)):
-        raise UserError(f"--out must be a folder on this machine, not {out}")
-    folder = Path(out).expanduser()
+def local_folder(out: str | os.PathLike[str]) -> Path:
+    """The folder that --out names, which need not exist yet."""
+    check_text("--out", os.fspath(out) if isinstance(out, os.PathLike) else out)
+    check_local(out)
+    folder = Path(os.path.expanduser(out))
     if folder.exists() and not folder.is_dir():
         raise UserError(f"{folder} is a file: give --out a folder")
+    return folder
+
+
+@contextmanager
+def replacing(folder: Path, names: Collection[str]) -> Iterator[Path]:
+    """Yield a scratch folder whose `names` then replace those in `folder`, unless they are someone else's."""
     record = folder / _RECORD
     ours = set(record.read_text().split()) if record.exists() else set()
     if taken := [name for name in names if name not in ours and os.path.lexists(folder / name)]:

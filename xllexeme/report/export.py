@@ -12,11 +12,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from xllexeme.checks import checked_texts, one_or_several
 from xllexeme.columns import batches, positions_in, runs
 from xllexeme.errors import UserError, did_you_mean
 from xllexeme.measures import STORED
-from xllexeme.report.destination import replacing
-from xllexeme.spreadsheets import as_text, write_csv
+from xllexeme.report import durel
+from xllexeme.report.destination import local_folder, replacing
+from xllexeme.report.publishing import public_scores, public_usages
+from xllexeme.spreadsheets import write_csv
 from xllexeme.store.citations import cite
 from xllexeme.store.naming import find_word
 from xllexeme.store.parts import Parts
@@ -27,43 +30,45 @@ from xllexeme.store.vectors import load_vectors
 _WORDS_AT_ONCE = 500
 # The six arrays then take 4.8 GB.
 _MOST_CELLS = 100_000_000
-_WUG_COLUMNS = (
-    "lemma pos date grouping identifier description context indexes_target_token indexes_target_sentence"
-)
-_ONE_LINE = dict.fromkeys([*range(32), 0x85, 0x2028, 0x2029], " ")
+_WITHOUT_TEXT = ["word", "period", "document", "date"]
 
 
 def export(
-    store: Store, out: str | os.PathLike[str], kinds: Sequence[str], words: Sequence[str] | None
+    store: Store, out: str | os.PathLike[str], kinds: Sequence[str], words: Sequence[str] | None, text: bool
 ) -> dict[str, Any]:
-    """Of these words, or of all."""
+    """Write the files of these words, or of all. Without `text` they hold no sentences or metadata."""
     store.snapshot.require("score")
-    kinds, words = [kinds] if isinstance(kinds, str) else kinds, [words] if isinstance(words, str) else words
-    kinds = list(dict.fromkeys(kind.lower() for kind in kinds))
+    folder = local_folder(out)
+    kinds = list(dict.fromkeys(kind.lower() for kind in checked_texts("a kind of export", kinds)))
     if unknown := [kind for kind in kinds if kind not in _KINDS]:
         raise UserError(
             f"cannot export {unknown[0]!r}{did_you_mean(unknown[0], _KINDS)}: use {', '.join(_KINDS)}"
         )
-    if "usages" in kinds and (taken := Path(out, "wug").expanduser()).exists():
+    if "usages" in kinds and not text:
+        raise UserError("usages are sentences, so --no-text leaves nothing of them: export them apart")
+    if "usages" in kinds and (taken := folder / "wug").exists():
         raise UserError(
             f"{taken} may hold judgments by now, so it is not replaced: give --out another folder"
         )
     sampled = pc.unique(store.snapshot.table("samples").read(["word"])["word"]).to_pylist()
-    chosen = sorted(sampled if words is None else {find_word(store.snapshot, word) for word in words})
+    if words is not None:
+        words = [find_word(store.snapshot, word) for word in one_or_several(words)]
+    chosen = sorted(set(sampled if words is None else words))
     names = [name for kind in kinds for name in _KINDS[kind][1]]
-    with replacing(out, names) as scratch:
+    with replacing(folder, names) as scratch:
         for kind in kinds:
-            _KINDS[kind][0](store, chosen, scratch)
+            _KINDS[kind][0](store, chosen, scratch, text)
     return {"words": len(chosen), "files": [str(Path(out, name)) for name in names]}
 
 
-def _matrices(store: Store, words: list[str], folder: Path) -> None:
+def _matrices(store: Store, words: list[str], folder: Path, text: bool) -> None:
     if (cells := len(words) * len(store.periods) ** 2) > _MOST_CELLS:
         raise UserError(
             f"{cells:,} cells are over the limit of {_MOST_CELLS:,}: choose words with -n or --words"
         )
     rows = store.top(all=True)
     rows = rows.filter(positions_in(rows["word"], words) >= 0)
+    rows = public_scores(rows, store.snapshot.manifest, quoting=text)
     pq.write_table(rows, folder / "scores.parquet")
     with (folder / "scores.csv").open("w", encoding="utf-8", newline="") as file:
         lines = (row for batch in rows.to_batches(1 << 16) for row in batch.to_pylist())
@@ -84,35 +89,29 @@ def _batches(store: Store, words: list[str]) -> Iterator[pa.Table]:
             yield rows
 
 
-def _usages(store: Store, words: list[str], folder: Path) -> None:
+def _usages(store: Store, words: list[str], folder: Path, text: bool) -> None:
     (folder / "wug").mkdir()
     taken: set[str] = set()
     for rows in _batches(store, words):
-        cited = cite(Parts(store.snapshot), rows).drop_columns("metadata").append_column("rank", rows["rank"])
+        cited = _cited(Parts(store.snapshot), rows, text).drop_columns("metadata")
         for own in (cited[run].to_pylist() for run in runs(cited["word"])):
-            name = re.sub(r"[^\w@ -]", lambda found: quote(found[0], "").replace(".", "%2E"), own[0]["word"])
+            lemma = durel.lemma(own[0]["word"])
+            name = re.sub(r"[^\w@ -]", lambda found: quote(found[0], "").replace(".", "%2E"), lemma)
             # Some disks do not tell Essen from essen.
             while name.casefold() in taken:
                 name += "_"
             taken.add(name.casefold())
-            lines = [_WUG_COLUMNS.split(), *map(_wug_row, own)]
             file = folder / "wug" / "data" / name / "uses.csv"
             file.parent.mkdir(parents=True)
-            file.write_text("".join("\t".join(line) + "\n" for line in lines), "utf-8")
+            file.write_text(durel.uses_file(own), "utf-8", newline="")
 
 
-def _wug_row(usage: dict[str, Any]) -> list[str]:
-    """The format has no quoting, so a cell loses its tabs and line breaks."""
-    word, period, text = usage["word"], usage["period"], usage["text"].translate(_ONE_LINE)
-    context, year = as_text(text), re.search(r"\d{3,4}", usage["date"])
-    moved = len(context) - len(text)
-    identifier, description = f"{word}_{period}_{usage['rank']}", f"{usage['document']}, {usage['date']}"
-    cells = [word, "", year[0] if year else "", period, identifier, description]
-    spans = [f"{usage['start'] + moved}:{usage['end'] + moved}", f"{moved}:{len(context)}"]
-    return [*(as_text(cell.translate(_ONE_LINE)) for cell in cells), context, *spans]
+def _cited(parts: Parts, usages: pa.Table, text: bool) -> pa.Table:
+    cited = public_usages(cite(parts, usages))
+    return cited if text else cited.select(_WITHOUT_TEXT)
 
 
-def _vectors(store: Store, words: list[str], folder: Path) -> None:
+def _vectors(store: Store, words: list[str], folder: Path, text: bool) -> None:
     """Those of the first model, which has encoded every word."""
     snapshot, done = store.snapshot, 0
     table, parts = snapshot.vectors(snapshot.manifest.models[0]), Parts(snapshot)
@@ -121,15 +120,15 @@ def _vectors(store: Store, words: list[str], folder: Path) -> None:
         raise UserError("these words have no usages left")
     shape = count, load_vectors(table, first[:1]).shape[1]
     matrix = np.lib.format.open_memmap(folder / "vectors.npy", "w+", "<f2", shape)
-    with pq.ParquetWriter(folder / "vectors.parquet", cite(parts, first[:1]).schema) as writer:
+    with pq.ParquetWriter(folder / "vectors.parquet", _cited(parts, first[:1], text).schema) as writer:
         for rows in _batches(store, words):
             matrix[done : done + len(rows)] = load_vectors(table, rows)
-            writer.write_table(cite(parts, rows))
+            writer.write_table(_cited(parts, rows, text))
             done += len(rows)
     matrix.flush()
 
 
-_KINDS: dict[str, tuple[Callable[[Store, list[str], Path], None], list[str]]] = {
+_KINDS: dict[str, tuple[Callable[[Store, list[str], Path, bool], None], list[str]]] = {
     "matrices": (_matrices, ["scores.parquet", "scores.csv", "matrices.npz"]),
     "usages": (_usages, ["wug"]),
     "vectors": (_vectors, ["vectors.npy", "vectors.parquet"]),

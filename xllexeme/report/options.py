@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from xllexeme.checks import check_no_credentials, check_text, check_whole
 from xllexeme.errors import UserError
 
 
@@ -17,5 +18,11 @@ class ReportOptions:
     omw: str | None = None
 
     def __post_init__(self) -> None:
+        check_whole("--pages", self.pages)
+        check_whole("--quote-words", self.quote_words)
+        check_whole("--glosses", self.glosses)
+        for name, location in (("--wordnet", self.wordnet), ("--omw", self.omw)):
+            check_text(name, str(location))
+            check_no_credentials(str(location))
         if min(self.pages, self.quote_words, self.glosses) < 0:
             raise UserError("--pages, --quote-words and --glosses cannot be negative")

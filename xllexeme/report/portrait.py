@@ -10,9 +10,9 @@ from xllexeme.change.further import further_scores, intervals, turning_point
 from xllexeme.change.scores import WordChange
 from xllexeme.hashing import hash_text
 from xllexeme.measures import STORED
+from xllexeme.report.verdict import SIGNIFICANT, in_words, verdict
 from xllexeme.store.words import Word
 
-SIGNIFICANT = 0.05
 _MAPPED, _READ_FOR_NEIGHBOURS, _EXAMPLES, _TYPICAL_FROM = 240, 40, 6, 7
 _POINTERS = ["word", "period", "start", "end", "part", "document_row", "sentence_row"]
 
@@ -34,12 +34,12 @@ def portray(
     examples = np.concatenate([_typical(change, labels == sense) for sense in range(counts.shape[1])])
     mapped = np.union1d(sense_math.spaced(len(labels), _MAPPED), examples)
     places = np.array([periods.index(period) for period in word.held])[change.periods[mapped]]
-    tested = [row["q"] for row in scores if row["q"] is not None]
-    turned = turning_point(change.shift) if min(tested, default=0) < SIGNIFICANT else None
+    tested = [row["q"] for row in (*scores, shown) if row["q"] is not None]
+    turned = turning_point(change.shift) if min(tested, default=1) < SIGNIFICANT else None
     profile = {
         "word": word.word,
         "periods": [{"period": p, "n": int(by_period[p].sum()) if p in by_period else 0} for p in periods],
-        "scores": _verdict(word, labels, shown, by_period, seed),
+        "scores": _judged(word, labels, shown, by_period, seed),
         "turned": turned and word.held[turned],
         "matrices": _matrices(scores, by_period, periods),
         "senses": [
@@ -62,7 +62,7 @@ def portray(
     return Portrait(profile, quoted, pointers.take(sampled))
 
 
-def _verdict(
+def _judged(
     word: Word, labels: np.ndarray, shown: dict[str, Any], counts: dict[str, np.ndarray], seed: int
 ) -> dict[str, Any]:
     a, b = shown["period_a"], shown["period_b"]
@@ -73,14 +73,15 @@ def _verdict(
         low, high = (bound - shown["shift"] + shown["change"] for bound in ranges["shift"])
         ranges["change"] = low, high
     gained, lost = sense_math.gained(counts[a], counts[b]), sense_math.gained(counts[b], counts[a])
-    return {
+    scores = {
         **shown,
         **further_scores(pair, labels[both], 0, 1),
         "intervals": ranges,
         "gained": [sense + 1 for sense in gained],
         "lost": [sense + 1 for sense in lost],
-        "changed": bool(gained or lost) and (shown["q"] is None or shown["q"] < SIGNIFICANT),
+        **verdict(shown["q"], bool(gained or lost), pair),
     }
+    return scores | {"summary": in_words(scores)}
 
 
 def _matrices(

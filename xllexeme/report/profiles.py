@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from xllexeme.columns import batches
 from xllexeme.errors import UserError
@@ -13,8 +14,8 @@ from xllexeme.report.nearest import nearest_words
 from xllexeme.report.portrait import Portrait, portray
 from xllexeme.store.citations import cite
 from xllexeme.store.concordance import Concordance
+from xllexeme.store.pair_scores import SHOWN, coverage_of, pair_scores
 from xllexeme.store.parts import Parts
-from xllexeme.store.ranking import SHOWN
 from xllexeme.store.samples import Pair
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.turnover import running_words
@@ -56,17 +57,30 @@ def add_nearest(profile: Profile, nearest: dict[str, dict[str, list[str]]]) -> N
         period["nearest"] = nearest[profile["word"]].get(period["period"], [])
 
 
-def profile_of(snapshot: Snapshot, scores: pa.Table, pair: Pair | None, nearest: bool) -> Profile:
-    """From one word's rows in order. The verdict is on the pair, or else on the word's outermost periods."""
-    rows = scores.to_pylist()
-    rows = [row for row in rows if (row["period_a"], row["period_b"]) == pair] if pair else rows
-    outermost = [row for row in rows if row["period_a"] == rows[0]["period_a"]][-1:]
-    found = [profile for batch in profiles(snapshot, outermost) for profile in batch]
+def profile_of(snapshot: Snapshot, word: str, pair: Pair | None, nearest: bool) -> Profile:
+    """The verdict is on the pair, or else on the one on which `top` ranks the word."""
+    found = [profile for batch in profiles(snapshot, _row_of(snapshot, word, pair)) for profile in batch]
     if not found:
         raise UserError(f"the word is not frequent enough in {' and '.join(pair) if pair else 'two periods'}")
     if nearest:
         add_nearest(found[0], nearest_words(snapshot, [found[0]["word"]]))
     return found[0]
+
+
+def _row_of(snapshot: Snapshot, word: str, pair: Pair | None) -> list[dict[str, Any]]:
+    """The word's row of scores, if it has one, with a test wherever one can be made."""
+    coverage, is_word = coverage_of(snapshot, list(snapshot.manifest.periods)), pc.field("word") == word
+    if pair is None:
+        own = coverage.word_pairs().filter(is_word).to_pylist()
+        if not own:
+            return []
+        pair = own[0]["period_a"], own[0]["period_b"]
+    rows = snapshot.table("scores").lookup([word], SHOWN)
+    rows = rows.filter((pc.field("period_a") == pair[0]) & (pc.field("period_b") == pair[1]))
+    if coverage.lacks_test(rows).any():
+        # q needs the other words of the pair too.
+        rows = pair_scores(snapshot, coverage, pair).filter(is_word)
+    return rows.to_pylist()
 
 
 def _by_word(

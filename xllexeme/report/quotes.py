@@ -4,6 +4,8 @@ from typing import Any
 
 import regex
 
+from xllexeme.report.publishing import public_document
+
 # Chinese, Japanese and Thai have no spaces, so each of their characters counts as a word.
 _SPACELESS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _WORD = regex.compile(rf"[{_SPACELESS}]|[^\s{_SPACELESS}]*[^\W{_SPACELESS}][^\s{_SPACELESS}]*")
@@ -13,7 +15,9 @@ def quoted(usage: dict[str, Any] | None, words: int) -> dict[str, Any] | None:
     """The source, and unless `words` is 0 the text before, of and after the word."""
     if usage is None:
         return None
-    source: dict[str, Any] = {name: usage[name] for name in ("document", "date", "point") if name in usage}
+    source: dict[str, Any] = {name: usage[name] for name in ("date", "point") if name in usage}
+    if "document" in usage:
+        source["document"] = public_document(usage)
     if not words:
         return source
     text, start, end = usage["text"], usage["start"], usage["end"]

@@ -2,6 +2,7 @@
 
 import pyarrow.compute as pc
 
+from xllexeme.checks import check_no_credentials, check_text
 from xllexeme.errors import UserError, did_you_mean
 from xllexeme.settings import Settings
 from xllexeme.store.snapshots import Snapshot
@@ -9,9 +10,12 @@ from xllexeme.store.snapshots import Snapshot
 
 def find_word(snapshot: Snapshot, given: str) -> str:
     """The sampled word of that spelling, of that spelling in another case, or of which it is a form."""
+    check_text("the word", given)
     samples, given = snapshot.table("samples"), " ".join(given.split())
     if len(samples.lookup([given], ["word"])):
         return given
+    # A word list's location that is given in place of a word must not be repeated.
+    check_no_credentials(given)
     from xllexeme.contexts.analysis import Analysis
     from xllexeme.contexts.languages import language_code
 

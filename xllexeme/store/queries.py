@@ -1,28 +1,31 @@
 """Questions to a store. None starts Spark, and only `similar` loads a model."""
 
 import os
+import sys
 import weakref
 from collections.abc import Iterable, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 
+from xllexeme.checks import check_no_credentials, check_text, check_whole, checked_texts, one_or_several
 from xllexeme.columns import positions_in
 from xllexeme.contexts.periods import find_period
-from xllexeme.errors import UserError, did_you_mean
-from xllexeme.measures import MEASURES, STORED
+from xllexeme.errors import UserError
 from xllexeme.progress import log
 from xllexeme.store.citations import cite, matching
 from xllexeme.store.folder import Folder
 from xllexeme.store.locks import pin
 from xllexeme.store.naming import find_word
+from xllexeme.store.omissions import on_other_pairs
+from xllexeme.store.pair_scores import SHOWN, coverage_of
 from xllexeme.store.parts import Parts
-from xllexeme.store.ranking import SHOWN, name_lowered, pair_scores, ranked, with_earlier
-from xllexeme.store.samples import Pair, default_pair, scored_usages
+from xllexeme.store.ranking import Ranker, name_lowered, with_measure
+from xllexeme.store.samples import Pair, scored_usages
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.status import status_of
+from xllexeme.store.top import Between, Ranking, main_pair, ranking, ranking_since
 
 if TYPE_CHECKING:
     from xllexeme.store.search import Search
@@ -47,6 +50,11 @@ class Store:
         cls, store: str | os.PathLike[str], snapshot: int | None = None, model: str | None = None
     ) -> "Store":
         """The newest scored snapshot, or the given one. `model` says where the store's model is now."""
+        if snapshot is not None:
+            check_whole("the snapshot", snapshot)
+        if model is not None:
+            check_text("--model", str(model))
+            check_no_credentials(str(model))
         return cls(Snapshot.for_reading(Folder.existing(store), snapshot), model)
 
     def top(
@@ -60,36 +68,34 @@ class Store:
     ) -> pa.Table:
         """The `n` most changed words. `all` gives every word, for every pair of periods if none is named.
 
-        `between` is two periods, or "any" for each word's strongest pair.
+        `between` is two periods, or "any" for each word's strongest pair. By default it is the main pair,
+        and a word that is too rare there is ranked on a pair of its own.
         """
-        self.snapshot.require("score")
         _check_count(n)
-        discounted = by == "change" and not (keep_look_alikes or self.snapshot.manifest.settings["words"])
-        rank = partial(ranked, by=by, snapshot=self.snapshot, discounted=discounted)
-        if _is_any(between):
-            from xllexeme.store.strongest import strongest
-
-            rows = strongest(self.snapshot, self._with(by, self._all_scores()), by, rank)
-        elif all and not between and since is None:
-            rows = rank(self._with(by, self._all_scores()))
-        else:
-            between = self.pair(between)
-            rows = rank(self._with(by, pair_scores(self.snapshot, *between)))
-        if by == "change" and len(rows) and rows["change"].null_count == len(rows):
-            log.warning("too few documents to test: p, q and change are null, and words are ranked by shift")
+        ranker = Ranker.of(self.snapshot, by, keep_look_alikes)
+        chosen = self._between(between)
         if since is not None:
             then = Store.open(self.snapshot.folder.location, since)
-            rows = with_earlier(rows, then.top(None, between, by, keep_look_alikes=keep_look_alikes), by)
+            rows, notes = ranking_since(ranker, chosen, then.snapshot)
+        elif all and chosen is None:
+            rows, notes = Ranking(ranker.on_all_pairs(), [])
+        else:
+            rows, notes = ranking(ranker, chosen)
+        for note in notes:
+            log.info("%s", note)
+        if by == "change" and len(rows) and rows["change"].null_count == len(rows):
+            log.warning("too few documents to test: p, q and change are null, and words are ranked by shift")
         if all or n is None:
             return rows
-        if discounted:
+        if ranker.discounted:
             name_lowered(rows, n)
         return rows.slice(0, n)
 
     def drift(self, word: str, by: str = "change") -> pa.Table:
         """A word's scores for each pair of periods that has enough of it. `by` "jsd" or "amd" adds those."""
         self.snapshot.require("score")
-        rows = self._with(by, self.snapshot.table("scores").lookup([find_word(self.snapshot, word)], SHOWN))
+        rows = self.snapshot.table("scores").lookup([find_word(self.snapshot, word)], SHOWN)
+        rows = with_measure(self.snapshot, rows, by)
         return rows.take(
             np.lexsort([positions_in(rows[side], self.periods) for side in ("period_b", "period_a")])
         )
@@ -100,14 +106,20 @@ class Store:
         """A word's senses, verdict, intervals and earliest usage. Its `nearest` words take longer to find."""
         from xllexeme.report.profiles import profile_of
 
-        return profile_of(self.snapshot, self.drift(word), self.pair(between) if between else None, nearest)
+        self.snapshot.require("score")
+        word = find_word(self.snapshot, word)
+        return profile_of(self.snapshot, word, self.pair(between) if between else None, nearest)
 
     def turnover(self, n: int | None = 20, between: Sequence[Period] | None = None) -> pa.Table:
         """The `n` words that appear between two periods, then the `n` that disappear."""
-        from xllexeme.store.turnover import turnover
+        from xllexeme.store.turnover import first_of_each_trend, turnover
 
         _check_count(n)
-        return turnover(self.snapshot, self.pair(between), n)
+        pair = self.pair(between)
+        rows = turnover(self.snapshot, pair, own_pairs=not between)
+        for note in on_other_pairs(rows, pair):
+            log.info("%s", note)
+        return first_of_each_trend(rows, n)
 
     def report(self, out: str | os.PathLike[str], **options: Any) -> dict[str, Any]:
         """Write the static site. The options are those of the command."""
@@ -121,18 +133,22 @@ class Store:
         out: str | os.PathLike[str],
         kinds: Sequence[str] = ("matrices",),
         words: Sequence[str] | None = None,
+        text: bool = True,
     ) -> dict[str, Any]:
-        """Write "matrices", "usages" or "vectors", of these words or of all."""
+        """Write "matrices", "usages" or "vectors", of these words or of all.
+
+        Without `text` the files hold no sentences, phrases or metadata.
+        """
         from xllexeme.report.export import export
 
-        return export(self, out, kinds, words)
+        return export(self, out, kinds, words, text)
 
     def usages(self, word: str, period: Period | None = None, where: Iterable[str] | str = ()) -> pa.Table:
         """The scored sample of a word, by period and priority."""
         samples = self.snapshot.table("samples").lookup([find_word(self.snapshot, word)])
         rows = scored_usages(self.snapshot.table("usages"), samples)
         rows = rows.filter(positions_in(rows["period"], self._periods(period)) >= 0)
-        return cite(self._parts, rows.filter(matching(self._parts, rows, where)))
+        return cite(self._parts, rows.filter(matching(self._parts, rows, checked_texts("--where", where))))
 
     def frequencies(self, word: str) -> dict[str, int]:
         """A sampled word's usages in each period, before sampling."""
@@ -150,8 +166,13 @@ class Store:
         """The stored usages nearest to one given as "a <t>plane</t> landed", in any language or in one."""
         from xllexeme.store.search import Search, parse_marked
 
+        check_whole("-n", n)
         if not 1 <= n <= _MOST_SEARCHED:
             raise UserError(f"-n must be from 1 to {_MOST_SEARCHED}, not {n}")
+        check_text("the sentence", text)
+        if language is not None:
+            check_text("--language", language)
+        where = checked_texts("--where", where)
         usage, periods, count = parse_marked(text), self._periods(period), n
         self._search = self._search or Search(self.snapshot, self._model)
         vector = self._search.encoder.encode([usage])[0]
@@ -168,42 +189,38 @@ class Store:
         return status_of(self.snapshot)
 
     def pair(self, between: Sequence[Period] | None = None) -> Pair:
-        """The labels of these periods, or of the outermost ones that have enough documents."""
+        """The labels of these periods, or of the main pair: the outermost with enough words and documents."""
         if between:
-            named = {find_period(name, self.periods) for name in between} if len(between) == 2 else set()
+            names = _period_names(between)
+            named = {find_period(name, self.periods) for name in names} if len(names) == 2 else set()
             if len(named) != 2:
                 raise UserError("--between needs two different periods")
             a, b = (period for period in self.periods if period in named)
             return a, b
-        pair = default_pair(self.snapshot.table("samples").read(["word", "period", "units"]), self.periods)
-        if pair is None:
-            raise UserError("no word is frequent enough in two periods: lower --min-count and run again")
+        pair = main_pair(coverage_of(self.snapshot, self.periods))
         log.info("comparing %s with %s", *pair)
         return pair
 
+    def _between(self, between: Sequence[Period] | None) -> Between:
+        if not between:
+            return None
+        return "any" if [name.lower() for name in _period_names(between)] == ["any"] else self.pair(between)
+
     def _periods(self, period: Period | None) -> list[str]:
-        return self.periods if period is None else [find_period(period, self.periods)]
-
-    def _all_scores(self) -> pa.Table:
-        return self.snapshot.table("scores").read(SHOWN)
-
-    def _with(self, measure: str, rows: pa.Table) -> pa.Table:
-        if measure not in MEASURES:
-            raise UserError(
-                f"cannot rank by {measure!r}{did_you_mean(measure, MEASURES)}: use {', '.join(MEASURES)}"
-            )
-        if measure in STORED:
-            return rows
-        from xllexeme.store.further import with_further_scores
-
-        return with_further_scores(self.snapshot, rows)
+        return self.periods if period is None else [find_period(_period_name(period), self.periods)]
 
 
-def _is_any(between: Sequence[Period] | None) -> bool:
-    names = [between] if isinstance(between, str) else between or ()
-    return [str(name).lower() for name in names] == ["any"]
+def _period_names(between: Any) -> list[str]:
+    return [_period_name(period) for period in one_or_several(between)]
+
+
+def _period_name(period: Period) -> str:
+    if isinstance(period, int):
+        check_whole("a year", period)
+    check_text("a period", str(period))
+    return str(period)
 
 
 def _check_count(n: int | None) -> None:
-    if n is not None and n < 1:
-        raise UserError(f"-n must be at least 1, not {n}")
+    if n is not None:
+        check_whole("-n", n, 1, sys.maxsize)

@@ -1,40 +1,89 @@
 """Choosing and ordering rows of the scores table."""
 
-import numpy as np
+from dataclasses import dataclass
+from functools import cached_property
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from xllexeme.checks import check_text
 from xllexeme.columns import positions_in
-from xllexeme.measures import DISCOUNT
+from xllexeme.errors import UserError, did_you_mean
+from xllexeme.measures import DISCOUNT, MEASURES, STORED
 from xllexeme.progress import log
-from xllexeme.schemas.tables import SCORES
-from xllexeme.store.samples import Pair, tested_pairs
+from xllexeme.store.coverage import Coverage
+from xllexeme.store.omissions import NAMED, some_of
+from xllexeme.store.pair_scores import SHOWN, coverage_of, own_scores, pair_scores
+from xllexeme.store.samples import Pair
 from xllexeme.store.snapshots import Snapshot
 
-SHOWN = [name for name in SCORES.schema.names if name != "digest"]
-_NAMED = 10
+
+@dataclass
+class Ranker:
+    """Ranks a snapshot's words by one measure, within these periods. `discounted` lowers look-alikes."""
+
+    snapshot: Snapshot
+    periods: list[str]
+    by: str
+    discounted: bool
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, by: str = "change", keep_look_alikes: bool = False) -> "Ranker":
+        """The ranker that `top` uses, over all periods."""
+        snapshot.require("score")
+        discounted = by == "change" and not (keep_look_alikes or snapshot.manifest.settings["words"])
+        return cls(snapshot, list(snapshot.manifest.periods), by, discounted)
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        """Which of the periods hold which words."""
+        return coverage_of(self.snapshot, self.periods)
+
+    def on_own_pairs(self, pairs: pa.Table | None = None) -> pa.Table:
+        """One row for each word, on its pair in `pairs`, which is by default the one that suits it."""
+        pairs = self.coverage.word_pairs() if pairs is None else pairs
+        return self._rank(self._measured(own_scores(self.snapshot, self.coverage, pairs)))
+
+    def on_pair(self, pair: Pair) -> pa.Table:
+        """One row for each word that both periods hold."""
+        return self._rank(self._measured(pair_scores(self.snapshot, self.coverage, pair)))
+
+    def on_strongest_pairs(self) -> pa.Table:
+        """One row for each word, on the pair between which it changed most."""
+        from xllexeme.store.strongest import strongest
+
+        return strongest(self.snapshot, self.coverage, self._all_scores(), self.by, self._rank)
+
+    def on_all_pairs(self) -> pa.Table:
+        """A row for every word and pair."""
+        return self._rank(self._all_scores())
+
+    def _all_scores(self) -> pa.Table:
+        rows = self.snapshot.table("scores").read(SHOWN)
+        if len(self.periods) < len(self.snapshot.manifest.periods):
+            rows = rows.filter(
+                pc.field("period_a").isin(self.periods) & pc.field("period_b").isin(self.periods)
+            )
+        return self._measured(rows)
+
+    def _measured(self, scores: pa.Table) -> pa.Table:
+        return with_measure(self.snapshot, scores, self.by)
+
+    def _rank(self, scores: pa.Table) -> pa.Table:
+        return ranked(scores, self.by, self.snapshot, self.discounted)
 
 
-def pair_scores(snapshot: Snapshot, a: str, b: str) -> pa.Table:
-    """Every word's scores for two periods. A pair that the run did not test is tested now."""
-    samples, table = snapshot.table("samples").read(["word", "period", "units"]), snapshot.table("scores")
-    # Each file holds one first period.
-    own = (f for f in table.files if table.take(f.name, np.array([0]), ["period_a"])[0][0].as_py() == a)
-    rows = table.with_files(own).read(SHOWN)
-    rows = rows.filter(pc.equal(rows["period_b"], b))
-    if (a, b) in tested_pairs(samples, list(snapshot.manifest.periods)):
-        return rows
-    from xllexeme.store.scoring import with_false_discovery_rates
+def with_measure(snapshot: Snapshot, scores: pa.Table, measure: str) -> pa.Table:
+    """The rows with a column for the measure, which is computed if a run does not store it."""
+    check_text("--by", measure)
+    if measure not in MEASURES:
+        hint = did_you_mean(measure, MEASURES)
+        raise UserError(f"cannot rank by {measure!r}{hint}: use {', '.join(MEASURES)}")
+    if measure in STORED:
+        return scores
+    from xllexeme.store.further import with_further_scores
 
-    log.info("testing %s against %s, which the run left untested", a, b)
-    return with_false_discovery_rates(tested_now(snapshot, dict.fromkeys(rows["word"].to_pylist(), (a, b))))
-
-
-def tested_now(snapshot: Snapshot, wanted: dict[str, Pair]) -> pa.Table:
-    from xllexeme.store.scoring import Scorer
-
-    samples = snapshot.table("samples").read()
-    return Scorer.of(snapshot, samples, set(wanted.values())).score_only(samples, wanted).select(SHOWN)
+    return with_further_scores(snapshot, scores)
 
 
 def ranked(scores: pa.Table, by: str, snapshot: Snapshot, discounted: bool) -> pa.Table:
@@ -57,16 +106,5 @@ def name_lowered(ranking: pa.Table, n: int) -> None:
     """Say which look-alikes would have been among the first `n`."""
     if len(ranking) > n and (last := ranking["change"][n - 1].as_py()) is not None:
         lowered = ranking[n:].filter(pc.field("flag").is_valid() & (pc.field("change") > last))
-        if named := [f"{row['word']} ({row['flag']})" for row in lowered[:_NAMED].to_pylist()]:
-            more = f" and {len(lowered) - _NAMED:,} more" * (len(lowered) > _NAMED)
-            log.info("ranked lower as look-alikes: %s%s", ", ".join(named), more)
-
-
-def with_earlier(now: pa.Table, then: pa.Table, by: str) -> pa.Table:
-    """Two rankings of one pair side by side: adds `rank`, `rank_before`, and the earlier score."""
-    before = positions_in(now["word"], then["word"])
-    rows = pa.array(before, mask=before < 0)
-    now = now.append_column("rank", pa.array(range(1, len(now) + 1), pa.int64()))
-    return now.append_column("rank_before", pc.add(rows, 1)).append_column(
-        f"{by}_before", then[by].take(rows)
-    )
+        if named := [f"{row['word']} ({row['flag']})" for row in lowered[:NAMED].to_pylist()]:
+            log.info("ranked lower as look-alikes: %s", some_of(named, len(lowered)))

@@ -8,12 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.columns import positions_in, with_column
+from xllexeme.store.coverage import Coverage
 from xllexeme.store.tables import DataFile, Table
 
 Pair = tuple[str, str]
-# A period needs about this many units before a permutation test can say anything.
-_ENOUGH_UNITS = (5, 3, 1)
-_TEST_ALL_UP_TO = 10
 
 
 def scored_usages(usages: Table, samples: pa.Table) -> pa.Table:
@@ -60,24 +58,11 @@ def by_model(samples: pa.Table, models: Sequence[dict[str, Any]]) -> list[tuple[
 
 
 def default_pair(samples: pa.Table, periods: Sequence[str]) -> Pair | None:
-    """The outermost periods that have enough documents and a word in common."""
-    words = pc.unique(samples["word"])
-    units = np.zeros((len(words), len(periods)), np.int32)
-    units[positions_in(samples["word"], words), positions_in(samples["period"], periods)] = samples["units"]
-    for enough in _ENOUGH_UNITS:
-        holds = (units >= enough).astype(np.float32)
-        if pairs := np.argwhere(np.triu(holds.T @ holds, 1)).tolist():
-            a, b = max(pairs, key=lambda pair: pair[1] - pair[0])
-            return periods[a], periods[b]
-    return None
+    """The main pair: the outermost periods that have enough documents and enough of the vocabulary."""
+    pair = Coverage(samples, periods).main_pair
+    return (periods[pair[0]], periods[pair[1]]) if pair else None
 
 
 def tested_pairs(samples: pa.Table, periods: Sequence[str]) -> set[Pair]:
     """The pairs that a run tests. The others are tested when a query asks for them."""
-    sampled = set(pc.unique(samples["period"]).to_pylist())
-    held = [period for period in periods if period in sampled]
-    reach = len(held) if len(held) <= _TEST_ALL_UP_TO else 1
-    pairs = {(a, b) for number, a in enumerate(held) for b in held[number + 1 : number + 1 + reach]}
-    if default := default_pair(samples, periods):
-        pairs |= {default, (held[0], held[-1])}
-    return pairs
+    return {(periods[a], periods[b]) for a, b in np.argwhere(Coverage(samples, periods).tested)}

@@ -78,7 +78,7 @@ async function rankingView(index) {
   const redraw = async () => {
     const data = await load(`ranking${list.ranking}`);
     data.rank ??= [...data.word.keys()];
-    results.replaceChildren(elsewhere(data, index), ...rankingTable(data, redraw));
+    results.replaceChildren(notes(data.notes) || "", elsewhere(data, index), ...rankingTable(data, redraw));
   };
   const set = (name) => (value) => {
     Object.assign(list, { [name]: value, shown: ROWS_AT_ONCE });
@@ -96,21 +96,22 @@ async function rankingView(index) {
 }
 
 async function turnoverView() {
-  const rows = await load("turnover");
+  const { rows, pair, notes: omissions } = await load("turnover");
+  const ownPeriods = (row) => (row.period_a !== pair[0] || row.period_b !== pair[1]) && tag("small", {}, `${row.period_a} to ${row.period_b}`);
   const line = (row) =>
     tag("tr", {},
-      tag("td", { class: "word", dir: "auto" }, row.word, " ", badge(row.flag)),
+      tag("td", { class: "word", dir: "auto" }, row.word, " ", badge(row.flag), ownPeriods(row)),
       [row.count_a, row.count_b].map((value) => tag("td", { class: "number" }, count(value))),
       tag("td", { class: "number wide" }, count(row.units)),
       tag("td", { class: "wide" }, row.earliest && quotation(row.earliest)));
   const section = (trend, title) => {
     const own = rows.filter((row) => row.trend === trend);
     if (!own.length) return [tag("h2", {}, title), tag("p", {}, "None.")];
-    const heads = [own[0].period_a, own[0].period_b].map((name) => tag("th", { class: "number" }, name));
+    const heads = pair.map((name) => tag("th", { class: "number" }, name));
     heads.push(tag("th", { class: "number wide" }, "documents"), tag("th", { class: "wide" }, "earliest usage"));
     const listed = table(["word", ...heads], own.map(line));
     return tag("details", { open: trend === "appears" }, tag("summary", {}, `${title} (${count(own.length)})`), listed);
   };
   const lead = "These have no score, because one period holds too few usages to compare.";
-  return [tag("h1", {}, "Appear and disappear"), tag("p", { class: "note" }, lead), section("disappears", "Words that disappear"), section("appears", "Words that appear")];
+  return [tag("h1", {}, "Appear and disappear"), tag("p", { class: "note" }, lead), notes(omissions), section("disappears", "Words that disappear"), section("appears", "Words that appear")];
 }

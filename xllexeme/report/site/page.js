@@ -37,6 +37,8 @@ const chance = (value) => (value !== null && value < 0.001 ? "<0.001" : score(va
 const count = (value) => value.toLocaleString("en");
 const percent = (share) => `${Math.round(100 * share)}%`;
 const joined = (items, gap = ", ") => items.flatMap((item, place) => (place ? [gap, item] : [item]));
+const sentence = (clause) => `${clause[0].toUpperCase()}${clause.slice(1).replaceAll("`", "")}.`;
+const notes = (clauses) => clauses.length > 0 && tag("p", { class: "note omissions" }, clauses.map(sentence).join(" "));
 const badge = (text) => text && tag("span", { class: "flag" }, text);
 const wordLink = (word) => tag("a", { href: `#word=${encodeURIComponent(word)}`, dir: "auto" }, word);
 

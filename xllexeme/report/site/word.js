@@ -4,15 +4,7 @@
 const HEATS = ["shift", "change", "apd", "prt", "jsd"];
 
 function verdict({ scores, turned, periods }) {
-  const senses = (verb, numbers) => numbers.length && `${verb} sense${numbers.length > 1 ? "s" : ""} ${numbers.join(", ")}`;
-  const between = `between ${scores.period_a} and ${scores.period_b}`;
-  const moves = [senses("gained", scores.gained), senses("lost", scores.lost)].filter(Boolean).join(" and ");
-  const drifted = scores.q !== null && scores.q < 0.05 ? "Its use shifted, but no sense came or went" : "No change was found";
-  return [
-    scores.changed ? `It ${moves} ${between}.` : `${drifted} ${between}.`,
-    turned && periods.length > 2 && ` It turned in ${turned}.`,
-    scores.q === null && " There are too few documents to test this.",
-  ];
+  return [sentence(scores.summary), turned && periods.length > 2 && ` It turned in ${turned}.`];
 }
 
 function senseCard(sense, { scores, periods }) {
