@@ -14,13 +14,13 @@ _SUMMARY = "date undated texts by their language, and find wrongly dated ones"
 _CHUNKING = ("language", "chunk_sentences", "seed")
 _ACTIONS = {
     "train": ("learn to date texts from a dated archive", ("method", "periods", "unit", *_CHUNKING)),
-    "predict": ("give each document a year, a 90%% interval and the words behind them", ("periods",)),
+    "predict": ("give each document a year, a 90%% interval, and whether they are reliable", ("periods",)),
     "evaluate": ("score a model, or cross-validate a method", ("periods", "unit", *_CHUNKING)),
     "audit": ("list the documents whose language disagrees with their date", ("unit", "seed")),
     "features": ("show the ten words of the paper's method by period", ("periods", *_CHUNKING)),
     "control": ("predict a chunk's document with the paper's method", _CHUNKING),
 }
-_SUSPECT = ("document", "date", "year", "year_low", "year_high", "gap", "score", "words")
+_SUSPECT = ("document", "date", "year", "year_low", "year_high", "reliable", "gap", "score", "words")
 
 
 def add_commands(commands: Any) -> None:

@@ -55,7 +55,7 @@ def audit(
     min_years: int = MIN_YEARS,
     **settings: Any,
 ) -> list[Row]:
-    """The documents whose language disagrees with their date, the worst first."""
+    """The documents whose language disagrees with their date, the reliable and the worst first."""
     options = Options.of(settings)
     if not (threshold >= 0 and min_years >= 0):
         raise UserError("--threshold and --min-years must be at least 0")

@@ -20,7 +20,10 @@ _TIMES_MEDIAN = 4
 
 
 def suspects(judged: Iterable[Dated], threshold: float, min_years: int) -> list[Row]:
-    """`score` is the gap to the stated date, in units of the interval's reach on that side."""
+    """`score` is the gap to the stated date, in units of the interval's reach on that side.
+
+    Reliable estimates come first. The others stay, since a text from outside the archive's years is one.
+    """
     rows, count, outside = [], 0, 0
     for text, estimate in judged:
         gap = round(text.years_from(estimate.year))
@@ -32,7 +35,7 @@ def suspects(judged: Iterable[Dated], threshold: float, min_years: int) -> list[
             row = {"document": text.id, "date": text.date.label, **year_columns(estimate)}
             rows.append(row | {"gap": gap, "score": round(score, 2), "words": estimate.words})
     log.info("%d of %d documents are suspect; %d lie outside their 90%% interval", len(rows), count, outside)
-    return sorted(rows, key=lambda row: (-row["score"], row["document"]))
+    return sorted(rows, key=lambda row: (not row["reliable"], -row["score"], row["document"]))
 
 
 def judged_by(dater: Dater, texts: Iterable[Text]) -> list[Dated]:

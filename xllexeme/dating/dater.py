@@ -99,4 +99,6 @@ def _row(estimate: Estimate, periods: Sequence[Period]) -> Row:
 
 
 def year_columns(estimate: Estimate) -> Row:
-    return {"year": estimate.year, "year_low": estimate.low, "year_high": estimate.high}
+    """Give the columns that every estimate is shown with."""
+    interval = {"year_low": estimate.low, "year_high": estimate.high}
+    return {"year": estimate.year, **interval, "reliable": estimate.reliable}

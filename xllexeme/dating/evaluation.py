@@ -79,6 +79,7 @@ def scores(dated: Iterable[Dated], periods: Sequence[Period]) -> Row:
         raise UserError("too few chunks to hold out a quarter: lower --chunk-sentences")
     errors = np.array([text.years_from(own.year) for text, own in dated])
     covered = [own.low <= text.date.last_year and text.date.first_year <= own.high for text, own in dated]
+    reliable = np.array([own.reliable for _, own in dated])
     true = periods_of([text for text, _ in dated], periods)
     right = np.array([np.argmax(own.periods) for _, own in dated]) == true
     recalls = [right[true == period].mean() for period in np.unique(true[true >= 0])]
@@ -89,6 +90,8 @@ def scores(dated: Iterable[Dated], periods: Sequence[Period]) -> Row:
         "bias": float(errors.mean()),
         "coverage": float(np.mean(covered)),
         "width": float(np.mean([own.high - own.low + 1 for _, own in dated])),
+        "reliable": float(reliable.mean()),
+        "reliable_misses": float(np.mean(reliable & ~np.array(covered))),
         "accuracy": float(right[true >= 0].mean()) if recalls else None,
         "balanced_accuracy": float(np.mean(recalls)) if recalls else None,
     }

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import Any
+from types import UnionType
+from typing import Any, get_args
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from xllexeme.errors import UserError
 from xllexeme.folders import written_whole
 from xllexeme.locations import absolute, is_remote
 
+# An optional part needs no new format: a release that does not know it passes it over.
 FORMAT = 1
 _MARK = "xllexeme_dating_format"
 _KINDS: dict[str, type] = {"default": YearModel, "paper": ForestModel, "bayes": BayesModel}
@@ -75,11 +77,15 @@ def _flat(value: Any, name: str) -> Iterator[tuple[str, Any]]:
     if is_dataclass(value):
         for field in fields(value):
             yield from _flat(getattr(value, field.name), f"{name}.{field.name}")
-    else:
+    elif value is not None:
         yield name, np.frombuffer("\n".join(value).encode(), np.uint8) if isinstance(value, list) else value
 
 
 def _built(kind: Any, arrays: Mapping[str, np.ndarray], name: str) -> Any:
+    if isinstance(kind, UnionType):
+        # An optional part, which older files lack.
+        is_present = any(key.startswith(f"{name}.") for key in arrays)
+        return _built(get_args(kind)[0], arrays, name) if is_present else None
     if isinstance(kind, type) and is_dataclass(kind):
         return kind(*(_built(field.type, arrays, f"{name}.{field.name}") for field in fields(kind)))
     if kind == list[str]:

@@ -46,9 +46,21 @@ class Calibration:
     def stretch(self, lengths: np.ndarray, strangeness: np.ndarray) -> np.ndarray:
         """By how much to widen each text's probabilities around their middle."""
         at = np.log(np.maximum(lengths, 1))
-        usual = np.exp([np.interp(at, self.log_lengths, sign) for sign in np.log(self.usual.T)]).T
-        excess = np.maximum(strangeness / usual, 1) ** _POWERS
+        excess = np.maximum(self.against_usual(lengths, strangeness), 1) ** _POWERS
         return np.interp(at, self.log_lengths, self.stretches) * excess.prod(axis=1)
+
+    def against_usual(self, lengths: np.ndarray, strangeness: np.ndarray) -> np.ndarray:
+        """Give each sign of strangeness as a multiple of what is usual at the text's length."""
+        at = np.log(np.maximum(lengths, 1))
+        return (
+            strangeness / np.exp([np.interp(at, self.log_lengths, sign) for sign in np.log(self.usual.T)]).T
+        )
+
+
+def conformal_quantile(values: np.ndarray, share: float) -> float:
+    """Find the value that this share of new values will not exceed, or the largest if there are too few."""
+    rank = min(math.ceil((len(values) + 1) * share), len(values))
+    return np.sort(values)[rank - 1]
 
 
 def calibrate(
@@ -63,6 +75,5 @@ def calibrate(
     )
     needed = np.maximum((middle - dates) / (middle - low), (dates - middle) / (high - middle))
     needed /= Calibration(at, usual, np.ones(len(at))).stretch(lengths, strangeness)
-    ranked = [np.sort(needed[own]) for own in members]
-    stretches = [own[min(math.ceil((len(own) + 1) * COVERAGE), len(own)) - 1] for own in ranked]
+    stretches = [conformal_quantile(needed[own], COVERAGE) for own in members]
     return Calibration(at, usual, np.maximum(stretches, _LEAST_STRETCH))

@@ -12,7 +12,7 @@ from xllexeme.dating.curves import Curves, fit_curves, voices_of
 from xllexeme.dating.folds import FOLDS, spread_folds
 from xllexeme.dating.model import YearModel
 from xllexeme.dating.texts import Text
-from xllexeme.dating.tuning import draw_trials, tune
+from xllexeme.dating.tuning import draw_trials, learn_likeness, tune
 from xllexeme.dating.words import Coder
 from xllexeme.errors import UserError
 
@@ -58,13 +58,21 @@ class YearLearner:
         def curves_of(kept: np.ndarray) -> Curves:
             return fit_curves(bags.take(kept), dates[kept], units[kept], years, spread)
 
-        trials = draw_trials([self.coded[row] for row in rows], bags, columns, len(self.words))
-        tuning = tune(trials, spread_folds(units, dates, FOLDS), self.drawn[rows], curves_of)
+        trials = draw_trials(self._coded_by(columns, rows), bags)
+        folds = spread_folds(units, dates, FOLDS)
+        tuning = tune(trials, folds, self.drawn[rows], curves_of)
         curves = curves_of(np.arange(len(rows)))
         curves.scores = (tuning.parameters[MIXTURE:].astype(np.float32) @ curves.scores)[:, None]
         errors[worded] = tuning.errors
         words = [self.words[column] for column in columns]
-        return YearModel(words, curves, tuning.parameters, tuning.calibration), errors
+        likeness = learn_likeness(trials, folds, dates, tuning, curves)
+        return YearModel(words, curves, tuning.parameters, tuning.calibration, likeness), errors
+
+    def _coded_by(self, columns: np.ndarray, rows: np.ndarray) -> list[np.ndarray]:
+        """These texts as a model with only these words codes them."""
+        numbers = np.full(len(self.words), len(columns), np.int32)
+        numbers[columns] = np.arange(len(columns))
+        return [numbers.take(self.coded[row]) for row in rows]
 
 
 def _vocabulary(bags: Bags, voices: np.ndarray) -> np.ndarray:

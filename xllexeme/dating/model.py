@@ -12,7 +12,9 @@ from xllexeme.contexts.periods import Period, periods_for
 from xllexeme.dating import blend
 from xllexeme.dating.bags import Bags, bags_of, damped
 from xllexeme.dating.curves import Curves
+from xllexeme.dating.fallback import seems_usual
 from xllexeme.dating.intervals import Calibration, cumulative, edges_of, quantiles
+from xllexeme.dating.likeness import Likeness
 from xllexeme.dating.words import Coder
 
 WORDS_SHOWN = 8
@@ -24,6 +26,8 @@ class Estimate(NamedTuple):
     year: int
     low: int
     high: int
+    # Whether the interval can be trusted: it is calibrated, and on texts like this one.
+    reliable: bool
     periods: list[float]
     words: list[str]
 
@@ -42,6 +46,8 @@ class YearModel:
     curves: Curves
     parameters: np.ndarray
     calibration: Calibration
+    # Files of release 0.2.0 have none.
+    likeness: Likeness | None
 
     @cached_property
     def _coder(self) -> Coder:
@@ -54,15 +60,21 @@ class YearModel:
 
     def estimate(self, bodies: Sequence[str], periods: Sequence[Period]) -> list[Estimate | None]:
         curves, years = self.curves, self.curves.years
+        coded = list(map(self._coder.code, bodies))
         # The last column has the words that the model does not know.
-        bags = bags_of(list(map(self._coder.code, bodies)), len(self.vocabulary) + 1).of_words(slice(-1))
+        bags = bags_of(coded, len(self.vocabulary) + 1).of_words(slice(-1))
         evidence = curves.weigh(bags)
         misfits = blend.misfit(evidence, years, float(curves.spread))
         chances = blend.probabilities(
             self.parameters, evidence.scores[:, 0], misfits, curves.log_density, evidence.sizes
         )
         low, middle, high = quantiles(chances, years)
-        stretch = self.calibration.stretch(bags.lengths, curves.strangeness(bags, evidence.trends, middle))
+        strangeness = curves.strangeness(bags, evidence.trends, middle)
+        stretch = self.calibration.stretch(bags.lengths, strangeness)
+        if self.likeness:
+            reliable = self.likeness.passes(coded, middle)
+        else:
+            reliable = seems_usual(coded, strangeness, curves, self.calibration)
         edges, year = edges_of(years), np.round(middle).astype(int)
         low = np.ceil(np.maximum(middle - stretch * (middle - low), edges[0])).astype(int)
         high = np.floor(np.minimum(middle + stretch * (high - middle), edges[-1])).astype(int)
@@ -76,6 +88,7 @@ class YearModel:
                 int(year[row]),
                 int(min(low[row], year[row])),
                 int(max(high[row], year[row])),
+                bool(reliable[row]),
                 np.diff(np.interp(unstretched[row], edges, below[row])).ravel().tolist(),
                 words[row],
             )

@@ -32,7 +32,7 @@ class PeriodModel:
         raise NotImplementedError
 
     def estimate(self, bodies: Sequence[str], periods: Sequence[Period]) -> list[Estimate | None]:
-        """A text's confidence in a period is the mean of its chunks'. The interval is not calibrated."""
+        """A text's confidence in a period is the mean of its chunks'. Uncalibrated, it is never reliable."""
         chunks = Chunks(bodies, self.language, self.sentences, self.vocabulary)
         found: list[Estimate | None] = []
         for summed in summing(chunks.sources, len(bodies)) @ self.classify(chunks):
@@ -44,7 +44,7 @@ class PeriodModel:
             low, _, high = np.searchsorted(chances.cumsum(), LEVELS)
             year = round(self.centres[best])
             bounds = min(periods[low].first, year), max(periods[high].last, year)
-            found.append(Estimate(year, *bounds, chances.tolist(), self.vocabulary))
+            found.append(Estimate(year, *bounds, False, chances.tolist(), self.vocabulary))
         return found
 
 

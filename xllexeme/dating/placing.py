@@ -9,28 +9,31 @@ from xllexeme.archive.documents import UNDATED, Date, Document, Rejection
 from xllexeme.archive.streams import open_location
 from xllexeme.dating.dater import NO_WORDS, Dater
 from xllexeme.dating.files import located
+from xllexeme.dating.model import Estimate, YearModel
 from xllexeme.dating.texts import in_batches
 from xllexeme.dating.words import body
 
 ESTIMATED = "date_estimated"
+# Raised whenever the same model would place a document otherwise, so that stores place theirs anew.
+_METHOD = 2
 
 
 @dataclass
 class Placer:
     dater: Dater
-    # Of the model's content, so that a model that was only moved places nothing anew.
+    # Of the method and the model's content, so that a model that was only moved places nothing anew.
     fingerprint: str
 
     @classmethod
     def load(cls, path: str) -> "Placer":
         dater = Dater.load(path)
         with open_location(located(path)) as stream:
-            return cls(dater, xxh3_64_hexdigest(stream.read()))
+            return cls(dater, xxh3_64_hexdigest(stream.read(), seed=_METHOD))
 
     def __call__(
         self, file: str, everything: Iterable[Document | Rejection]
     ) -> Iterator[Document | Rejection]:
-        """What was read from a file, with a date for each undated document, and a mark on every one."""
+        """What was read from a file, with each undated document placed or rejected, and a mark on all."""
         for batch in in_batches(everything, lambda found: len(getattr(found, "text", ""))):
             undated = [found for found in batch if isinstance(found, Document) and found.date is UNDATED]
             bodies = [body(document.text) for document in undated]
@@ -39,8 +42,25 @@ class Placer:
                 if isinstance(found, Document):
                     is_undated = found.date is UNDATED
                     found.metadata = found.metadata | {ESTIMATED: "yes" if is_undated else "no"}
-                    if is_undated and (own := next(estimates)):
-                        found.date = Date(f"estimated {own.year} ({own.low}-{own.high})", own.year, own.year)
-                    elif is_undated:
-                        found = Rejection(file, "no_date", f"{found.id} has no date, and {NO_WORDS}")
+                    if is_undated:
+                        found = self._placed(file, found, next(estimates))
                 yield found
+
+    def _placed(self, file: str, document: Document, estimate: Estimate | None) -> Document | Rejection:
+        if estimate is None:
+            return Rejection(file, "no_date", f"{document.id} has no date, and {NO_WORDS}")
+        shown = f"{estimate.year} ({estimate.low}-{estimate.high})"
+        if not estimate.reliable:
+            reason = f"{document.id} has no date, and the estimate {shown} is unreliable: {self._doubt}"
+            return Rejection(file, "unreliable_date", reason)
+        document.date = Date(f"estimated {shown}", estimate.year, estimate.year)
+        return document
+
+    @property
+    def _doubt(self) -> str:
+        model = self.dater.model
+        if not isinstance(model, YearModel):
+            return "train the dating model with the default --method, which alone is calibrated"
+        if model.likeness is None:
+            return "this dating model of release 0.2.0 cannot vouch for the text, so train it again"
+        return "the text is unlike those that the dating model learnt from"

@@ -1,6 +1,6 @@
 """Weighing the evidence and calibrating the intervals, on texts whose authors are held out in turn."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,7 +9,9 @@ import numpy as np
 from xllexeme.dating import blend
 from xllexeme.dating.bags import Bags, bags_of, stacked
 from xllexeme.dating.curves import Curves, Evidence
+from xllexeme.dating.habits import SIGNS, count_pairs, count_words, fit_habits
 from xllexeme.dating.intervals import Calibration, calibrate, quantiles
+from xllexeme.dating.likeness import Likeness, fit_likeness
 
 _EXCERPT_WORDS = (12, 50, 200, 800, 3200, 12800)
 _MOST_EXCERPTS = 400
@@ -19,6 +21,7 @@ _MOST_WEIGHED = 3000
 class Trials(NamedTuple):
     """Excerpts of several lengths, and then every whole text: the text of each, and its class of length."""
 
+    coded: list[np.ndarray]
     bags: Bags
     sources: np.ndarray
     classes: np.ndarray
@@ -29,20 +32,26 @@ class Tuning(NamedTuple):
     calibration: Calibration
     # In years, for each whole text.
     errors: np.ndarray
+    # For each trial: the year that it was given. For each fold: the curves of the others, without scores.
+    years: np.ndarray
+    curves: list[Curves]
 
 
-def draw_trials(coded: Sequence[np.ndarray], whole: Bags, columns: np.ndarray, words: int) -> Trials:
-    """`coded` numbers all `words`, and `whole` has only their `columns`."""
-    chance, bags, sources = np.random.default_rng(0), [], []
+def draw_trials(coded: list[np.ndarray], whole: Bags) -> Trials:
+    """Draw from texts that are coded by the columns of their bags, and by the next number if unknown."""
+    chance = np.random.default_rng(0)
+    words = whole.pages.shape[1]
+    every_excerpt, bags, sources = [], [], []
     for length in (n for n in _EXCERPT_WORDS if 2 * n <= np.median(whole.lengths)):
         rows = chance.permutation(np.flatnonzero(whole.lengths >= length))[:_MOST_EXCERPTS]
         starts = chance.integers(whole.lengths[rows] - length + 1)
         excerpts = [coded[row][start : start + length] for row, start in zip(rows, starts, strict=True)]
-        bags.append(bags_of(excerpts, words).of_words(columns))
+        every_excerpt += excerpts
+        bags.append(bags_of(excerpts, words + 1).of_words(slice(-1)))
         sources.append(rows)
     sources.append(np.arange(len(coded)))
     classes = np.repeat(np.arange(len(sources)), list(map(len, sources)))
-    return Trials(stacked([*bags, whole]), np.concatenate(sources), classes)
+    return Trials(every_excerpt + coded, stacked([*bags, whole]), np.concatenate(sources), classes)
 
 
 def tune(
@@ -71,4 +80,27 @@ def tune(
     for curves, rows in zip(fitted, members, strict=True):
         strangeness[rows] = curves.strangeness(trials.bags.take(rows), evidence.trends[rows], bounds[1, rows])
     calibration = calibrate(bounds, true, trials.bags.lengths, strangeness, trials.classes)
-    return Tuning(parameters, calibration, np.abs(bounds[1] - true)[-len(dates) :])
+    return Tuning(parameters, calibration, np.abs(bounds[1] - true)[-len(dates) :], bounds[1], fitted)
+
+
+def learn_likeness(
+    trials: Trials, folds: np.ndarray, dates: np.ndarray, tuning: Tuning, curves: Curves
+) -> Likeness:
+    """Learn the habits of all the texts, and how far each trial departs from those of the other folds."""
+    is_whole = trials.classes == trials.classes[-1]
+    whole = np.flatnonzero(is_whole)
+    counts = count_words(trials.coded, len(curves.rates))
+    pairs = {
+        fold: count_pairs([trials.coded[row] for row in whole[folds == fold]], len(curves.rates))
+        for fold in np.unique(folds)
+    }
+    all_pairs = np.sum(list(pairs.values()), axis=0)
+    departures = np.empty((len(trials.coded), SIGNS))
+    for fold, fold_curves in zip(pairs, tuning.curves, strict=True):
+        others = np.flatnonzero(folds != fold)
+        habits = fit_habits(counts[whole[others]], all_pairs - pairs[fold], dates[others], fold_curves)
+        rows = np.flatnonzero(folds[trials.sources] == fold)
+        coded = [trials.coded[row] for row in rows]
+        departures[rows] = habits.departures(coded, counts[rows], tuning.years[rows])
+    habits = fit_habits(counts[whole], all_pairs, dates, curves)
+    return fit_likeness(habits, departures, trials.bags.lengths, is_whole)
