@@ -19,7 +19,7 @@ def test_train_and_predict(date, cli, archive, tmp_path):
     (tmp_path / "=letter.txt").write_text(language.text(1850))
     arguments = ("predict", tmp_path / "=letter.txt", "--model", summary["model"])
     (row,) = date(*arguments)
-    assert list(row) == ["document", "year", "year_low", "year_high", "1800-1899", "1900-1999", "words"]
+    assert " ".join(row) == "document year year_low year_high reliable 1800-1899 1900-1999 words"
     assert abs(row["year"] - 1850) < 20 and row["1800-1899"] > 0.95
     (cells,) = csv.DictReader(io.StringIO(cli("date", *arguments, "--format", "csv")[1]))
     assert (cells["document"], cells["year"]) == ("'=letter.txt", str(row["year"]))

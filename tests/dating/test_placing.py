@@ -15,7 +15,7 @@ def usages(store, **filters):
     return sorted(rows, key=lambda row: (row["document"], row["text"]))
 
 
-def test_undated_documents_are_placed_marked_and_placed_anew(spark, tmp_path):
+def test_undated_documents_are_placed_marked_and_placed_anew(spark, tmp_path, monkeypatch):
     def run(store="store", **options):
         settings = {**SETTINGS, "sample": 200, "stages": ["extract"]}
         return xllexeme.run(archive, tmp_path / store, **settings | options)
@@ -26,13 +26,22 @@ def test_undated_documents_are_placed_marked_and_placed_anew(spark, tmp_path):
         corpus.document("misdated", 1850) | {"date": "1950"},
         corpus.document("unreadable", 1850) | {"date": "3/7/50"},
         {"id": "foreign", "text": "Kein Wort davon."},
+        {"id": "unlike", "text": "Der Pilot sah das plane Feld, und landete noch vor dem Abend."},
     ]
     archive = corpus.write(tmp_path / "archive", dated + undated + others, files=2)
-    assert run()["rejected_by_kind"] == {"no_date": 3, "bad_date": 1}
+    assert run()["rejected_by_kind"] == {"no_date": 4, "bad_date": 1}
     before = [(row["document"], row["date"], row["period"]) for row in usages(store)]
 
     dater = dating.train(corpus.write(tmp_path / "training", dated), model)
-    assert run(estimate_dates=model)["rejected_by_kind"] == {"no_date": 1, "bad_date": 1}
+    assert run(estimate_dates=model)["rejected_by_kind"] == {
+        "no_date": 1,
+        "bad_date": 1,
+        "unreliable_date": 1,
+    }
+    (reason,) = [
+        row["reason"] for row in Store.open(store).status()["rejected"] if "unreliable" in row["kind"]
+    ]
+    assert reason.startswith("unlike has no date, and the estimate")
     placed = {row["document"]: row for row in usages(store, where="date_estimated=yes")}
     assert {name: row["period"] for name, row in placed.items()} == {
         "u1850": "1800-1899",
@@ -46,6 +55,8 @@ def test_undated_documents_are_placed_marked_and_placed_anew(spark, tmp_path):
     ] == before
 
     assert run(estimate_dates=shutil.copy(model, tmp_path / "moved"))["files_read"] == 0
+    monkeypatch.setattr("xllexeme.dating.placing._METHOD", 0)
+    assert run()["files_read"] == 2
     swapped = [row | {"date": 3800 - int(row["date"])} for row in dated]
     dating.train(corpus.write(tmp_path / "training", swapped), tmp_path / "moved")
     assert run()["files_read"] == 2

@@ -58,7 +58,7 @@ class YearLearner:
         def curves_of(kept: np.ndarray) -> Curves:
             return fit_curves(bags.take(kept), dates[kept], units[kept], years, spread)
 
-        trials = draw_trials(self._coded_by(columns, rows), bags)
+        trials = draw_trials([self.coded[row] for row in rows], bags, columns, len(self.words))
         folds = spread_folds(units, dates, FOLDS)
         tuning = tune(trials, folds, self.drawn[rows], curves_of)
         curves = curves_of(np.arange(len(rows)))
@@ -67,12 +67,6 @@ class YearLearner:
         words = [self.words[column] for column in columns]
         likeness = learn_likeness(trials, folds, dates, tuning, curves)
         return YearModel(words, curves, tuning.parameters, tuning.calibration, likeness), errors
-
-    def _coded_by(self, columns: np.ndarray, rows: np.ndarray) -> list[np.ndarray]:
-        """These texts as a model with only these words codes them."""
-        numbers = np.full(len(self.words), len(columns), np.int32)
-        numbers[columns] = np.arange(len(columns))
-        return [numbers.take(self.coded[row]) for row in rows]
 
 
 def _vocabulary(bags: Bags, voices: np.ndarray) -> np.ndarray:

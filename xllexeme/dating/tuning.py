@@ -1,6 +1,6 @@
 """Weighing the evidence and calibrating the intervals, on texts whose authors are held out in turn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -37,21 +37,24 @@ class Tuning(NamedTuple):
     curves: list[Curves]
 
 
-def draw_trials(coded: list[np.ndarray], whole: Bags) -> Trials:
-    """Draw from texts that are coded by the columns of their bags, and by the next number if unknown."""
+def draw_trials(coded: Sequence[np.ndarray], whole: Bags, columns: np.ndarray, words: int) -> Trials:
+    """`coded` numbers all `words`, and `whole` has only their `columns`, as the trials will."""
     chance = np.random.default_rng(0)
-    words = whole.pages.shape[1]
     every_excerpt, bags, sources = [], [], []
     for length in (n for n in _EXCERPT_WORDS if 2 * n <= np.median(whole.lengths)):
         rows = chance.permutation(np.flatnonzero(whole.lengths >= length))[:_MOST_EXCERPTS]
         starts = chance.integers(whole.lengths[rows] - length + 1)
         excerpts = [coded[row][start : start + length] for row, start in zip(rows, starts, strict=True)]
         every_excerpt += excerpts
-        bags.append(bags_of(excerpts, words + 1).of_words(slice(-1)))
+        bags.append(bags_of(excerpts, words).of_words(columns))
         sources.append(rows)
     sources.append(np.arange(len(coded)))
     classes = np.repeat(np.arange(len(sources)), list(map(len, sources)))
-    return Trials(every_excerpt + coded, stacked([*bags, whole]), np.concatenate(sources), classes)
+    # As a model codes a text: all the words that it does not know get the next number.
+    numbers = np.full(words, len(columns), np.int32)
+    numbers[columns] = np.arange(len(columns))
+    recoded = [numbers.take(text) for text in [*every_excerpt, *coded]]
+    return Trials(recoded, stacked([*bags, whole]), np.concatenate(sources), classes)
 
 
 def tune(
