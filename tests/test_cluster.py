@@ -21,9 +21,9 @@ from xllexeme import Store, UserError
 from xllexeme.locations import resolve
 from xllexeme.store import locks
 from xllexeme.store.folder import LOCK, Folder
-from xllexeme.store.forget import forget
-from xllexeme.store.vacuum import vacuum
-from xllexeme.store.verify import find_problems
+from xllexeme.store.upkeep.forget import forget
+from xllexeme.store.upkeep.vacuum import vacuum
+from xllexeme.store.upkeep.verify import find_problems
 
 SPARK_HOME = Path(pyspark.__file__).parent
 SECRET = "not-for-any-log-4711"

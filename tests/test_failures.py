@@ -13,7 +13,7 @@ from tests import corpus
 from tests.corpus import FLAGS, assert_same, contents
 from tests.test_cluster import SPARK_HOME
 from xllexeme import Store
-from xllexeme.store.verify import find_problems
+from xllexeme.store.upkeep.verify import find_problems
 
 pytestmark = pytest.mark.soak
 # A run writes to these in turn, so a kill soon after each falls into every stage and into the commit.

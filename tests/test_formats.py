@@ -12,7 +12,7 @@ from tests.corpus import assert_same, contents
 from xllexeme import Store
 from xllexeme.schemas.tables import LAYOUTS
 from xllexeme.store.folder import FORMAT
-from xllexeme.store.verify import find_problems
+from xllexeme.store.upkeep.verify import find_problems
 
 # Each holds a store, the archive and the random model that it was built from, and its expected contents.
 RELEASED = sorted(Path(__file__).parent.glob("formats/*.tar.xz"))

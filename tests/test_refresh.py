@@ -113,8 +113,7 @@ def test_append_deletes_nothing(run, archive, store, tmp_path):
         summary = run(feed, append=True)
     assert (summary["documents"], summary["files_read"]) == (28, 1)
     assert run()["documents"] == 28
-    with pytest.raises(UserError, match="their documents would be dropped"):
-        run(match="form")
+    assert run(match="form")["documents"] == 28
 
 
 def test_an_accident_to_the_archive_publishes_nothing(run, archive, store, tmp_path):

@@ -1,12 +1,24 @@
 """Stable 64-bit hashes. Stores keep their values, so none of these may change."""
 
+import json
+
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
 
+def hash_bytes(content: bytes) -> int:
+    """Return a hash that fits a signed 64-bit column."""
+    return xxh3_64_intdigest(content) - (1 << 63)
+
+
 def hash_text(*parts: object) -> int:
-    """A signed hash of the parts' spellings."""
-    return xxh3_64_intdigest("\0".join(map(str, parts)).encode()) - (1 << 63)
+    """Return the hash of some texts and whole numbers. Anything else goes through `hash_data`."""
+    return hash_bytes("\0".join(map(str, parts)).encode())
+
+
+def hash_data(*parts: object) -> int:
+    """Return the hash of plain data. It is spelt as JSON, which no renaming of a class can change."""
+    return hash_bytes(json.dumps(parts, sort_keys=True).encode())
 
 
 def mix(values: np.ndarray, salt: np.ndarray | int) -> np.ndarray:

@@ -43,7 +43,7 @@ class Settings(ReadOptions):
     sample: int = option(200, "usages to encode for a word in a period", "N")
     seed: int = option(0, "seed of the sample and the permutations", "N")
     unit: str | None = option(None, "field that names the unit to permute (default: the work)", "FIELD")
-    model: str = option(DEFAULT_MODEL, "`small`, a Hugging Face name or a folder", "MODEL")
+    model: str = option(DEFAULT_MODEL, "`small`, `xl-lexeme`, a Hugging Face name or a folder", "MODEL")
     screen: str | None = option(None, "rank with this cheap model, then confirm with --model", "MODEL")
     top: int = option(0, "encode only enough to find the N most changed words", "N")
     master: str | None = option(None, "Spark master (default: all cores of this machine)", "URL")

@@ -12,10 +12,10 @@ from tests import corpus
 from xllexeme.similarity import PassageSearch
 from xllexeme.similarity.search import best_passages
 from xllexeme.store.folder import Folder
-from xllexeme.store.forget import forget
 from xllexeme.store.locks import writer_lock
-from xllexeme.store.vacuum import vacuum
-from xllexeme.store.verify import find_problems
+from xllexeme.store.upkeep.forget import forget
+from xllexeme.store.upkeep.vacuum import vacuum
+from xllexeme.store.upkeep.verify import find_problems
 
 SECRET, REPRINTED = "The plane hid Quixotic horses.", "She saw the new bank. We went to the old sky."
 EXTRA = [

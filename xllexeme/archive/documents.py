@@ -16,6 +16,12 @@ class Date(NamedTuple):
 UNDATED = Date("undated", 0, 0)
 
 
+# What a document's id comes from: its own record, the name of the file that it fills, or its place in a file.
+BY_RECORD = "record"
+BY_FILE = "file"
+BY_POSITION = "position"
+
+
 class Token(NamedTuple):
     """A word that the file itself marks. Offsets are code points into the document's text."""
 
@@ -37,6 +43,9 @@ class Document:
     unit: str | None = None
     sentences: list[tuple[int, int]] | None = None
     tokens: list[Token] | None = None
+    named_by: str = BY_RECORD
+    # A hash of the document as it stands in its file, before any setting or cleaning rule applies.
+    record: int | None = None
 
 
 class Rejection(NamedTuple):
@@ -45,3 +54,6 @@ class Rejection(NamedTuple):
     file: str
     kind: str
     reason: str
+    # The record's own id and its hash, as far as it could be read.
+    id: str | None = None
+    record: int | None = None

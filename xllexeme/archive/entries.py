@@ -8,13 +8,23 @@ from typing import IO
 
 from xllexeme.archive.catalog import CONFLICT, Catalog, Fields
 from xllexeme.archive.dates import parse_date
-from xllexeme.archive.documents import UNDATED, Date, Document, Rejection, Token
+from xllexeme.archive.documents import (
+    BY_FILE,
+    BY_POSITION,
+    BY_RECORD,
+    UNDATED,
+    Date,
+    Document,
+    Rejection,
+    Token,
+)
 from xllexeme.archive.fields import is_blank, roles
 from xllexeme.archive.kinds import kind_of
 from xllexeme.archive.options import ReadOptions
 from xllexeme.archive.path_dates import date_in_path
 from xllexeme.archive.problems import Unreadable, bad_date, rejection, too_large
 from xllexeme.archive.streams import DECOMPRESSORS, Meter, read_whole, text_lines
+from xllexeme.hashing import hash_bytes, hash_text
 
 Found = Document | Rejection
 Opener = Callable[[str], AbstractContextManager[IO[bytes]]]
@@ -37,6 +47,8 @@ class Entry:
     stop: int | None = None
     # The faults of dating, no_date or bad_date, for which a document is kept as UNDATED.
     forgiven: Sequence[str] = ()
+    # The hash of the file's bytes, once it has been read whole.
+    _digest: int | None = field(default=None, init=False)
 
     @contextmanager
     def open(self, path: str | None = None) -> Iterator[IO[bytes]]:
@@ -47,7 +59,10 @@ class Entry:
 
     def read(self, path: str | None = None) -> bytes:
         with self.open(path) as stream:
-            return read_whole(stream, self.options.max_document_bytes)
+            content = read_whole(stream, self.options.max_document_bytes)
+        if path in (None, self.path):
+            self._digest = hash_bytes(content)
+        return content
 
     def lines(self) -> Iterator[str]:
         with self.open() as stream:
@@ -69,11 +84,15 @@ class Entry:
         unit: str | None = None,
         sentences: list[tuple[int, int]] | None = None,
         tokens: list[Token] | None = None,
+        record: int | None = None,
     ) -> Found:
         """A document, dated by its own `fields`, a table, its file's `header` or its path, in that order.
 
-        `place` says where in the file it is, as in "line 12", and names it if it has no `id`.
+        `place` says where in the file it is, as in "line 12", and names it if it has no `id`. `record` is the
+        hash of its row, in a format that has rows.
         """
+        if record is None:
+            record = hash_text(text) if self._digest is None else hash_text(self._digest, place)
         fields, header = fields or {}, header or {}
         row = self.row
         if id and self.catalogs:
@@ -86,15 +105,18 @@ class Entry:
             date = date or self._date((fields, row, header), use_path)
         except Unreadable as problem:
             if problem.kind not in self.forgiven:
-                return rejection(self.path, problem, f"{place} ({id[:80]})" if place and id else place)
+                rejected = rejection(self.path, problem, f"{place} ({id[:80]})" if place and id else place)
+                # All empty files are alike, so their hash would name no document.
+                return rejected._replace(id=id or None, record=record if text.strip() else None)
             date = UNDATED
         if sentences is None and tokens is None:
             text = (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).strip()
+        named_by = BY_RECORD if id else BY_POSITION if place else BY_FILE
         if not id:
             id = f"{self.path}#{place.removeprefix('line ').replace(' ', '')}" if place else self.path
         metadata = header | row | fields if header or row else fields
         metadata.pop(CONFLICT, None)
-        return Document(id, date, text, metadata, unit, sentences, tokens)
+        return Document(id, date, text, metadata, unit, sentences, tokens, named_by, record)
 
     def _date(self, layers: Sequence[Fields], use_path: bool) -> Date:
         for layer in layers:

@@ -4,8 +4,6 @@ import posixpath
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from xxhash import xxh3_64_hexdigest
-
 from xllexeme.archive.catalog import Fields, first_row
 from xllexeme.archive.documents import Rejection
 from xllexeme.archive.entries import Entry
@@ -16,6 +14,7 @@ from xllexeme.archive.shelf import Shelf
 from xllexeme.archive.streams import Meter, open_location
 from xllexeme.archive.walking import STORE_MARKER, Walk
 from xllexeme.errors import UserError
+from xllexeme.hashing import hash_data
 
 
 class Source(NamedTuple):
@@ -65,9 +64,7 @@ def list_sources(
             tables = () if format == "text" or (format == "xml" and row) else tables
             stamps = [(page, walk.files[page][1]) for page in pages]
             if row or tables or pages:
-                stamp = xxh3_64_hexdigest(
-                    ascii((stamp, row, [table[1] for table in tables], stamps)).encode()
-                )
+                stamp = f"{hash_data(stamp, row, [table[1] for table in tables], stamps):x}"
             size += sum(walk.files[page][0] for page in pages)
             sources.append(Source(path, size, stamp, row, tables, pages, alone))
     if not sources and (only is None or alone):

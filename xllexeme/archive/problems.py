@@ -5,6 +5,8 @@ from xllexeme.errors import UserError, first_line
 
 # The fault is the system's and not the file's, so another try may succeed.
 IO_ERROR = "io_error"
+# The file looks damaged, so the store keeps what it had of it.
+HELD_BACK = "held_back"
 
 
 class Unreadable(UserError):

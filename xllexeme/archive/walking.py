@@ -71,6 +71,9 @@ class Walk:
         except OSError as error:
             self.rejections.append(rejection(prefix or ".", error))
             return
+        if prefix and not entries and os.path.islink(f"{self.root}/{prefix[:-1]}"):
+            problem = Unreadable("empty", "links to an empty folder, whose disk may not be mounted")
+            self.rejections.append(rejection(prefix, problem))
         if STORE_MARKER in entries:
             return
         while entries:

@@ -11,7 +11,8 @@ import xxhash
 from xllexeme.encoder.cautions import TRAINING_RECORD, cautions
 from xllexeme.errors import UserError, first_line
 
-DEFAULT_MODEL = "pierluigic/xl-lexeme"
+DEFAULT_MODEL = "small"
+SHORT_NAMES = {"xl-lexeme": "pierluigic/xl-lexeme"}
 DEFAULT_MAX_TOKENS = 128
 PACKAGED = {"small": Path(__file__).parent.parent / "models" / "small"}
 ADAPTER_SETTINGS = "adapter_config.json"
@@ -54,6 +55,8 @@ class Checkpoint:
     ) -> "Checkpoint":
         """The packaged model, the one in a folder, or the one of that name on the hub, downloaded once."""
         name = os.fspath(model)
+        if not os.path.isdir(name):
+            name = SHORT_NAMES.get(name.lower(), name)
         if name in PACKAGED:
             checkpoint = cls(name, PACKAGED[name])
         else:

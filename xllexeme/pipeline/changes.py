@@ -1,18 +1,29 @@
-"""What has changed in the archive since the last snapshot, and whether that looks like an accident."""
+"""Which files have changed since the last snapshot."""
 
+import os
 import posixpath
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.archive.documents import Rejection
 from xllexeme.archive.listing import Source, list_sources
+from xllexeme.archive.problems import HELD_BACK
 from xllexeme.errors import UserError
 from xllexeme.locations import is_remote
 from xllexeme.pipeline.job import Job
+from xllexeme.store.identity import hidden_name
 
-_CONFIRM = "Nothing was published; add --confirm if this is meant"
+
+class StoredFile(NamedTuple):
+    """A row of the files table. `reading` and `fed` are None in one that 0.2.0 or earlier wrote."""
+
+    stamp: str
+    documents: int
+    reading: int | None
+    fed: bool | None
 
 
 @dataclass
@@ -21,71 +32,107 @@ class Changes:
 
     root: str
     prefix: str
-    to_read: list[Source]
-    # The stored files that are gone or are read again.
-    stale: set[str]
+    stored: dict[str, StoredFile]
+    # By their names in the store.
+    to_read: dict[str, Source]
+    gone: set[str]
+    # The files that an earlier run held back.
+    held: set[str]
+    # The files that the store knows by a hash, since they hold only forgotten documents.
+    hidden: set[str]
     unlisted: list[Rejection]
+    # Where the store's archive was, if this run names another place.
+    former_archive: str | None
+
+    @property
+    def touched(self) -> set[str]:
+        """The stored files that are gone or are read again."""
+        return self.gone | (self.to_read.keys() & self.stored.keys())
+
+    def is_unchanged(self, file: str) -> bool:
+        """Say whether a file is read again only because the settings or the libraries are new."""
+        return (
+            file in self.to_read
+            and file in self.stored
+            and file not in self.held
+            and self.stored[file].stamp == self.to_read[file].stamp
+        )
+
+
+def is_from_elsewhere(file: str) -> bool:
+    """Say whether a stored file was appended from outside the archive."""
+    return file.startswith("/") or is_remote(file)
 
 
 def find_changes(job: Job, reading: int) -> Changes:
-    manifest, root, prefix, only = job.snapshot.manifest, job.archive, "", None
+    """List the archive or the feed, and compare it with the files table."""
+    manifest = job.snapshot.manifest
     appending = job.append and bool(manifest.archive)
-    if appending and root.startswith(manifest.archive + "/"):
-        root, only = manifest.archive, [root.removeprefix(manifest.archive + "/")]
+    inside = _path_within(job.archive, manifest.archive) if manifest.archive else None
+    if appending and inside is not None:
+        root, only = manifest.archive, [inside] if inside else None
+    else:
+        root, only = job.archive, None
     sources, unlisted = list_sources(root, job.settings, only)
     if not sources:
         raise UserError(f"{job.archive} has no files to read")
-    if not appending:
-        manifest.archive = root
-    elif root != manifest.archive:
+    prefix = ""
+    if appending and inside is None:
         # Named in full, so that today.jsonl from two folders stays two files.
         prefix = (posixpath.dirname(root) if sources[0].alone else root) + "/"
-    files = job.snapshot.table("files").read(["file", "stamp"]).to_pydict()
-    stamps = dict(zip(files["file"], files["stamp"], strict=True))
-    absent = stamps.keys() - {prefix + source.path for source in sources}
+    former_archive = manifest.archive if manifest.archive and not appending and inside != "" else None
+    if not appending:
+        manifest.archive = root
+
+    listed = {prefix + source.path: source for source in sources}
+    stored, hidden = _stored_files(job, listed)
+    held = _held_files(job.snapshot.table("rejections").read())
+    to_read = {
+        name: source
+        for name, source in listed.items()
+        if (known := stored.get(name)) is None
+        or (known.stamp, known.reading) != (source.stamp, reading)
+        or (job.confirm and name in held)
+    }
     # A file appended from elsewhere is never in the archive's listing, so its absence there says nothing.
-    out_of_reach = absent if appending else {name for name in absent if name[0] == "/" or is_remote(name)}
-    if reading == manifest.reading:
-        sources = [source for source in sources if stamps.get(prefix + source.path) != source.stamp]
-        absent -= out_of_reach
-    elif out_of_reach and not job.confirm:
-        raise UserError(
-            f"the new settings need every file read again, and {len(out_of_reach):,} earlier ones are not in "
-            f"{job.archive}, so their documents would be dropped. {_CONFIRM}"
-        )
-    again = {prefix + source.path for source in sources} & stamps.keys()
-    if len(stamps) - len(absent) + len(sources) - len(again) < len(stamps) / 2 and not job.confirm:
-        raise UserError(f"{len(absent):,} of the archive's {len(stamps):,} files have vanished. {_CONFIRM}")
-    return Changes(root, prefix, sources, absent | again, unlisted)
+    gone = set() if appending else {name for name in stored.keys() - listed if not is_from_elsewhere(name)}
+    if gone and not job.confirm:
+        for fault in list(unlisted):
+            if unseen := {name for name in gone if f"{name}/".startswith(fault.file.rstrip("/") + "/")}:
+                gone -= unseen
+                unlisted.append(
+                    held_back(fault.file, "cannot be read", sum(stored[n].documents for n in unseen))
+                )
+    return Changes(root, prefix, stored, to_read, gone, held, hidden, unlisted, former_archive)
 
 
-@dataclass
-class Holdings:
-    """How much of an archive a snapshot holds."""
-
-    documents: int
-    files: int
-    empty_files: int
-    rejections: pa.Table
-
-    @classmethod
-    def of(cls, job: Job) -> "Holdings":
-        files, rejections = job.snapshot.table("files").read(), job.snapshot.table("rejections").read()
-        failed = pc.and_(pc.equal(files["documents"], 0), pc.is_in(files["file"], rejections["source"]))
-        return cls(job.snapshot.table("documents").rows, len(files), pc.sum(failed).as_py() or 0, rejections)
-
-    @property
-    def mostly_rejected(self) -> bool:
-        read = self.rejections.filter(pc.is_valid(self.rejections["source"]))
-        return self.empty_files > self.files / 2 or len(read) > self.documents
+def held_back(file: str, cause: str, documents: int) -> Rejection:
+    """Return the rejection that names a file whose stored documents are kept in doubt."""
+    kept = "its stored document stays" if documents == 1 else f"{documents:,} of its stored documents stay"
+    return Rejection(file, HELD_BACK, f"{cause}, so {kept}: add --confirm if this is meant")
 
 
-def refuse_accidents(before: Holdings, after: Holdings, confirmed: bool) -> None:
-    """Stop a run that would publish what is left of an unmounted disk or of a wrong setting."""
-    if not after.documents or (after.mostly_rejected and not before.mostly_rejected and not confirmed):
-        named = [f"{row['file']}: {row['reason']}" for row in after.rejections.slice(0, 3).to_pylist()]
-        problem = f"{after.documents:,} documents were read and {len(after.rejections):,} rejected"
-        problem += f" ({'; '.join(named)})" if named else ""
-        raise UserError(f"{problem}. {_CONFIRM}" if after.documents else problem)
-    if after.documents < before.documents / 2 and not confirmed:
-        raise UserError(f"only {after.documents:,} documents are left of {before.documents:,}. {_CONFIRM}")
+def _path_within(location: str, archive: str) -> str | None:
+    """The path of a location within the archive, "" for the archive itself, or None. Links are followed."""
+    spellings = [(location, archive)]
+    if not (is_remote(location) or is_remote(archive)):
+        spellings.append((os.path.realpath(location), os.path.realpath(archive)))
+    for inner, outer in spellings:
+        if f"{inner}/".startswith(f"{outer}/"):
+            return inner.removeprefix(outer).removeprefix("/")
+    return None
+
+
+def _stored_files(job: Job, listed: dict[str, Source]) -> tuple[dict[str, StoredFile], set[str]]:
+    columns = job.snapshot.table("files").read().to_pydict()
+    rows = map(StoredFile, *(columns[name] for name in StoredFile._fields))
+    stored = dict(zip(columns["file"], rows, strict=True))
+    unknown = listed.keys() - stored if job.snapshot.manifest.forgotten else ()
+    hidden = {name for name in unknown if hidden_name(name) in stored}
+    for name in hidden:
+        stored[name] = stored.pop(hidden_name(name))
+    return stored, hidden
+
+
+def _held_files(rejections: pa.Table) -> set[str]:
+    return set(rejections.filter(pc.field("kind") == HELD_BACK)["source"].drop_null().to_pylist())

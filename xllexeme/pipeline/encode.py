@@ -11,7 +11,7 @@ from xllexeme.change.selection import FIRST_DEPTH, Outlook, outlook, worth_deepe
 from xllexeme.columns import positions_in, with_column
 from xllexeme.contexts.languages import language_code
 from xllexeme.encoder.checkpoint import Checkpoint
-from xllexeme.hashing import hash_text
+from xllexeme.hashing import hash_data, hash_text
 from xllexeme.measures import DISCOUNT
 from xllexeme.pipeline.job import Job
 from xllexeme.pipeline.missing import encode_missing, shares
@@ -21,6 +21,7 @@ from xllexeme.store.background import Background
 from xllexeme.store.samples import default_pair
 from xllexeme.store.vectors import merge_small_files
 from xllexeme.store.words import Words
+from xllexeme.versions import version_of
 
 _SMALL_FILES_TOLERATED = 16
 # The cheap model ranks differently from the other, so it passes on more words than are wanted.
@@ -36,7 +37,9 @@ def encode(job: Job) -> None:
     snapshot, top = job.snapshot, job.settings.top
     snapshot.require("extract")
     models = [describe(checkpoint) for checkpoint in job.checkpoints]
-    inputs = hash_text(snapshot.manifest.stages["extract"], models, top)
+    # --top and --screen choose words by their scores.
+    choosing = version_of("score") if top or len(models) > 1 else None
+    inputs = hash_data(version_of("encode"), choosing, snapshot.manifest.stages["extract"], models, top)
     if job.is_current("encode", inputs):
         return
     for caution in job.checkpoints[-1].cautions(language_code(job.settings.language)):

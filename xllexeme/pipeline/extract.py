@@ -20,15 +20,15 @@ from xllexeme.contexts.periods import (
 )
 from xllexeme.contexts.segmenting import segmenter
 from xllexeme.errors import UserError
-from xllexeme.hashing import hash_text
+from xllexeme.hashing import hash_data
 from xllexeme.pipeline.ingest import ingest
 from xllexeme.pipeline.job import Job
 from xllexeme.pipeline.sample import draw_samples
 from xllexeme.pipeline.scan import Scan
 from xllexeme.pipeline.tasks import collect, spread
 from xllexeme.progress import log
-from xllexeme.store.folder import FORMAT
 from xllexeme.store.parts import Parts, document_count, is_present, parts_of
+from xllexeme.versions import version_of
 from xllexeme.wordlists import analysis_of, listed
 
 
@@ -49,8 +49,8 @@ def extract(job: Job) -> None:
             settings.sample,
             settings.seed,
         )
-        stored = (job.snapshot.table("sentences").files, job.snapshot.manifest.forgotten)
-        return hash_text(FORMAT, *sampling, settings.unit, where, words, excluded, *stored)
+        stored = ([part.name for part in parts_of(job.snapshot)], job.snapshot.manifest.forgotten)
+        return hash_data(version_of("sample"), *sampling, settings.unit, where, words, excluded, *stored)
 
     if job.is_current("extract", inputs()):
         return
@@ -121,4 +121,22 @@ def _survey(job: Job, where: dict[str, list[str]]) -> list[Period]:
             f"fewer than two periods have documents: they date from {firsts.min()} to {lasts.max()}"
             f"{spanning}. Choose other --periods"
         )
+    _warn_of_unused_documents(job.tally.years, periods)
     return periods
+
+
+def _warn_of_unused_documents(years: Counter[tuple[int, int]], periods: list[Period]) -> None:
+    """Periods of a given width grow with the archive, but listed ones can leave every new night out."""
+    if not years:
+        return
+    firsts, lasts = np.array(list(years)).T
+    unused = place(firsts, lasts, periods) < 0
+    if unused.any():
+        log.warning(
+            "%s new documents, dated %s, are stored but lie in none of the periods (%s to %s): "
+            "widen --periods, or give a width such as 10y, which grows with the archive",
+            f"{np.array(list(years.values()))[unused].sum():,}",
+            Period(firsts[unused].min(), lasts[unused].max()).label,
+            periods[0].label,
+            periods[-1].label,
+        )

@@ -5,14 +5,13 @@ A period's scored usages are numbered by word and rank, and a shard holds a run 
 
 from collections.abc import Callable
 from typing import Any
-from uuid import uuid4
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.columns import positions_in
-from xllexeme.hashing import hash_text
+from xllexeme.hashing import hash_data, hash_text
 from xllexeme.pipeline.job import Job
 from xllexeme.pipeline.missing import shares
 from xllexeme.pipeline.placement import gpu_for
@@ -21,6 +20,7 @@ from xllexeme.pipeline.tasks import Addressed, collect, regroup
 from xllexeme.store import index as faiss_index
 from xllexeme.store.samples import scored_usages, with_first_numbers
 from xllexeme.store.vectors import as_column, as_matrix, load_vectors
+from xllexeme.versions import version_of
 
 # Lists that were trained on a much smaller store no longer divide it well.
 _GROWTH_BEFORE_TRAINING = 4
@@ -29,7 +29,9 @@ _GROWTH_BEFORE_TRAINING = 4
 def index(job: Job) -> None:
     manifest = job.snapshot.manifest
     job.snapshot.require("encode")
-    if job.is_current("index", manifest.stages["encode"]):
+    version = version_of("index")
+    inputs = hash_text(version, manifest.stages["encode"])
+    if job.is_current("index", inputs):
         return
     samples = with_first_numbers(job.snapshot.table("samples").read())
     total, fingerprint = pc.sum(samples["depth"]).as_py(), manifest.models[0]["fingerprint"]
@@ -38,14 +40,20 @@ def index(job: Job) -> None:
         quantiser = None
     elif (
         not quantiser
-        or quantiser["model"] != fingerprint
+        or (quantiser["model"], quantiser.get("version")) != (fingerprint, version)
         or total > _GROWTH_BEFORE_TRAINING * quantiser["for"]
     ):
-        quantiser = {"file": _train(job, samples, total), "model": fingerprint, "for": total}
+        quantiser = {
+            "file": _train(job, samples, total),
+            "model": fingerprint,
+            "version": version,
+            "for": total,
+        }
     digests = {}
     for period in pc.unique(samples["period"]).to_pylist():
-        own = samples.filter(pc.equal(samples["period"], period)).select(["word", "digest", "depth"])
-        digests[period] = hash_text(fingerprint, quantiser and quantiser["file"], own.to_pydict())
+        own = samples.filter(pc.equal(samples["period"], period))
+        cells = [own[name].to_pylist() for name in ("word", "digest", "depth")]
+        digests[period] = hash_data(version, fingerprint, quantiser and quantiser["file"], cells)
     kept = [
         shard for shard in manifest.index.get("shards", []) if digests.get(shard["period"]) == shard["digest"]
     ]
@@ -62,13 +70,13 @@ def index(job: Job) -> None:
         "shards": shards,
     }
     job.shards_built = len(built)
-    job.finish("index", manifest.stages["encode"])
+    job.finish("index", inputs)
 
 
 def _train(job: Job, samples: pa.Table, total: int) -> str:
     usages, vectors = job.snapshot.table("usages"), job.snapshot.vectors(job.snapshot.manifest.models[0])
     step, folder = max(total // faiss_index.training_size(total), 1), job.snapshot.folder
-    name, gpu = _new_name(), _gpu_chooser(job)
+    name, gpu = faiss_index.new_name(), _gpu_chooser(job)
 
     def pick(share: pa.Table) -> Addressed:
         # Evenly through every word and period.
@@ -111,7 +119,7 @@ def _build(job: Job, samples: pa.Table, quantiser: str | None) -> list[dict[str,
             matrix = as_matrix(rows["vector"].take(own[np.argsort(rows["number"].to_numpy()[own])]))
             trained = faiss_index.load(folder, quantiser) if quantiser else None
             filled, recall = faiss_index.fill(trained, matrix, gpu(task))
-            checksum = faiss_index.save(folder, name := _new_name(), filled)
+            checksum = faiss_index.save(folder, name := faiss_index.new_name(), filled)
             period, first = shards[shard]
             place = {"period": period, "first": first, "vectors": len(own)}
             built.append(place | {"file": name, "checksum": checksum, "recall": recall})
@@ -130,7 +138,3 @@ def _gpu_chooser(job: Job) -> Callable[[int], int | None]:
         return gpu if gpu is None or gpu < count else 0
 
     return choose
-
-
-def _new_name() -> str:
-    return f"index/{uuid4().hex[:20]}.faiss"

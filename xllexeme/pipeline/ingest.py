@@ -1,133 +1,158 @@
 """Bringing the stored documents and sentences up to date with the archive."""
 
-from collections import Counter
-from dataclasses import fields
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from xllexeme.archive.documents import Rejection
 from xllexeme.archive.options import ReadOptions
 from xllexeme.archive.problems import IO_ERROR
 from xllexeme.archive.reading import share_out, split
-from xllexeme.columns import positions_in, sort_by
+from xllexeme.columns import positions_in
 from xllexeme.contexts.analysis import Analysis
-from xllexeme.hashing import hash_text
-from xllexeme.pipeline.changes import Changes, Holdings, find_changes, refuse_accidents
-from xllexeme.pipeline.job import Job
+from xllexeme.hashing import hash_data
+from xllexeme.pipeline.accidents import Holdings, refuse_losses, refuse_rejected_feed, refuse_vanished_files
+from xllexeme.pipeline.changes import Changes, StoredFile, find_changes
+from xllexeme.pipeline.fates import Fates, decide
+from xllexeme.pipeline.job import Job, Tally
+from xllexeme.pipeline.ledger import LEDGER, ledger_of
+from xllexeme.pipeline.part_writer import PartWriter
 from xllexeme.pipeline.reader import Harvest, Reader
+from xllexeme.pipeline.rejections import record_rejections
+from xllexeme.pipeline.revising import revised_parts
 from xllexeme.pipeline.tasks import collect, in_batches, spread
-from xllexeme.schemas.tables import FILES, REJECTIONS
-from xllexeme.store.parts import Part, Parts, parts_of, put_parts
+from xllexeme.schemas.tables import FILES
+from xllexeme.settings import Settings
+from xllexeme.store.identity import hidden_name, identified_documents
+from xllexeme.store.parts import Parts, parts_of, put_parts
+from xllexeme.versions import version_of
+from xllexeme.wordlists import analysis_of
+
+if TYPE_CHECKING:
+    from xllexeme.dating.placing import Placer
 
 _TASK_BYTES = 16 << 20
 # Opening a file costs about as much as reading this many bytes.
 _FILE_COST = 1000
-_SMALL_PART = 2 << 20
-_SMALL_PARTS_TOLERATED = 8
 
 
 def ingest(job: Job, analysis: Analysis) -> None:
+    """Read the files that changed, and settle what becomes of the stored documents."""
     snapshot = job.snapshot
-    options = {field.name: getattr(job.settings, field.name) for field in fields(ReadOptions)}
-    # Defaults are left out, so that a later release can add a setting without rereading every archive.
-    chosen = [(name, value) for name, value in options.items() if value != getattr(ReadOptions, name)]
-    placer = None
-    if job.settings.estimate_dates:
-        from xllexeme.dating.placing import Placer
-
-        placer = Placer.load(job.settings.estimate_dates)
-        chosen.append(("estimate_dates", placer.fingerprint))
-    reading = hash_text(chosen, *vars(analysis).values())
+    placer = _placer(job.settings)
+    analysing = _analysis_key(analysis)
+    reading = _reading_key(job.settings, analysing, placer)
     changes = find_changes(job, reading)
-    if not (changes.to_read or changes.stale):
-        _record_rejections(job, changes, [])
+    refuse_vanished_files(job, changes)
+    is_outdated = analysing != snapshot.manifest.reading
+    if not (changes.to_read or changes.gone or is_outdated):
+        record_rejections(job, changes, [], LEDGER.empty_table())
         return
-    before, same_reading = Holdings.of(job), reading == snapshot.manifest.reading
-    reader = Reader(
-        changes.root,
-        changes.prefix,
-        ReadOptions(**options),
-        analysis,
-        Parts(snapshot),
-        frozenset(snapshot.manifest.forgotten),
-        placer,
+
+    before = Holdings.of(snapshot)
+    writer = PartWriter(Parts(snapshot), analysis)
+    harvest = _read(job, changes, writer, placer)
+    if before.documents:
+        stored, read = _ledgers(job, changes, harvest)
+        fates = decide(job, changes, harvest, stored, read)
+    else:
+        read = LEDGER.empty_table()
+        fates = Fates(tally=Tally(added=harvest.documents.total()))
+    refuse_rejected_feed(job, harvest, fates)
+
+    # The old table of spellings may be gone, and only documents stored by 0.2.0 or earlier would need it.
+    earlier = analysis_of(replace(job.earlier_settings, spellings=None)) if is_outdated else None
+    put_parts(snapshot, revised_parts(job, writer, harvest.parts, fates, earlier))
+    _record_files(job, changes, harvest, fates, reading)
+    record_rejections(job, changes, harvest.rejections + fates.held, read)
+    forgotten = set(snapshot.manifest.forgotten) - harvest.better_marks.keys()
+    snapshot.manifest.forgotten = sorted(forgotten.union(*harvest.better_marks.values()))
+    snapshot.manifest.reading = analysing
+    job.files_read = len(changes.to_read)
+    job.tally = replace(fates.tally, forgotten=harvest.forgotten.total())
+    refuse_losses(job, changes, before)
+
+
+def _placer(settings: Settings) -> "Placer | None":
+    if not settings.estimate_dates:
+        return None
+    from xllexeme.dating.placing import Placer
+
+    return Placer.load(settings.estimate_dates)
+
+
+def _analysis_key(analysis: Analysis) -> int:
+    may_be_cjk = analysis.language in ("zh", "ja") or analysis.language_field
+    return hash_data(
+        version_of("analyse"),
+        version_of("analyse-cjk") if may_be_cjk else None,
+        analysis.language,
+        analysis.language_field,
+        analysis.match,
+        analysis.pos,
+        analysis.spellings,
     )
-    pieces = [piece for source in changes.to_read for piece in split(changes.root, source, job.settings)]
+
+
+def _reading_key(settings: Settings, analysing: int, placer: "Placer | None") -> int:
+    """It includes the analysis, under which a document can be rejected too."""
+    # Defaults are left out, so that a later release can add a setting without rereading every archive.
+    chosen = {
+        field.name: getattr(settings, field.name)
+        for field in fields(ReadOptions)
+        if getattr(settings, field.name) != field.default
+    }
+    return hash_data(version_of("read"), chosen, analysing, placer and placer.fingerprint)
+
+
+def _read(job: Job, changes: Changes, writer: PartWriter, placer: "Placer | None") -> Harvest:
+    sources = changes.to_read.values()
+    pieces = [piece for source in sources for piece in split(changes.root, source, job.settings)]
     pieces = share_out(pieces, job.slots)
     batches = in_batches([piece.size + _FILE_COST for piece in pieces], _TASK_BYTES, job.slots)
-    harvests = collect("reading", spread(job.spark, [pieces[batch] for batch in batches]).map(reader))
-    new = [part for harvest in harvests for part in harvest.parts]
-    put_parts(snapshot, (_remaining_parts(job, changes.stale, new) if same_reading else []) + new)
-    _record_files(job, changes, harvests)
-    _record_rejections(job, changes, harvests)
-    refuse_accidents(before, Holdings.of(job), job.confirm)
-    snapshot.manifest.reading, job.files_read = reading, len(changes.to_read)
+    forgotten = frozenset(job.snapshot.manifest.forgotten)
+    reader = Reader(changes.root, changes.prefix, job.settings, writer, forgotten, placer)
+    tasks = spread(job.spark, [pieces[batch] for batch in batches])
+    return Harvest.joined(collect("reading", tasks.map(reader)))
 
 
-def _remaining_parts(job: Job, stale: set[str], new: list[Part]) -> list[Part]:
-    """The earlier parts without the documents of stale files. Small parts are merged on the way."""
-    parts, earlier = Parts(job.snapshot), parts_of(job.snapshot)
-    small = [part for part in earlier if part.sentences.size < _SMALL_PART]
-    small = small if len(small) > _SMALL_PARTS_TOLERATED else []
-    if not (stale or small):
-        return earlier
-    groups = [
-        small[batch] for batch in in_batches([part.sentences.size for part in small], 8 * _SMALL_PART, 1)
-    ]
-    groups += [[part] for part in earlier if part not in small]
-    # A feed may reuse a file's name for new texts, so --append replaces only documents that come again.
-    columns = ["file", "id", "date"] if job.append else ["file"]
-    if job.append:
-        dropped = _names(parts.documents.with_files(part.documents for part in new).read(columns), columns)
-    shared = job.spark.broadcast(dropped if job.append else pa.array(list(stale), pa.string()))
+def _ledgers(job: Job, changes: Changes, harvest: Harvest) -> tuple[pa.Table, pa.Table]:
+    """That of the stored documents which this run may affect, and that of the documents just read."""
+    parts = Parts(job.snapshot)
+    contents = parts.documents.with_files(part.documents for part in harvest.parts).read(["content"])
+    affected = job.spark.broadcast((pa.array(changes.touched, pa.string()), contents["content"].unique()))
+    new = [part.name for part in harvest.parts]
 
-    def keep(documents: pa.Table) -> np.ndarray:
-        return positions_in(_names(documents, columns), shared.value) < 0
+    def describe(names: list[str]) -> pa.Table:
+        files, copied = affected.value
+        ledgers = []
+        for name in names:
+            documents = identified_documents(parts, name)
+            wanted = positions_in(documents["file"], files) >= 0
+            wanted |= positions_in(documents["content"], copied) >= 0
+            ledgers.append(ledger_of(name, documents, wanted))
+        return pa.concat_tables(ledgers)
 
-    merged = collect(
-        "dropping old documents", spread(job.spark, groups).map(lambda own: parts.merge(own, keep))
-    )
-    return [part for part in merged if part]
-
-
-def _names(documents: pa.Table, columns: list[str]) -> pa.ChunkedArray:
-    return pc.binary_join_element_wise(*(documents[column] for column in columns), "\0")
+    every = parts_of(job.snapshot) + harvest.parts
+    batches = in_batches([part.documents.size for part in every], _TASK_BYTES, job.slots)
+    tasks = spread(job.spark, [[part.name for part in every[batch]] for batch in batches])
+    both = pa.concat_tables(collect("comparing with the store", tasks.map(describe)))
+    is_new = positions_in(both["part"], new) >= 0
+    return both.filter(~is_new), both.filter(is_new)
 
 
-def _record_files(job: Job, changes: Changes, harvests: list[Harvest]) -> None:
-    documents: Counter[str] = Counter()
-    for harvest in harvests:
-        documents.update(harvest.documents)
-    names = [changes.prefix + source.path for source in changes.to_read]
-    # A file that the system failed to deliver gets no stamp, so that the next run tries it again.
-    failed = {file for harvest in harvests for file, why in harvest.rejections if why.kind == IO_ERROR}
-    stamps = [
-        "" if name in failed else source.stamp for name, source in zip(names, changes.to_read, strict=True)
-    ]
-    unknown = [None] * len(names)
-    columns = [names, stamps, [documents[name] for name in names], unknown, unknown]
-    read = pa.table(columns, schema=FILES.schema)
+def _record_files(job: Job, changes: Changes, harvest: Harvest, fates: Fates, reading: int) -> None:
+    files = {name: known for name, known in changes.stored.items() if name not in changes.gone}
+    for name, source in changes.to_read.items():
+        fed = job.append or bool(name in files and files[name].fed)
+        files[name] = StoredFile(source.stamp, harvest.documents[name], reading, fed)
+    # Without a stamp, the next run reads a file again.
+    failed = {file for file, why in harvest.rejections if why.kind == IO_ERROR}
+    for name in (failed | fates.to_read_again) & files.keys():
+        files[name] = files[name]._replace(stamp="")
+    rejected = {file for file, _ in harvest.rejections}
+    secret = (changes.hidden - changes.touched) | (harvest.forgotten.keys() - harvest.documents - rejected)
+    names = [hidden_name(name) if name in secret else name for name in files]
     table = job.snapshot.table("files")
-    earlier = table.read()
-    kept = earlier.filter(positions_in(earlier["file"], list(changes.stale)) < 0)
-    job.snapshot.put(table.with_files([table.write([kept, read])]))
-
-
-def _record_rejections(job: Job, changes: Changes, harvests: list[Harvest]) -> None:
-    """Those found while listing have no source, and each full listing finds them anew."""
-    table = job.snapshot.table("rejections")
-    earlier = table.read()
-    found: list[tuple[str | None, Rejection]] = [(None, rejection) for rejection in changes.unlisted]
-    found += [own for harvest in harvests for own in harvest.rejections]
-    rows = pa.Table.from_pylist(
-        [{"source": source, **why._asdict()} for source, why in found], REJECTIONS.schema
-    )
-    outdated = earlier["source"].is_null().to_numpy()
-    if job.append:
-        outdated = outdated & (positions_in(earlier["file"], rows["file"]) >= 0)
-    outdated = outdated | (positions_in(earlier["source"], list(changes.stale)) >= 0)
-    current = sort_by(pa.concat_tables([earlier.filter(~outdated), rows]), "file", "reason")
-    if not current.equals(earlier):
-        job.snapshot.put(table.with_files([table.write(current)]))
+    rows = pa.table([names, *map(list, zip(*files.values(), strict=True))], schema=FILES.schema)
+    job.snapshot.put(table.with_files([table.write(rows)]))

@@ -1,5 +1,6 @@
 """What the stages of one run share."""
 
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -15,11 +16,26 @@ STAGES = ("extract", "encode", "index", "score")
 
 
 @dataclass
+class Tally:
+    """What a run did to the store's documents."""
+
+    added: int = 0
+    replaced: int = 0
+    removed: int = 0
+    # Found in the files that were read, and left out because of `forget`.
+    forgotten: int = 0
+    # The first and last years of the documents added to a store that had some.
+    years: Counter[tuple[int, int]] = field(default_factory=Counter)
+
+
+@dataclass
 class Job:
     """Each stage is a function of a job, and changes its snapshot."""
 
     snapshot: Snapshot
     settings: Settings
+    # Those under which the snapshot was made.
+    earlier_settings: Settings
     cleanup: ExitStack
     archive: str = ""
     append: bool = False
@@ -28,6 +44,7 @@ class Job:
     spark_properties: Mapping[str, str] = field(default_factory=dict)
     # Work done in this run.
     files_read: int = 0
+    tally: Tally = field(default_factory=Tally)
     encoded: int = 0
     tokens: int = 0
     scored: int = 0

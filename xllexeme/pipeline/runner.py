@@ -8,6 +8,7 @@ from copy import deepcopy
 from importlib import import_module
 from typing import Any
 
+from xllexeme.archive.problems import HELD_BACK
 from xllexeme.config import clean, read_config
 from xllexeme.errors import UserError
 from xllexeme.locations import absolute
@@ -17,7 +18,8 @@ from xllexeme.settings import ENCODING, Settings, flag
 from xllexeme.store.folder import Folder
 from xllexeme.store.locks import writer_lock
 from xllexeme.store.parts import document_count
-from xllexeme.store.snapshots import Snapshot
+from xllexeme.store.snapshots import Snapshot, snapshot_numbers
+from xllexeme.store.upkeep.removal import Removal
 from xllexeme.store.vectors import adopt_vectors
 
 Location = str | os.PathLike[str]
@@ -84,16 +86,31 @@ def open_job(
     with ExitStack() as cleanup:
         cleanup.enter_context(writer_lock(folder))
         cleanup.callback(folder.remove_if_unused)
-        snapshot = Snapshot.newest(folder)
+        snapshot = _settled_snapshot(folder, resamples=archive is not None)
         adopt_vectors(snapshot)
         source = snapshot.manifest.archive if archive is None else absolute(archive)
         merged = Settings.of(snapshot.manifest.settings, given)
-        yield Job(snapshot, merged, cleanup, source, append, confirm, verbose, properties)
+        earlier = Settings.of(snapshot.manifest.settings, {})
+        yield Job(snapshot, merged, earlier, cleanup, source, append, confirm, verbose, properties)
+
+
+def _settled_snapshot(folder: Folder, resamples: bool) -> Snapshot:
+    """The newest snapshot, once no `forget` is left half done in it."""
+    snapshot = Snapshot.newest(folder)
+    removal = Removal.unfinished(folder)
+    if not removal and (resamples or not snapshot.may_have_gaps):
+        return snapshot
+    from xllexeme.store.upkeep.rewriting import rewrite
+    from xllexeme.store.upkeep.verify import refuse_damage
+
+    refuse_damage(folder, snapshot_numbers(folder))
+    rewrite(folder, removal or Removal())
+    return Snapshot.newest(folder)
 
 
 def _refuse_new_settings(job: Job, allowed: Sequence[str]) -> None:
     job.snapshot.require("extract")
-    remembered = Settings.of(job.snapshot.manifest.settings, {}).remembered()
+    remembered = job.earlier_settings.remembered()
     for name, value in job.settings.remembered().items():
         if value != remembered[name] and name not in allowed:
             raise UserError(f"a new {flag(name)} takes effect in an earlier stage: pass it to `xllexeme run`")
@@ -105,13 +122,21 @@ def _summary(job: Job, stages: Sequence[str]) -> dict[str, Any]:
     samples = snapshot.table("samples").read(["depth"])
     usages = int(samples["depth"].to_numpy().sum())
     if "extract" in stages:
-        for row in rejected[:_REJECTIONS_NAMED]:
-            log.warning("rejected %s: %s", row["file"], row["reason"])
+        if job.tally.forgotten:
+            log.info("left out %s documents that `forget` was told to remove", f"{job.tally.forgotten:,}")
+        held_first = sorted(rejected, key=lambda row: row["kind"] != HELD_BACK)
+        for row in held_first[:_REJECTIONS_NAMED]:
+            verb = "held back" if row["kind"] == HELD_BACK else "rejected"
+            log.warning("%s %s: %s", verb, row["file"], row["reason"])
         if len(rejected) > _REJECTIONS_NAMED:
             log.warning("and %d more, which --format json lists", len(rejected) - _REJECTIONS_NAMED)
     return {
         "snapshot": snapshot.manifest.number,
         "documents": document_count(snapshot),
+        "added": job.tally.added,
+        "replaced": job.tally.replaced,
+        "removed": job.tally.removed,
+        "forgotten": job.tally.forgotten,
         "periods": snapshot.manifest.periods,
         "left_out": snapshot.manifest.left_out,
         "files_read": job.files_read,

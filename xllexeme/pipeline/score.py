@@ -5,18 +5,20 @@ from typing import Any
 import pyarrow as pa
 
 from xllexeme.columns import positions_in, sort_by
+from xllexeme.hashing import hash_text
 from xllexeme.pipeline.job import Job
 from xllexeme.pipeline.missing import shares
 from xllexeme.pipeline.tasks import Addressed, collect, regroup
 from xllexeme.store.samples import tested_pairs
 from xllexeme.store.scoring import Scorer, with_false_discovery_rates
 from xllexeme.store.tables import DataFile
+from xllexeme.versions import version_of
 
 
 def score(job: Job) -> None:
     snapshot = job.snapshot
     snapshot.require("encode")
-    inputs = snapshot.manifest.stages["encode"]
+    inputs = hash_text(version_of("score"), snapshot.manifest.stages["encode"])
     if job.is_current("score", inputs):
         return
     samples, table, periods = (

@@ -14,7 +14,7 @@ from xllexeme.change.selection import FIRST_DEPTH
 from xllexeme.columns import positions_in, runs
 from xllexeme.contexts.languages import split_language
 from xllexeme.contexts.misreadings import broken_word_test, originals
-from xllexeme.hashing import hash_text
+from xllexeme.hashing import hash_data, hash_text
 from xllexeme.store.samples import Pair, shallow
 from xllexeme.store.words import Word, Words
 
@@ -46,12 +46,12 @@ class Background:
             style = np.mean(moves, axis=0) if len(moves) >= _LEAST_ANCHORS else None
             settings[a, b] = Setting((a, b), {a, b} <= roomy, style)
             own = np.isin(periods, [words.periods.index(a), words.periods.index(b)]) & (style is not None)
-            digests[a, b] = hash_text({a, b} <= roomy, anchors["digest"].filter(own).to_pylist())
+            digests[a, b] = hash_data({a, b} <= roomy, anchors["digest"].filter(own).to_pylist())
         return cls(words.language, settings, _twins(words, samples), digests)
 
-    def digest(self, word: str, pair: Pair) -> tuple[int, int] | None:
-        """Of all that a flag depends on besides the word's own usages. None for a pair that is not tested."""
-        return (self._digests[pair], hash_text(self.twins.get(word))) if pair in self._digests else None
+    def digest(self, word: str, pair: Pair) -> int:
+        """Of all that a flag depends on besides the word's own usages. 0 for a pair that is not tested."""
+        return hash_data(self._digests[pair], self.twins.get(word)) if pair in self._digests else 0
 
     def flag(self, word: Word, pair: Pair, styled: bool = True) -> Flag:
         """The style is known only for the first model, so `styled` is false for a word of the second."""

@@ -1,8 +1,11 @@
-"""Committing a table's files to Delta Lake."""
+"""Committing a table's files to Delta Lake, and checking its log."""
 
+import errno
 import json
 import os
+import re
 import time
+from collections.abc import Iterable
 
 import pyarrow as pa
 from deltalake import DeltaTable, Schema
@@ -10,7 +13,7 @@ from deltalake.exceptions import DeltaError
 from deltalake.transaction import AddAction, RemoveAction, create_table_with_add_actions
 
 from xllexeme.errors import UserError, first_line
-from xllexeme.store.folder import Folder
+from xllexeme.store.folder import SEE_VERIFY, Folder
 from xllexeme.store.tables import DataFile, Table
 
 # Which files are still needed is for snapshots to say, so Delta's own clean-ups must never come due.
@@ -27,8 +30,8 @@ def commit(table: Table) -> int:
     uri, options = table.folder.uri(table.name), _storage_options(table.folder)
     schema = Schema.from_arrow(table.layout.schema)
     try:
-        if not any(entry.extension == "json" for entry in table.folder.entries(f"{table.name}/_delta_log")):
-            added = [_add(table, file) for file in table.files]
+        if not any(name.endswith(".json") for name in _log_files(table)):
+            added = [_add(file) for file in table.files]
             create_table_with_add_actions(
                 uri, schema, added, configuration=_PROPERTIES, storage_options=options
             )
@@ -37,12 +40,11 @@ def commit(table: Table) -> int:
         known = {field.name for field in delta.schema().fields}
         if new := [field for field in schema.fields if field.name not in known]:
             delta.alter.add_columns(new)
-        committed = pa.table(delta.get_add_actions()).select(["path", "size_bytes"]).to_pydict()
-        present = dict(zip(committed["path"], committed["size_bytes"], strict=True))
+        present = _sizes(delta)
         names = {file.name for file in table.files}
         # A file of another size was rewritten by `forget`, and is added again.
         actions: list[AddAction | RemoveAction] = [
-            _add(table, file) for file in table.files if present.get(file.name) != file.size
+            _add(file) for file in table.files if present.get(file.name) != file.size
         ]
         actions += [
             RemoveAction(path=name, data_change=True, deletion_timestamp=_now(), size=size)
@@ -54,14 +56,73 @@ def commit(table: Table) -> int:
             delta.update_incremental()
         return delta.version()
     except DeltaError as error:
-        raise UserError(f"cannot commit to {uri}: {first_line(error)}") from error
+        if "No space left" in str(error):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), uri) from error
+        raise UserError(f"cannot commit to {uri} ({first_line(error)}){SEE_VERIFY}") from error
 
 
-def _add(table: Table, file: DataFile) -> AddAction:
-    statistics: dict[str, object] = {"numRecords": file.rows}
-    if key := table.layout.key:
-        statistics |= {"minValues": {key: file.low}, "maxValues": {key: file.high}}
-    return AddAction(file.name, file.size, {}, _now(), True, json.dumps(statistics))
+def check_log(table: Table) -> None:
+    """Raise a UserError unless the log's commits follow each other, and each is whole."""
+    names = sorted(name for name in _log_files(table) if re.fullmatch(r"\d{20}\.json", name))
+    for version, name in enumerate(names):
+        path = f"{table.name}/_delta_log/{version:020}.json"
+        try:
+            actions = [json.loads(line) for line in table.folder.read(path).splitlines() if line]
+        except (json.JSONDecodeError, UnicodeDecodeError) as error:
+            raise table.folder.damaged(path, "is damaged") from error
+        if not actions or name != f"{version:020}.json":
+            raise table.folder.damaged(path, "is damaged")
+
+
+def check_version(table: Table, version: int) -> dict[str, int]:
+    """Return the sizes of a version's files, or raise a UserError if they are not this table's files."""
+    log = f"{table.name}/_delta_log"
+    try:
+        sizes = _sizes(DeltaTable(table.folder.uri(table.name), version, _storage_options(table.folder)))
+    except (DeltaError, OSError) as error:
+        raise table.folder.damaged(log, f"cannot be read ({first_line(error)})") from error
+    if sizes.keys() != {file.name for file in table.files}:
+        raise table.folder.damaged(log, f"lists other files in version {version} than its snapshot does")
+    return sizes
+
+
+def is_sound(versions: Iterable[tuple[Table, int]]) -> bool:
+    """Say whether one table's log is whole, and gives exactly these files for each of these versions."""
+    try:
+        for number, (table, version) in enumerate(versions):
+            if not number:
+                check_log(table)
+            if check_version(table, version) != {file.name: file.size for file in table.files}:
+                return False
+    except UserError:
+        return False
+    return True
+
+
+def holds_keys(table: Table) -> bool:
+    """Say whether the log was begun by 0.2.0 or earlier, which wrote words into its statistics."""
+    first = f"{table.name}/_delta_log/{0:020}.json"
+    return table.folder.info(first).is_file and b"minValues" in table.folder.read(first)
+
+
+def delete_log(table: Table) -> None:
+    """Delete the whole log. Its first commit goes last, so that `holds_keys` stays true until then."""
+    for name in sorted(_log_files(table), reverse=True):
+        table.folder.delete(f"{table.name}/_delta_log/{name}")
+
+
+def _log_files(table: Table) -> list[str]:
+    return [entry.base_name for entry in table.folder.entries(f"{table.name}/_delta_log") if entry.is_file]
+
+
+def _sizes(delta: DeltaTable) -> dict[str, int]:
+    committed = pa.table(delta.get_add_actions()).select(["path", "size_bytes"]).to_pydict()
+    return dict(zip(committed["path"], committed["size_bytes"], strict=True))
+
+
+def _add(file: DataFile) -> AddAction:
+    """The statistics leave out the range of keys: a log is for ever, and a word must be able to go."""
+    return AddAction(file.name, file.size, {}, _now(), True, json.dumps({"numRecords": file.rows}))
 
 
 def _now() -> int:

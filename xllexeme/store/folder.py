@@ -18,6 +18,7 @@ FORMAT = 2
 MARKER = "xllexeme-store.json"
 LOCK = "writer.lock"
 PARTIAL = ".partial"
+SEE_VERIFY = ": see `xllexeme verify`"
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,18 @@ class Folder:
     def existing(cls, location: str | os.PathLike[str]) -> "Folder":
         folder = cls.at(location)
         if not folder.is_store():
-            raise UserError(f"there is no store at {folder.location}: make one with `xllexeme run`")
+            raise folder.absent()
         return folder
+
+    def absent(self) -> UserError:
+        """Return the error for a place that has no store."""
+        if self.has_store_files():
+            return self.damaged(MARKER, "is missing")
+        return UserError(f"there is no store at {self.location}: make one with `xllexeme run`")
+
+    def has_store_files(self) -> bool:
+        """Say whether this is a store, or was one until it lost its marker."""
+        return self.info(MARKER).is_file or self.info(f"sentences/_delta_log/{0:020}.json").is_file
 
     @property
     def remote(self) -> bool:
@@ -43,7 +54,10 @@ class Folder:
 
     @property
     def format(self) -> int:
-        return self.read_json(MARKER)["format"]
+        marker = self.read_json(MARKER)
+        if not isinstance(marker, dict) or type(marker.get("format")) is not int or marker["format"] < 1:
+            raise self.damaged(MARKER, "is damaged")
+        return marker["format"]
 
     def is_store(self) -> bool:
         if not self.info(MARKER).is_file:
@@ -58,6 +72,8 @@ class Folder:
         """Make the store if there is none, but never in a place that holds something else."""
         if self.is_store():
             return
+        if self.has_store_files():
+            raise self.absent()
         if self.info("").is_file or any(not _is_litter(entry.base_name) for entry in self.entries("")):
             raise UserError(f"{self.location} is not a store and not empty: give --store a new folder")
         self.mark()
@@ -90,16 +106,17 @@ class Folder:
             raise self.damaged(name, "is missing") from error
 
     def damaged(self, name: str, problem: str) -> UserError:
-        return UserError(f"{self.uri(name)} {problem}: see `xllexeme verify`")
+        return UserError(f"{self.uri(name)} {problem}{SEE_VERIFY}")
 
     def read(self, name: str) -> bytes:
         with self.open(name) as source:
             return source.read()
 
     def read_json(self, name: str) -> Any:
+        content = self.read(name)
         try:
-            return json.loads(self.read(name))
-        except (json.JSONDecodeError, UnicodeDecodeError) as error:
+            return json.loads(content)
+        except (ValueError, RecursionError) as error:
             raise self.damaged(name, "is damaged") from error
 
     @contextmanager

@@ -5,6 +5,7 @@ along the direction that all of a model's vectors share would swamp the differen
 """
 
 from typing import Any
+from uuid import uuid4
 
 import faiss
 import numpy as np
@@ -99,6 +100,17 @@ def search(
     ]
 
 
+def keep_only(index: Any, rows: np.ndarray) -> Any:
+    """Take all but these sorted rows out of a shard, and number those from zero."""
+    index.remove_ids(np.setdiff1d(np.arange(index.ntotal), rows))
+    # A flat index closes its gaps by itself.
+    for number in range(getattr(index, "nlist", 0)):
+        if size := index.invlists.list_size(number):
+            ids = faiss.rev_swig_ptr(index.invlists.get_ids(number), size)
+            ids[:] = np.searchsorted(rows, ids)
+    return index
+
+
 def gpu_count() -> int:
     """Zero under faiss-cpu."""
     return faiss.get_num_gpus()
@@ -110,6 +122,16 @@ def _to_gpu(index: Any, gpu: int | None) -> Any:
 
 def _to_cpu(index: Any, gpu: int | None) -> Any:
     return index if gpu is None else faiss.index_gpu_to_cpu(index)
+
+
+def new_name() -> str:
+    """Return a path within the store for a new index."""
+    return f"index/{uuid4().hex[:20]}.faiss"
+
+
+def is_whole(folder: Folder, shard: dict[str, Any]) -> bool:
+    """Say whether a shard's file is as it was written."""
+    return folder.info(shard["file"]).is_file and checksum(folder.read(shard["file"])) == shard["checksum"]
 
 
 def save(folder: Folder, name: str, index: Any) -> str:

@@ -1,6 +1,7 @@
 """One writer at a time, and readers that clean-up can see. No lock outlives its holder."""
 
 import fcntl
+import os
 import threading
 import time
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from xllexeme.store.snapshots import Snapshot, manifest_name
 
 # An object store has no locks. A writer there keeps rewriting a lease, and is dead if it stops for this long.
 LEASE_SECONDS = 30.0
+_PIN = ".pin"
 
 
 @contextmanager
@@ -36,13 +38,56 @@ def pin(snapshot: Snapshot) -> IO[bytes] | None:
     return file
 
 
-def drop_unless_pinned(folder: Folder, number: int) -> bool:
+def is_pinned(folder: Folder, number: int) -> bool:
+    """Say whether a reader has this snapshot open."""
     with ExitStack() as held:
-        name = manifest_name(number)
-        if not folder.remote and not _try_lock(held.enter_context(open(folder.uri(name), "r+b"))):
-            return False
-        folder.delete(name)
-        return True
+        return not _lock_out_readers(folder, number, held)
+
+
+def drop_unless_pinned(folder: Folder, number: int) -> None:
+    """Delete a snapshot's file, unless a reader has it open."""
+    with ExitStack() as held:
+        if _lock_out_readers(folder, number, held):
+            for name in _pinnable(folder, number):
+                folder.delete(name)
+
+
+def hand_on_pins(folder: Folder, number: int) -> None:
+    """Call this before a snapshot's file is replaced. Readers lock the old one, so it gets a second name."""
+    name = manifest_name(number)
+    if not folder.remote and _is_locked(folder, name):
+        # Where there are no hard links, a reader loses only its protection from `vacuum`.
+        with suppress(OSError):
+            os.link(folder.uri(name), folder.uri(f"{name}.{uuid4().hex[:8]}{_PIN}"))
+
+
+def tidy_pins(folder: Folder) -> None:
+    """Empty the replaced files that readers still lock, and delete the others."""
+    for entry in folder.entries("snapshots"):
+        if entry.base_name.endswith(_PIN) and not folder.remote:
+            name = f"snapshots/{entry.base_name}"
+            if _is_locked(folder, name) and os.stat(entry.path).st_nlink == 1:
+                os.truncate(entry.path, 0)
+            else:
+                folder.delete(name)
+
+
+def _pinnable(folder: Folder, number: int) -> list[str]:
+    name = manifest_name(number)
+    names = (f"snapshots/{entry.base_name}" for entry in folder.entries("snapshots"))
+    return [*(other for other in names if other.startswith(name) and other.endswith(_PIN)), name]
+
+
+def _lock_out_readers(folder: Folder, number: int, held: ExitStack) -> bool:
+    names = [] if folder.remote else _pinnable(folder, number)
+    # An interruption can leave two names for one file, which can be locked only once.
+    paths = {os.stat(folder.uri(name)).st_ino: folder.uri(name) for name in names}
+    return all(_try_lock(held.enter_context(open(path, "r+b"))) for path in paths.values())
+
+
+def _is_locked(folder: Folder, name: str) -> bool:
+    with open(folder.uri(name), "r+b") as file:
+        return not _try_lock(file)
 
 
 def _try_lock(file: IO[bytes]) -> bool:

@@ -1,6 +1,6 @@
 """Parts: a file of documents and the file of their sentences, under one name."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -27,22 +27,19 @@ class Parts:
         self.documents = Table(snapshot.folder, "documents")
         self.sentences = Table(snapshot.folder, "sentences")
 
-    def merge(self, parts: Sequence[Part], keep: Callable[[pa.Table], np.ndarray]) -> Part | None:
-        """One part with the documents that `keep` marks, or None if there are none."""
-        documents = [self.documents.read_file(part.name) for part in parts]
-        kept = [keep(own) & is_present(own) for own in documents]
-        if len(parts) == 1 and kept[0].all():
-            return parts[0]
-        if not any(mask.any() for mask in kept):
-            return None
+    def texts(self, name: str, rows: Sequence[int]) -> Iterator[str]:
+        """Yield the text of these documents of a part."""
+        ends = np.cumsum(self.documents.read_file(name, ["sentences"])[0].to_numpy())
+        sentences = self.sentences.read_file(name, ["leading", "text", "trailing"])
+        pieces = pc.binary_join_element_wise(*sentences.columns, "", null_handling="skip")
+        for row in rows:
+            yield "".join(pieces[ends[row - 1] if row else 0 : ends[row]].to_pylist())
 
-        def sentences() -> Iterator[pa.Table]:
-            for part, own, mask in zip(parts, documents, kept, strict=True):
-                yield self.sentences.read_file(part.name).filter(mask[owners(own)])
-
-        written = self.sentences.write(pa.concat_tables(sentences()))
-        rows = pa.concat_tables(own.filter(mask) for own, mask in zip(documents, kept, strict=True))
-        return Part(self.documents.write(rows, written.name), written)
+    def present_sentences(self, name: str) -> np.ndarray:
+        """Return the keys of a part's sentences, without those that `forget` has blanked."""
+        documents = self.documents.read_file(name, ["id", "sentences"])
+        keys = self.sentences.read_file(name, ["sentence"])["sentence"].to_numpy()
+        return keys[is_present(documents)[owners(documents)]]
 
 
 def owners(documents: pa.Table) -> np.ndarray:

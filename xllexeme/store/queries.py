@@ -38,7 +38,8 @@ class Store:
     """One snapshot of a store. It stays the same while later runs publish others."""
 
     def __init__(self, snapshot: Snapshot, model: str | None = None) -> None:
-        self.snapshot, self._model = snapshot, model
+        self._snapshot = snapshot
+        self._model = model
         self.periods = list(snapshot.manifest.periods)
         self._parts = Parts(snapshot)
         self._search: Search | None = None
@@ -56,6 +57,14 @@ class Store:
             check_text("--model", str(model))
             check_no_credentials(str(model))
         return cls(Snapshot.for_reading(Folder.existing(store), snapshot), model)
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """The snapshot, without what `forget` has taken out of it since the store was opened."""
+        if self._snapshot.was_rewritten():
+            self._snapshot = Snapshot(self._snapshot.folder, self._snapshot.manifest.number)
+            self._search = None
+        return self._snapshot
 
     def top(
         self,
@@ -174,11 +183,12 @@ class Store:
             check_text("--language", language)
         where = checked_texts("--where", where)
         usage, periods, count = parse_marked(text), self._periods(period), n
-        self._search = self._search or Search(self.snapshot, self._model)
-        vector = self._search.encoder.encode([usage])[0]
+        snapshot = self.snapshot
+        search = self._search = self._search or Search(snapshot, self._model)
+        vector = search.encoder.encode([usage])[0]
         while True:
             # Filtered and forgotten usages are still in the index, so look further until n are left.
-            found = self._search.nearest(vector, count, periods, language)
+            found = search.nearest(vector, count, periods, language)
             rows = found.filter(matching(self._parts, found, where)).slice(0, n)
             if len(rows) == n or count >= min(_MOST_SEARCHED, self.snapshot.manifest.index["vectors"]):
                 return cite(self._parts, rows).add_column(7, "similarity", rows["similarity"])

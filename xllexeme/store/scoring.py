@@ -21,9 +21,7 @@ from xllexeme.store.samples import Pair, by_model
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import Table
 from xllexeme.store.words import Word, Words
-
-# Part of every score's digest: raising it has the next run score all words again.
-_METHOD = 3
+from xllexeme.versions import version_of
 
 
 class _Cell(NamedTuple):
@@ -43,12 +41,14 @@ class Scorer:
     background: Background
     seed: int
     sample: int
+    version: int
 
     @classmethod
     def of(cls, snapshot: Snapshot, samples: pa.Table, tested: Collection[Pair]) -> "Scorer":
         """`samples` is the whole samples table."""
         words, settings = Words.of(snapshot), snapshot.manifest.settings
-        return cls(words, Background.of(words, samples, tested), settings["seed"], settings["sample"])
+        background = Background.of(words, samples, tested)
+        return cls(words, background, settings["seed"], settings["sample"], version_of("score"))
 
     def score(self, samples: pa.Table, earlier: Table) -> tuple[pa.Table, int]:
         """Rows without q for every word and pair, and how many were not found among the `earlier` scores."""
@@ -86,7 +86,9 @@ class Scorer:
                     b["depth"],
                     self.background.digest(word, pair),
                 )
-                digest = hash_text(_METHOD, model["fingerprint"], self.seed, word, *pair, *inputs, factor)
+                digest = hash_text(
+                    self.version, model["fingerprint"], self.seed, word, *pair, *inputs, factor
+                )
                 yield _Cell(word, pair, digest, factor)
 
     def _compute(self, samples: pa.Table, model: dict[str, Any], cells: list[_Cell]) -> pa.Table:

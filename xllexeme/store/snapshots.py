@@ -1,37 +1,20 @@
 """Snapshots: each one file that names the version of every table and the shards of the index."""
 
 import re
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
 from xllexeme.errors import UserError
 from xllexeme.store.folder import FORMAT, Folder
+from xllexeme.store.manifest import Manifest
 from xllexeme.store.tables import DataFile, Table
 
-
-@dataclass
-class Manifest:
-    """A snapshot's file. docs/store.md describes the fields."""
-
-    number: int = 0
-    created: str = ""
-    archive: str = ""
-    settings: dict[str, Any] = field(default_factory=dict)
-    # A hash of the settings under which the stored sentences were read.
-    reading: int = 0
-    # For each finished stage, a hash of the inputs that it was run on.
-    stages: dict[str, int] = field(default_factory=dict)
-    tables: dict[str, int] = field(default_factory=dict)
-    # The files of those versions, so that a query's time does not grow with Delta's log.
-    files: dict[str, list[list[Any]]] = field(default_factory=dict)
-    periods: dict[str, int] = field(default_factory=dict)
-    # The running words of each period, without repeated sentences.
-    tokens: dict[str, int] = field(default_factory=dict)
-    left_out: dict[str, int] = field(default_factory=dict)
-    models: list[dict[str, Any]] = field(default_factory=list)
-    index: dict[str, Any] = field(default_factory=dict)
-    forgotten: list[int] = field(default_factory=list)
+# It shows when the newest snapshot is lost, and `verify --repair` restores that from it.
+SPARE_COPY = "newest-snapshot.json"
+# Present while the first snapshot's tables are committed, which tells a killed run from a lost snapshot.
+_FIRST_COMMIT = "snapshots/first.pending"
 
 
 class Snapshot:
@@ -39,19 +22,30 @@ class Snapshot:
 
     def __init__(self, folder: Folder, number: int | None) -> None:
         self.folder = folder
-        self.manifest = Manifest(**folder.read_json(manifest_name(number))) if number else Manifest()
+        self._stamp = self._stamp_of(number) if number else None
+        self.manifest = Manifest.read(folder, manifest_name(number)) if number else Manifest()
+        if self.manifest.number != (number or 0):
+            raise folder.damaged(manifest_name(number or 0), "holds another snapshot")
         self._tables: dict[str, Table] = {}
         self._changed: set[str] = set()
 
     @classmethod
     def newest(cls, folder: Folder) -> "Snapshot":
-        return cls(folder, max(snapshot_numbers(folder), default=None))
+        """Open the snapshot that a writer builds on. It is empty if no run has finished."""
+        copied = 0
+        with suppress(UserError):
+            copied = Manifest.read(folder, SPARE_COPY).number
+        number = max(snapshot_numbers(folder), default=0)
+        if number < copied or not number:
+            _refuse_lost_snapshots(folder)
+        return cls(folder, number)
 
     @classmethod
     def for_reading(cls, folder: Folder, number: int | None = None) -> "Snapshot":
         """The given snapshot, or else the newest with scores, so that stages run one by one hide none."""
         numbers = snapshot_numbers(folder)
         if not numbers:
+            _refuse_lost_snapshots(folder)
             raise UserError(f"no run has finished in {folder.location} yet: run `xllexeme run`")
         if number is not None and number not in numbers:
             raise UserError(f"there is no snapshot {number}: `xllexeme status` lists those that are kept")
@@ -71,13 +65,35 @@ class Snapshot:
     def rejected(self) -> list[dict[str, str]]:
         return self.table("rejections").read(["file", "kind", "reason"]).to_pylist()
 
+    def data_files(self) -> Iterator[str]:
+        """Yield the path within the store of every file that the snapshot needs."""
+        for name in self.manifest.files:
+            yield from (f"{name}/{file.name}" for file in self.table(name).files)
+        yield from (shard["file"] for shard in self.manifest.index.get("shards", []))
+        if quantiser := self.manifest.index.get("quantiser"):
+            yield quantiser["file"]
+
     def put(self, table: Table) -> None:
         self._tables[table.name] = table
+        self.manifest.files[table.name] = [list(file) for file in table.files]
         self._changed.add(table.name)
 
     @property
     def has_changed_tables(self) -> bool:
         return bool(self._changed)
+
+    @property
+    def may_have_gaps(self) -> bool:
+        """Whether the `forget` of 0.2.0 or earlier may have left gaps in the ranks of the usages."""
+        return bool(self.manifest.forgotten) and not self.manifest.checksum
+
+    def was_rewritten(self) -> bool:
+        """Say whether `forget` or `vacuum` has replaced the snapshot's file since it was read."""
+        return self._stamp_of(self.manifest.number) not in (self._stamp, None)
+
+    def _stamp_of(self, number: int) -> tuple[int, int] | None:
+        info = self.folder.info(manifest_name(number))
+        return (info.mtime_ns, info.size) if info.is_file else None
 
     def require(self, stage: str) -> None:
         if stage not in self.manifest.stages:
@@ -96,13 +112,18 @@ class Snapshot:
             )
         if self.folder.format < FORMAT:
             self.folder.mark()
+        if not manifest.number:
+            self.folder.write_json(_FIRST_COMMIT, {})
         for name in sorted(self._changed):
             manifest.tables[name] = delta.commit(self._tables[name])
-            manifest.files[name] = [list(file) for file in self._tables[name].files]
         self._changed.clear()
         manifest.number += 1
         manifest.created = datetime.now(UTC).isoformat(timespec="seconds")
-        self.folder.write_json(manifest_name(manifest.number), asdict(manifest))
+        manifest.write(self.folder, manifest_name(manifest.number))
+        self.folder.delete(_FIRST_COMMIT)
+        # The snapshot is published, so a disk that is full by now must not make the run seem to have failed.
+        with suppress(OSError):
+            manifest.write(self.folder, SPARE_COPY)
 
 
 def manifest_name(number: int) -> str:
@@ -112,3 +133,14 @@ def manifest_name(number: int) -> str:
 def snapshot_numbers(folder: Folder) -> list[int]:
     names = (entry.base_name for entry in folder.entries("snapshots"))
     return sorted(int(name[:8]) for name in names if re.fullmatch(r"\d{8}\.json", name))
+
+
+def _refuse_lost_snapshots(folder: Folder) -> None:
+    """A run that started afresh would drop the appended documents, and read the forgotten ones."""
+    if folder.info(SPARE_COPY).is_file:
+        raise folder.damaged("snapshots", "has lost the newest snapshot")
+    if folder.entries("documents/_delta_log") and not folder.info(_FIRST_COMMIT).is_file:
+        raise UserError(
+            f"{folder.uri('snapshots')} is lost, and with it the record of appended and forgotten documents: "
+            "restore it from a backup"
+        )

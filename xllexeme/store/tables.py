@@ -132,7 +132,8 @@ class Table:
             ends = np.cumsum(sizes)
             groups, group_of_row = np.unique(np.searchsorted(ends, rows, "right"), return_inverse=True)
             skipped = ends[groups] - np.cumsum(sizes[groups])
-            return file.read_row_groups(groups.tolist(), columns).take(rows - skipped[group_of_row])
+            found = self._completed(file.read_row_groups(groups.tolist(), columns), columns)
+            return found.take(rows - skipped[group_of_row])
 
     def _group_bounds(self, name: str, file: pq.ParquetFile) -> list[tuple[str, str]]:
         if name not in self._bounds:

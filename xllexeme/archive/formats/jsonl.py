@@ -12,6 +12,7 @@ from xllexeme.archive.formats import records
 from xllexeme.archive.formats.json_values import loads, read_whole
 from xllexeme.archive.options import MEGABYTE, is_utf8
 from xllexeme.archive.problems import Unreadable, rejection, too_large
+from xllexeme.hashing import hash_bytes
 
 # Past this offset a row is known by its byte, since its line number would take reading all that is before.
 NUMBERED_BYTES = 16 * MEGABYTE
@@ -32,7 +33,7 @@ def read(entry: Entry) -> Iterator[Found]:
         try:
             fields = _fields(line, entry.options.max_document_bytes)
         except (Unreadable, UnicodeError) as error:
-            yield rejection(entry.path, error, place)
+            yield rejection(entry.path, error, place)._replace(record=hash_bytes(line.strip()))
         else:
             yield records.document(entry, fields, place, use_path)
 

@@ -6,6 +6,7 @@ from typing import Any
 from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.fields import as_string, roles
 from xllexeme.archive.problems import Unreadable, rejection
+from xllexeme.hashing import hash_text
 
 _WRAPPERS = ("metadata", "meta")
 _DEEPEST = 8
@@ -30,15 +31,21 @@ def _is_paragraphs(name: str, value: object) -> bool:
     return name == "text" and isinstance(value, list) and all(isinstance(part, str) for part in value)
 
 
+def hash_record(fields: Mapping[str, str]) -> int:
+    """Return a hash of a row that ignores the order of its fields, and those that are empty."""
+    return hash_text(*(f"{name}={value}" for name, value in sorted(fields.items()) if value))
+
+
 def document(entry: Entry, fields: dict[str, str], place: str, use_path: bool) -> Found:
     """`use_path` is false where other records have dates: export-2023.jsonl must not date the odd one out."""
     found = roles(fields, entry.options)
+    record = hash_record(fields)
     if not found.text:
-        return rejection(entry.path, no_text_field(fields), place)
+        return rejection(entry.path, no_text_field(fields), place)._replace(record=record)
     text = fields.pop(found.text[0])
     id = fields.pop(found.id[0]).strip() if found.id else ""
     metadata = {name: value for name, cell in fields.items() if (value := cell.strip())}
-    return entry.document(text, metadata, id=id, place=place, use_path=use_path)
+    return entry.document(text, metadata, id=id, place=place, use_path=use_path, record=record)
 
 
 def no_text_field(names: Iterable[str]) -> Unreadable:

@@ -65,6 +65,7 @@ def _usage(entry: Entry, fields: dict[str, str], place: str) -> Found:
         place=place,
         date=date and Date(date.label, date.first_year, date.first_year),
         use_path=False,
+        record=records.hash_record(fields),
         sentences=[(0, len(text))],
         tokens=[
             Token(start, end, _PART_OF_SPEECH.sub("", metadata.get("lemma", "")), metadata.get("pos", ""))

@@ -6,6 +6,7 @@ from xllexeme.archive.documents import Date
 from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.layouts import as_page, is_page, semeval_corpus
 from xllexeme.archive.streams import decode
+from xllexeme.hashing import hash_text
 
 
 def read(entry: Entry) -> Iterator[Found]:
@@ -18,4 +19,10 @@ def read(entry: Entry) -> Iterator[Found]:
     date = None if entry.row else Date(f"corpus{corpus}", corpus, corpus)
     for number, line in enumerate(entry.lines(), 1):
         if text := line.strip():
-            yield entry.document(text, place=f"line {number}", date=date, sentences=[(0, len(text))])
+            yield entry.document(
+                text,
+                place=f"line {number}",
+                date=date,
+                sentences=[(0, len(text))],
+                record=hash_text(corpus, text),
+            )

@@ -9,9 +9,9 @@ import xllexeme
 from tests import corpus
 from tests.corpus import SETTINGS, assert_same, contents
 from xllexeme import Store, UserError
-from xllexeme.store.forget import forget
-from xllexeme.store.vacuum import vacuum
-from xllexeme.store.verify import find_problems
+from xllexeme.store.upkeep.forget import forget
+from xllexeme.store.upkeep.vacuum import vacuum
+from xllexeme.store.upkeep.verify import find_problems
 
 SECRET = {"id": "secret", "date": "1950", "author": "Zanzibar", "text": "The plane hid Quixotic horses."}
 

@@ -1,0 +1,45 @@
+"""The note of a rewriting of all snapshots. It stays in the store until that is finished."""
+
+from dataclasses import asdict, dataclass, field
+
+import numpy as np
+
+from xllexeme.store.folder import Folder
+
+_NOTE = "unfinished.json"
+
+
+@dataclass
+class Removal:
+    """What is to be forgotten. An empty one only clears unowned vectors and mends the Delta logs."""
+
+    # As the user named the document.
+    request: str = ""
+    marks: list[int] = field(default_factory=list)
+    # The rows of the documents, by part.
+    rows: dict[str, list[int]] = field(default_factory=dict)
+    own_ids: list[str] = field(default_factory=list)
+    # The files that are one of the documents, and whose names must go too.
+    files: list[str] = field(default_factory=list)
+
+    @classmethod
+    def unfinished(cls, folder: Folder) -> "Removal | None":
+        """Return the one that was interrupted, if any was."""
+        if not folder.info(_NOTE).is_file:
+            return None
+        try:
+            return cls(**folder.read_json(_NOTE))
+        except TypeError as error:
+            raise folder.damaged(_NOTE, "is damaged") from error
+
+    def begin(self, folder: Folder) -> None:
+        """Leave the note, so that the next writer finishes the work if this one cannot."""
+        folder.write_json(_NOTE, asdict(self))
+
+    def end(self, folder: Folder) -> None:
+        """Take the note away."""
+        folder.delete(_NOTE)
+
+    def mask(self, part: str, documents: int) -> np.ndarray:
+        """Mark the documents of a part that are to go."""
+        return np.isin(np.arange(documents), self.rows.get(part, []))
