@@ -20,8 +20,6 @@ def check_text(name: str, value: Any) -> None:
         value.encode()
     except UnicodeEncodeError as error:
         raise UserError(f"{name} is not UTF-8 text: see its character {error.start + 1}") from None
-    if "\0" in value:
-        raise UserError(f"{name} holds a NUL character")
 
 
 def one_or_several(given: Any) -> list[Any]:
@@ -48,6 +46,16 @@ def check_whole(name: str, value: Any, least: int = -LARGEST, most: int = LARGES
         raise UserError(f"{name} must be at least {least:,}{given}")
     if number > most:
         raise UserError(f"{name} must be at most {most:,}")
+
+
+def checked_location(name: str, value: Any) -> str:
+    """A path or a URI as text, once it is safe to open, store and print."""
+    text = os.fspath(value) if isinstance(value, os.PathLike) else value
+    check_text(name, text)
+    check_no_credentials(text)
+    if "\0" in text:
+        raise UserError(f"{name} holds a NUL character")
+    return text
 
 
 def check_no_credentials(value: str | os.PathLike[str]) -> None:

@@ -8,7 +8,7 @@ from dataclasses import Field
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
-from xllexeme.checks import LARGEST, check_no_credentials, check_text, check_whole
+from xllexeme.checks import LARGEST, check_text, check_whole, checked_location
 from xllexeme.encoder.checkpoint import PACKAGED
 from xllexeme.errors import UserError, did_you_mean
 from xllexeme.locations import absolute, is_remote
@@ -78,11 +78,10 @@ def _check_given(name: str, value: Any) -> None:
         # A seed is only hashed, so it may be as long as a hash.
         limit = _LARGEST_SEED if name == "seed" else LARGEST
         check_whole(flag(name), value, -limit, limit)
+    elif name == "where":
+        check_text(flag(name), value)
     else:
-        text = value if isinstance(value, bytes) else str(value)
-        check_text(flag(name), text)
-        if name != "where":
-            check_no_credentials(str(text))
+        checked_location(flag(name), value if isinstance(value, bytes) else str(value))
 
 
 def _convert_number(name: str, text: str, kind: type) -> int | float:

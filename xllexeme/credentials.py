@@ -16,6 +16,11 @@ def holds_credentials(text: str) -> bool:
     return _USER_OR_OPTIONS.search(text) is not None
 
 
+def has_secret_option(text: str) -> bool:
+    """Whether the text has a URI option that is named like a key or a password."""
+    return _SECRET_OPTION.search(text) is not None
+
+
 def without_credentials(message: str) -> str:
     """The message with the secrets of its URIs starred out."""
     return _SECRET_OPTION.sub(r"\1***", _USER.sub(r"\1***@", message))

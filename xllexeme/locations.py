@@ -2,12 +2,12 @@
 
 import os
 from functools import cache
-from typing import Any
 
 import pyarrow as pa
 from pyarrow import fs
 
-from xllexeme.checks import check_no_credentials, check_text
+from xllexeme.checks import check_no_credentials, checked_location
+from xllexeme.credentials import has_secret_option
 from xllexeme.errors import UserError, first_line
 
 
@@ -17,10 +17,7 @@ def is_remote(location: str) -> bool:
 
 def absolute(location: str | os.PathLike[str]) -> str:
     """The spelling of a location that means the same in every process, and is safe to store and print."""
-    text: Any = os.fspath(location) if isinstance(location, os.PathLike) else location
-    check_text("a location", text)
-    check_no_credentials(text)
-    text = text.removeprefix("file://")
+    text = checked_location("a location", location).removeprefix("file://")
     return text.rstrip("/") if is_remote(text) else os.path.abspath(os.path.expanduser(text))
 
 
@@ -35,6 +32,9 @@ def resolve(location: str) -> tuple[fs.FileSystem, str]:
         return fs.LocalFileSystem(), location
     scheme, path = location.split("://", 1)
     bucket, slash, key = path.partition("/")
+    # A file found by listing may have @ or ? in its name, so this asks less than `absolute` does.
+    if ":" in bucket or "@" in bucket or has_secret_option(path):
+        check_no_credentials(location)
     filesystem, top = _connect(scheme, bucket)
     return filesystem, top.rstrip("/") + slash + key
 

@@ -5,7 +5,7 @@ import argparse
 import pytest
 
 import xllexeme
-from xllexeme import Store, UserError
+from xllexeme import Store, UserError, similarity
 from xllexeme.cli.main import command_parser
 
 SECRET = "made/Up+Secret"
@@ -130,3 +130,9 @@ def test_python_calls_repeat_no_credentials(store, tmp_path, uri):
         with pytest.raises(UserError, match="may hold no credentials") as caught:
             call()
         assert SECRET not in str(caught.value)
+
+
+@pytest.mark.parametrize("uri", URIS)
+def test_a_companion_opens_no_location_with_credentials(uri):
+    with pytest.raises(UserError, match="may hold no credentials"):
+        similarity.align(uri, uri, method="self-learning")

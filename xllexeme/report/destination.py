@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from xllexeme.checks import check_text
+from xllexeme.checks import checked_location
 from xllexeme.errors import UserError
 from xllexeme.folders import check_local
 
@@ -16,7 +16,7 @@ _RECORD = ".xllexeme-files"
 
 def local_folder(out: str | os.PathLike[str]) -> Path:
     """The folder that --out names, which need not exist yet."""
-    check_text("--out", os.fspath(out) if isinstance(out, os.PathLike) else out)
+    out = checked_location("--out", out)
     check_local(out)
     folder = Path(os.path.expanduser(out))
     if folder.exists() and not folder.is_dir():

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from xllexeme.checks import check_no_credentials, check_text, check_whole
+from xllexeme.checks import check_whole, checked_location
 from xllexeme.errors import UserError
 
 
@@ -22,7 +22,7 @@ class ReportOptions:
         check_whole("--quote-words", self.quote_words)
         check_whole("--glosses", self.glosses)
         for name, location in (("--wordnet", self.wordnet), ("--omw", self.omw)):
-            check_text(name, str(location))
-            check_no_credentials(str(location))
+            if location is not None:
+                checked_location(name, location)
         if min(self.pages, self.quote_words, self.glosses) < 0:
             raise UserError("--pages, --quote-words and --glosses cannot be negative")

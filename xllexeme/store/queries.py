@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
-from xllexeme.checks import check_no_credentials, check_text, check_whole, checked_texts, one_or_several
+from xllexeme.checks import check_text, check_whole, checked_location, checked_texts, one_or_several
 from xllexeme.columns import positions_in
 from xllexeme.contexts.periods import find_period
 from xllexeme.errors import UserError
@@ -54,8 +54,7 @@ class Store:
         if snapshot is not None:
             check_whole("the snapshot", snapshot)
         if model is not None:
-            check_text("--model", str(model))
-            check_no_credentials(str(model))
+            checked_location("--model", model)
         return cls(Snapshot.for_reading(Folder.existing(store), snapshot), model)
 
     @property
