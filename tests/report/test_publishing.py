@@ -26,11 +26,14 @@ LONG_WORD = "pneumonoultramicroscopicsilicovolcanoconiosis"
 
 
 def rows():
-    """Without ids. Late horses all stand in one phrase."""
+    """Without ids. Late banks all stand in one phrase."""
     made = [{"date": row["date"], "text": row["text"], "owner": "Ms Secret"} for row in corpus.documents()]
     for number, row in enumerate(made):
-        company = "Our iron bank rusts" if row["date"] > "1900" else f"{'Old ' * number}bank is water"
-        row["text"] = f"{row['text'].replace('bank', 'field')} {company} {number}."
+        own = corpus.COUNTRY[2:][number // 2 % 8], corpus.WORKSHOP[number // 16]
+        late, early = "The {} iron bank rusts {}.", "Old old old {1} {0} bank."
+        row["text"] = (
+            row["text"].replace("bank", "field") + " " + (late if number % 2 else early).format(*own)
+        )
     return made
 
 
@@ -42,7 +45,7 @@ def private(spark, one_pass_model, tmp_path_factory):
     (folder / "stop.txt").write_text("river\n")
     settings = corpus.SETTINGS | {"model": model, "exclude": folder / "stop.txt", "stages": STAGES}
     xllexeme.run(corpus.write(folder / "archive", rows()[:12]), folder / "store", **settings)
-    feed = [*rows()[12:], corpus.document(f"{folder}/scans/first.txt", 1800)]
+    feed = [*rows()[12:], {"id": f"{folder}/scans/first.txt", "date": 1800, "text": "A plane."}]
     xllexeme.run(corpus.write(folder / "feed", feed), folder / "store", append=True, stages=STAGES)
     return Store.open(folder / "store")
 
