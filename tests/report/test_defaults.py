@@ -144,6 +144,17 @@ def test_since_knows_a_model_by_its_content(run, archive, copy, one_pass_model, 
         other.top(since=1)
 
 
+def test_since_sees_a_new_seed_and_an_edited_table_of_spellings(run, archive, notes, tmp_path):
+    table, store = tmp_path / "spellings.csv", tmp_path / "store"
+    table.write_text("olde,old\n")
+    run(archive, store, spellings=table)
+    assert len(run(archive, store, seed=1).top(since=1))
+    assert "--seed was 0 and is 1" in notes.text
+    table.write_text("olde,old\npilot,carpenter\n")
+    with pytest.raises(UserError, match="the table of --spellings"):
+        run(archive, store).top(since=2)
+
+
 def test_since_keeps_to_the_shared_periods_and_says_that_the_words_differ(run, copy, notes, tmp_path):
     night = [corpus.document(f"n{number}", 2001) for number in range(12)]
     archive = corpus.write(tmp_path / "archive", rows() + night)
