@@ -69,11 +69,11 @@ def from_old_rows(document, file, analysis):
 @settings(deadline=None)
 @given(TEXTS.filter(str.strip))
 def test_old_rows_keep_every_character_in_its_place(text):
-    restored = from_old_rows(Document("d", DATE, text), "a.txt", Analysis())
+    document = Document("d", DATE, text)
+    restored = from_old_rows(document, "a.txt", Analysis())
     assert restored.tokens is None
-    assert [(n, c) for n, c in enumerate(restored.text) if not c.isspace()] == [
-        (n, c) for n, c in enumerate(text) if not c.isspace()
-    ]
+    for row in analyse([document], "en", Analysis())[1].to_pylist():
+        assert restored.text[row["offset"] :].startswith(row["text"])
 
 
 @pytest.mark.parametrize("file", ["a.conllu", "a.vrt.gz", "a.xml", "a.zip"])

@@ -1,26 +1,22 @@
 """Documents to rows of sentences with their words."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from xllexeme.archive.documents import Document
 from xllexeme.contexts.languages import language_code
-from xllexeme.contexts.lexicon import Lexicon, is_word
+from xllexeme.contexts.lexicon import Lexicon
 from xllexeme.contexts.originals import original_columns
-from xllexeme.contexts.segmenting import segmenter
-from xllexeme.contexts.sentences import Span, sentence_spans
+from xllexeme.contexts.placing import place_sentences
+from xllexeme.contexts.reading import SEPARATOR, read, single_line
+from xllexeme.contexts.sentences import Span
+from xllexeme.contexts.tokens import find_words, take_marked_words, word_columns
 from xllexeme.hashing import hash_text
 from xllexeme.schemas.tables import DOCUMENTS, SENTENCES
-
-_WordColumns = dict[str, pa.Array]
-# This joins the tags of a restored token of which it is only known that it had one of them.
-ANY_OF = "\t"
 
 
 @dataclass(frozen=True)
@@ -54,23 +50,33 @@ def analyse(documents: Sequence[Document], language: str, analysis: Analysis) ->
     The documents share a language, and either all or none of them mark their own words. Under settings
     that need parts of speech, a document without them has sentences and no words.
     """
-    spans = [sentence_spans(document.text, language, document.sentences) for document in documents]
-    texts = [d.text[start:end] for d, own in zip(documents, spans, strict=True) for start, end in own]
+    lexicon = analysis.lexicon(language)
+    suffix = analysis.suffix(language)
+    original = SEPARATOR.join(document.text for document in documents)
+    reading = read([document.text for document in documents], lexicon)
+    sentences, spans = place_sentences(documents, original, reading, language)
     needs_tags = bool(analysis.pos) or analysis.match == "lemma-pos"
     if documents[0].tokens is None and not needs_tags:
-        words = _find_words(texts, language, analysis)
+        words, tokens = find_words(reading, lexicon, analysis.match, suffix)
     else:
-        words = _take_marked_words(documents, spans, language, analysis)
+        words, tokens = take_marked_words(documents, reading, lexicon, analysis.match, analysis.pos, suffix)
+    flat = single_line(reading.text)
+    texts = [d.text[start:end] for d, own in zip(documents, spans, strict=True) for start, end in own]
+    readings = [
+        flat[start:end] for start, end in zip(sentences.starts.tolist(), sentences.ends.tolist(), strict=True)
+    ]
+    keys = pa.array(map(hash_text, readings), pa.int64())
     described = pa.Table.from_pylist(list(map(_describe, documents, spans)), DOCUMENTS.schema)
     columns = {
         "document": np.repeat(described["document"].to_numpy(), described["sentences"].to_numpy()),
         "offset": [start for own in spans for start, _ in own],
-        "sentence": [hash_text(text) for text in texts],
-        # Line breaks differ between copies of one text, and must not change its place in a sample.
-        "wording": [hash_text(" ".join(text.split())) for text in texts],
+        "sentence": keys,
+        "wording": keys,
         "text": texts,
+        "reading": [None if read == text else read for read, text in zip(readings, texts, strict=True)],
     }
-    return described, pa.table(columns | words | original_columns(documents, spans), SENTENCES.schema)
+    columns |= word_columns(words, tokens, sentences, original, flat)
+    return described, pa.table(columns | original_columns(documents, spans), SENTENCES.schema)
 
 
 def _describe(document: Document, spans: list[Span]) -> dict[str, object]:
@@ -84,51 +90,4 @@ def _describe(document: Document, spans: list[Span]) -> dict[str, object]:
         "unit": document.unit,
         "metadata": document.metadata,
         "sentences": len(spans),
-    }
-
-
-def _find_words(texts: list[str], language: str, analysis: Analysis) -> _WordColumns:
-    """Segments all sentences as one text, and looks each distinct form up once."""
-    lexicon, suffix = analysis.lexicon(language), analysis.suffix(language)
-    forms, starts, lemmas = segmenter(language)("\0".join(texts))
-    coded = (forms if lemmas is None or analysis.match == "form" else lemmas).dictionary_encode()
-    entries = [lexicon.entry(form) for form in coded.dictionary.to_pylist()]
-    codes = coded.indices.to_numpy()
-    kept = np.array([word is not None for word, _, _ in entries], bool)[codes]
-    codes = codes[kept]
-    words = pa.array([word and word + suffix for word, _, _ in entries], pa.string()).take(codes)
-    if lemmas is None:
-        forms = pa.array([form for _, form, _ in entries], pa.string()).take(codes)
-    else:
-        forms = pc.filter(forms, kept)
-    starts = starts[kept] + np.array([skipped for _, _, skipped in entries], np.int64)[codes]
-    text_starts = np.cumsum([0, *(len(text) + 1 for text in texts)])
-    offsets = np.searchsorted(starts, text_starts).astype(np.int32)
-    starts = (starts - np.repeat(text_starts[:-1], np.diff(offsets))).astype(np.int32)
-    columns = {"words": words, "forms": forms, "starts": starts}
-    return {name: pa.ListArray.from_arrays(offsets, values) for name, values in columns.items()}
-
-
-def _take_marked_words(
-    documents: Sequence[Document], spans: list[list[Span]], language: str, analysis: Analysis
-) -> _WordColumns:
-    lexicon, suffix = analysis.lexicon(language), analysis.suffix(language)
-    sentences: list[list[tuple[str, str, int]]] = []
-    for document, own in zip(documents, spans, strict=True):
-        first, begins = len(sentences), [start for start, _ in own]
-        sentences += [[] for _ in own]
-        for start, end, lemma, pos in document.tokens or ():
-            form, number = document.text[start:end], bisect_right(begins, start) - 1
-            if number < 0 or end > own[number][1] or not is_word(form):
-                continue
-            if analysis.pos and not any(tag in analysis.pos for tag in pos.upper().split(ANY_OF)):
-                continue
-            word = lexicon.spelling(lemma) if lemma and analysis.match != "form" else lexicon.word(form)
-            tag = f"_{pos.upper()}" if pos and ANY_OF not in pos and analysis.match == "lemma-pos" else ""
-            sentences[first + number].append((word + tag + suffix, form, start - begins[number]))
-    return {
-        name: pa.array(
-            [[token[side] for token in row] for row in sentences], SENTENCES.schema.field(name).type
-        )
-        for side, name in enumerate(("words", "forms", "starts"))
     }

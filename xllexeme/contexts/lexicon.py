@@ -28,7 +28,12 @@ class Lexicon:
         self._keep_capitals = by_lemma and language in _CAPITALISE_NOUNS
         self._letters = _PLAIN | _LETTER_VARIANTS.get(language, {})
         self._spellings = {self._plain(old).lower(): self._plain(new).lower() for old, new in spellings}
+        self.respells = bool(self._spellings)
+        # A reading has its spellings mapped already, and they must not be mapped twice.
+        self.as_read: Lexicon = Lexicon(language, by_lemma) if self.respells else self
         self.entry = lru_cache(1 << 19)(self._entry)
+        self.respelled = lru_cache(1 << 19)(self._respelled)
+        self.knows_in_any_spelling = lru_cache(1 << 16)(self._knows_in_any_spelling)
 
     def spelling(self, form: str) -> str:
         """The form without what print and typing add: ligatures, long s, broken lines, capitals."""
@@ -55,6 +60,18 @@ class Lexicon:
                 if end - start > 1 and self.word(form[start:end]) == word:
                     return word, form[start:end], start
         return word, form, 0
+
+    def _respelled(self, form: str) -> str:
+        """The form in its mapped spelling, with its own capitals."""
+        new = self._spellings.get(self._plain(form).lower())
+        if new is None:
+            return form
+        if form.isupper() and len(form) > 1:
+            return new.upper()
+        return new[:1].upper() + new[1:] if form[:1].isupper() else new
+
+    def _knows_in_any_spelling(self, form: str) -> bool:
+        return self.knows(self._respelled(form))
 
     def _plain(self, form: str) -> str:
         if "\n" in form:

@@ -12,7 +12,12 @@ import pyarrow.compute as pc
 from xllexeme.contexts.analysis import Analysis
 from xllexeme.contexts.languages import split_language
 from xllexeme.contexts.lexicon import Lexicon
+from xllexeme.contexts.reading import read
 from xllexeme.contexts.segmenting import segmenter
+
+# The columns of the sentences table that say where its words stand, and those needed to find phrases too.
+TOKEN_COLUMNS = ["words", "forms", "starts", "reading_forms", "reading_starts"]
+PHRASE_COLUMNS = [*TOKEN_COLUMNS, "text", "reading"]
 
 
 class Step(NamedTuple):
@@ -59,7 +64,9 @@ def _steps(text: str, lexicon: Lexicon, analysis: Analysis) -> tuple[Step, ...]:
     if tagged := re.fullmatch(r"(\S+)_(\w+)", text):
         tag = tagged[2].upper() if analysis.match == "lemma-pos" else tagged[2].lower()
         return (Step(f"{lexicon.spelling(tagged[1])}_{tag}{suffix}", "", ""),)
+    text = read([text], lexicon).text
     forms, starts, lemmas = segmenter(lexicon.language)(text)
+    lexicon = lexicon.as_read if lemmas is None or analysis.match == "form" else lexicon
     bases = forms if lemmas is None or analysis.match == "form" else lemmas
     steps, end = [], 0
     for form, base, start in zip(forms.to_pylist(), bases.to_pylist(), starts.tolist(), strict=True):
@@ -79,12 +86,13 @@ def find_occurrences(sentences: pa.Table, targets: list[Target] | None) -> Occur
     if targets is None:
         tokens = np.arange(len(codes), dtype=np.int32)
         return Occurrences(names, codes, rows, tokens, tokens)
-    forms, form_codes = coded_tokens(sentences["forms"])
+    forms, form_codes = read_forms(sentences, *coded_tokens(sentences["forms"]))
     steps = [step for target in targets for step in target.steps]
     by_word = _tokens_by_name(names, codes, {step.word for step in steps})
     by_spelling = _tokens_by_name(pc.utf8_lower(forms), form_codes, {step.spelling for step in steps})
     none: np.ndarray = np.empty(0, np.int64)
-    starts = pc.list_flatten(sentences["starts"]).to_numpy()
+    starts = read_starts(sentences)
+    texts = pc.coalesce(sentences["reading"], sentences["text"])
     found = []
     for target in targets:
         firsts = none
@@ -96,7 +104,6 @@ def find_occurrences(sentences: pa.Table, targets: list[Target] | None) -> Occur
                 before = firsts + distance - 1
                 gap_starts = starts[before] + np.asarray(pc.utf8_length(forms.take(form_codes[before])))
                 gaps = zip(rows[firsts].tolist(), gap_starts, starts[before + 1], strict=True)
-                texts = sentences["text"]
                 firsts = firsts[["".join(texts[row].as_py()[a:b].split()) == step.gap for row, a, b in gaps]]
         found.append(firsts)
     codes, firsts = np.repeat(np.arange(len(targets)), [len(own) for own in found]), np.concatenate(found)
@@ -108,6 +115,28 @@ def coded_tokens(column: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
     """A column of lists as its distinct strings, and each token's number among them."""
     coded = pc.list_flatten(column).dictionary_encode().combine_chunks()
     return coded.dictionary, coded.indices.to_numpy()
+
+
+def read_forms(sentences: pa.Table, forms: pa.Array, codes: np.ndarray) -> tuple[pa.Array, np.ndarray]:
+    """Turn the coded forms of the sentences into those of their readings."""
+    differs = _differs(sentences, "reading_forms")
+    if not differs.any():
+        return forms, codes
+    others, other_codes = coded_tokens(sentences["reading_forms"])
+    codes = codes.copy()
+    codes[differs] = other_codes + len(forms)
+    return pa.concat_arrays([forms, others]), codes
+
+
+def read_starts(sentences: pa.Table) -> np.ndarray:
+    """Return where each token starts in its sentence's reading."""
+    starts = pc.list_flatten(sentences["starts"]).to_numpy().copy()
+    starts[_differs(sentences, "reading_starts")] = pc.list_flatten(sentences["reading_starts"]).to_numpy()
+    return starts
+
+
+def _differs(sentences: pa.Table, column: str) -> np.ndarray:
+    return np.repeat(sentences[column].is_valid().to_numpy(), pc.list_value_length(sentences["starts"]))
 
 
 def _tokens_by_name(names: pa.Array, codes: np.ndarray, wanted: set[str]) -> dict[str, np.ndarray]:

@@ -8,9 +8,10 @@ import pyarrow as pa
 from xllexeme.archive.documents import Date, Document, Token
 from xllexeme.archive.kinds import kind_of
 from xllexeme.archive.layouts import semeval_corpus
-from xllexeme.contexts.analysis import ANY_OF, Analysis
+from xllexeme.contexts.analysis import Analysis
 from xllexeme.contexts.languages import split_language
 from xllexeme.contexts.originals import SENTENCE_COLUMNS, TOKEN_COLUMNS
+from xllexeme.contexts.tokens import ANY_OF
 
 _Row = dict[str, Any]
 _TAGGED_FORMATS = ("conllu", "vertical")

@@ -1,20 +1,23 @@
 """Where the words of a text stand."""
 
+import sys
 from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import regex
 
+from xllexeme.contexts.characters import code_points, substrings
 from xllexeme.errors import UserError
 
 LINE_END_HYPHEN = r"[-¬\xad‐⸗][ \t]*\r?\n[ \t]*"
 # Combining marks and joiners stay inside a word, and so do a hyphen, an apostrophe and the & of R&D.
 _LETTERS = r"[\p{L}\p{M}\p{N}]++"
-WORD = regex.compile(rf"({_LETTERS}(?:(?:[-‐‑'’&\xad\u200c\u200d]|{LINE_END_HYPHEN}){_LETTERS})*)")
+_JOINERS = "-‐‑'’&\xad\u200c\u200d"
+_LETTER, _JOINER = 1, 2
+WORD = regex.compile(rf"({_LETTERS}(?:(?:[{_JOINERS}]|{LINE_END_HYPHEN}){_LETTERS})*)")
 
 
 class Segments(NamedTuple):
@@ -45,14 +48,27 @@ def segmenter(language: str) -> Callable[[str], Segments]:
 
 
 def _spaced_words(text: str) -> Segments:
-    # Gaps and words alternate, so their lengths give the offsets with no Python work per word.
-    pieces = pa.array(WORD.split(text), pa.string())
-    ends = np.cumsum(pc.utf8_length(pieces).to_numpy())
-    return Segments(pieces.take(np.arange(1, len(pieces), 2)), ends[:-1:2])
+    """The matches of WORD in a text without broken lines, found with no Python work for each."""
+    kinds = _character_kinds().take(code_points(f" {text} "))
+    in_word = kinds == _LETTER
+    joiners = np.flatnonzero(kinds == _JOINER)
+    in_word[joiners] = in_word[joiners - 1] & in_word[joiners + 1]
+    edges = np.flatnonzero(in_word[1:] != in_word[:-1])
+    return Segments(substrings(text, edges[::2], edges[1::2]), edges[::2])
+
+
+@cache
+def _character_kinds() -> np.ndarray:
+    every = np.arange(sys.maxunicode + 1, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    kinds = np.zeros(len(every), np.uint8)
+    for letters in regex.finditer(_LETTERS, every):
+        kinds[letters.start() : letters.end()] = _LETTER
+    kinds[code_points(_JOINERS)] = _JOINER
+    return kinds
 
 
 def _japanese_words(tagger: Any, text: str) -> list[tuple[str, str]]:
-    # MeCab stops reading at a NUL, which is also what parts one sentence from the next.
+    # MeCab stops reading at a NUL, which is also what parts one document from the next.
     return [(w.surface, w.feature.orthBase or w.surface) for part in text.split("\0") for w in tagger(part)]
 
 

@@ -1,7 +1,7 @@
 """A text's sentences, as spans."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import sentencex
 
@@ -17,17 +17,21 @@ _SENTENCE_END = re.compile(
 _UP_TO_LAST_GAP = re.compile(r".*[^\s\-¬\xad‐⸗]\s+", re.DOTALL)
 
 
-def sentence_spans(text: str, language: str, marked: list[Span] | None = None) -> list[Span]:
-    """Spans without outer white space and of bounded length. `marked` holds the file's own sentences."""
+def sentence_spans(text: str, language: str) -> list[Span]:
+    """Return the sentences that sentencex finds in the text as it stands."""
+    return bounded_spans(text, _detected(text, language))
+
+
+def bounded_spans(text: str, sentences: Iterable[Span]) -> list[Span]:
+    """Return the sentences without outer white space, and with the endless ones cut."""
     spans = []
-    for span in _detected(text, language) if marked is None else marked:
+    for span in sentences:
         for start, end in (span,) if span[1] - span[0] <= MAX_SENTENCE else _cut(text, *span):
             sentence = text[start:end]
             if stripped := sentence.strip():
                 start += sentence.index(stripped[0])
                 spans.append((start, start + len(stripped)))
-    # Marks that hold no text would leave the document without a row to keep it in.
-    return spans if spans or marked is None else sentence_spans(text, language)
+    return spans
 
 
 def _detected(text: str, language: str) -> Iterator[Span]:

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xllexeme.contexts.occurrences import Occurrences, coded_tokens
+from xllexeme.contexts.occurrences import Occurrences, coded_tokens, read_forms, read_starts
 from xllexeme.hashing import hash_text, mix
 
 Columns = dict[str, pa.Array | np.ndarray]
@@ -14,18 +14,30 @@ _CAPITALISING = 0.2
 
 
 class Surroundings:
-    """Of the tokens in some sentences' `forms` and `starts`. `owners` numbers each sentence's document."""
+    """Describes tokens as the model reads them. `owners` numbers each sentence's document."""
 
     def __init__(self, sentences: pa.Table, owners: np.ndarray) -> None:
-        self._forms, self._codes = coded_tokens(sentences["forms"])
+        written, self._written_codes = coded_tokens(sentences["forms"])
+        self._written_lengths = pc.utf8_length(written).to_numpy()
+        self._written_starts = pc.list_flatten(sentences["starts"]).to_numpy()
+        self._forms, self._codes = read_forms(sentences, written, self._written_codes)
         self._lower, self._owners = pc.utf8_lower(self._forms), owners
-        self._starts = pc.list_flatten(sentences["starts"]).to_numpy()
+        self._starts = read_starts(sentences)
         self._lengths = pc.utf8_length(self._forms).to_numpy()
         self._bounds = np.append(0, np.cumsum(pc.list_value_length(sentences["starts"])))
 
     def spans(self, found: Occurrences) -> Columns:
-        form = self._lower.take(self._codes[found.firsts])
-        return {"form": form, "start": self._starts[found.firsts], "end": self._ends(found.lasts)}
+        """Return each occurrence's form as it is read, and its span in the sentence's original text."""
+        lengths = self._written_lengths[self._written_codes[found.lasts]]
+        return {
+            "form": self._lower.take(self._codes[found.firsts]),
+            "start": self._written_starts[found.firsts],
+            "end": self._written_starts[found.lasts] + lengths,
+        }
+
+    def reading_spans(self, found: Occurrences) -> Columns:
+        """Return each occurrence's span in the sentence's reading."""
+        return {"reading_start": self._starts[found.firsts], "reading_end": self._ends(found.lasts)}
 
     def neighbours(self, found: Occurrences) -> Columns:
         """The words that touch each occurrence or else "", and a key of the few words on both sides."""

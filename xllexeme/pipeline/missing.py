@@ -20,7 +20,7 @@ from xllexeme.progress import log
 from xllexeme.store.folder import Folder
 from xllexeme.store.parts import Parts, parts_of
 from xllexeme.store.samples import is_scored, samples_in, scored_usages
-from xllexeme.store.vectors import KEY_COLUMNS, adopt_vectors, without_vectors
+from xllexeme.store.vectors import adopt_vectors, as_read, without_vectors
 
 REPORTS = "progress"
 FASTER = "this is hours on a CPU: --model small, --screen small, --top 50 or a smaller --sample take far less"
@@ -46,10 +46,10 @@ def missing_sentences(
     def find(share: pa.Table) -> Addressed:
         deepest = with_column(share, "depth", np.maximum(share["depth"].to_numpy(), look_ahead))
         rows = without_vectors(vectors, scored_usages(usages, deepest))
-        rows = rows.append_column("needed", [is_scored(rows, share)])
-        return rows.select([*KEY_COLUMNS, "needed", "part", "sentence_row"]), positions_in(
-            rows["part"], parts
-        )
+        keys = as_read(rows).append_column("needed", [is_scored(rows, share)])
+        for name in ("part", "sentence_row"):
+            keys = keys.append_column(name, rows[name])
+        return keys, positions_in(rows["part"], parts)
 
     found = shares(job, samples).map(find)
     count = int(samples["depth"].to_numpy().sum())

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from xllexeme.columns import positions_in
 from xllexeme.contexts import metadata, sampling
-from xllexeme.contexts.occurrences import Target, find_occurrences
+from xllexeme.contexts.occurrences import PHRASE_COLUMNS, TOKEN_COLUMNS, Target, find_occurrences
 from xllexeme.contexts.periods import Period, place
 from xllexeme.contexts.surroundings import Surroundings
 from xllexeme.store.parts import Parts, is_present, owners
@@ -48,7 +48,7 @@ class Scan:
 
     def counts(self, name: str, repeated: np.ndarray) -> pa.Table:
         """Usages by word, period and level. The rows of ALL_WORDS count every word, listed or not."""
-        part = self._load(name, ["words", "forms", "starts", "text"] if self.targets else ["words"], repeated)
+        part = self._load(name, PHRASE_COLUMNS if self.targets else ["words"], repeated)
         found = find_occurrences(part.sentences, self.targets)
         counted = part.period[found.rows] >= 0
         rows = found.rows[counted]
@@ -63,9 +63,7 @@ class Scan:
 
     def candidates(self, name: str, repeated: np.ndarray, words: pa.Array, cutoffs: np.ndarray) -> pa.Table:
         """The usages at or past the cutoff of their word and period. `word` is a number among `words`."""
-        part = self._load(
-            name, ["sentence", "words", "forms", "starts", *["text"] * bool(self.targets)], repeated
-        )
+        part = self._load(name, ["sentence", *(PHRASE_COLUMNS if self.targets else TOKEN_COLUMNS)], repeated)
         found = find_occurrences(part.sentences, self.targets)
         # Unwanted words and periods index the last row and column, which no level reaches.
         cutoffs = np.pad(cutoffs, (0, 1), constant_values=sampling.LEVELS)
@@ -86,7 +84,7 @@ class Scan:
             "sentence_row": rows,
         }
         around = Surroundings(part.sentences, part.owner)
-        columns |= around.spans(found) | around.neighbours(found)
+        columns |= around.spans(found) | around.reading_spans(found) | around.neighbours(found)
         return pa.table(columns | {"capital": around.capitals(found)})
 
     def _load(self, name: str, columns: list[str], repeated: np.ndarray | None) -> _Loaded:

@@ -13,8 +13,9 @@ import pyarrow.compute as pc
 from xllexeme.columns import sort_by
 from xllexeme.encoder.estimate import SAMPLE_SENTENCES, estimate
 from xllexeme.pipeline.placement import Placement
+from xllexeme.store.citations import readings
 from xllexeme.store.tables import Table
-from xllexeme.store.vectors import KEY_COLUMNS, save_vectors
+from xllexeme.store.vectors import save_vectors
 
 if TYPE_CHECKING:
     from xllexeme.encoder.pieces import Usage
@@ -26,6 +27,7 @@ _SECONDS_IN_CHUNK = 5
 _SECONDS_BETWEEN_REPORTS = 2
 _WORTH_AN_ESTIMATE = 2000
 _LISTED = ("form", "start", "end", "needed")
+_KEY = ["form", "sentence", "start", "end"]
 
 
 class Encoded(NamedTuple):
@@ -90,11 +92,11 @@ class Worker:
 
 
 def with_texts(sentences: Table, usages: pa.Table) -> pa.Table:
-    """Usages of one part as rows of a needed sentence, its text, and lists that describe its usages."""
+    """Usages of one part as rows of a needed sentence, its reading, and lists that describe its usages."""
     sums = [("needed", "any"), *((name, "list") for name in _LISTED)]
     rows = usages.group_by(["sentence", "sentence_row"], use_threads=False).aggregate(sums)
     rows = rows.filter(rows["needed_any"])
-    texts = sentences.take(usages["part"][0].as_py(), rows["sentence_row"].to_numpy(), ["text"])["text"]
+    texts = readings(sentences, usages["part"][0].as_py(), rows["sentence_row"].to_numpy())
     return pa.table({"sentence": rows["sentence"], "text": texts} | {c: rows[f"{c}_list"] for c in _LISTED})
 
 
@@ -104,7 +106,7 @@ def usages_of(sentences: pa.Table, only_needed: bool = True) -> tuple[pa.Table, 
     columns = {name: pc.list_flatten(sentences[name]) for name in _LISTED}
     usages = pa.table(columns | {"sentence": sentences["sentence"].take(parents), "parent": parents})
     usages = usages.filter(usages["needed"]) if only_needed else usages
-    usages = usages.group_by(KEY_COLUMNS, use_threads=False).aggregate([("parent", "min")])
+    usages = usages.group_by(_KEY, use_threads=False).aggregate([("parent", "min")])
     texts = sentences["text"].to_pylist()
     spans = zip(*(usages[name].to_pylist() for name in ("parent_min", "start", "end")), strict=True)
-    return usages.select(KEY_COLUMNS), [(texts[parent], start, end) for parent, start, end in spans]
+    return usages.select(_KEY), [(texts[parent], start, end) for parent, start, end in spans]

@@ -59,6 +59,9 @@ SENTENCES = _layout(
     words=pa.list_(_TEXT),
     forms=pa.list_(_TEXT),
     starts=pa.list_(_INT),
+    reading=_TEXT,
+    reading_forms=pa.list_(_TEXT),
+    reading_starts=pa.list_(_INT),
     leading=_TEXT,
     trailing=_TEXT,
     marked_starts=pa.list_(_INT),
@@ -88,6 +91,8 @@ USAGES = _layout(
     after=_TEXT,
     passage=_HASH,
     capital=pa.bool_(),
+    reading_start=_INT,
+    reading_end=_INT,
 )
 SAMPLES = _layout(
     "word",
@@ -101,7 +106,18 @@ SAMPLES = _layout(
     depth=_INT,
     confirmed=pa.bool_(),
 )
-VECTORS = _layout("form", 512, form=_TEXT, sentence=_HASH, start=_INT, end=_INT, vector=pa.binary())
+# Its key has the same columns as a usage's. `start` and `end` count in the reading, so the last two are null.
+VECTORS = _layout(
+    "form",
+    512,
+    form=_TEXT,
+    sentence=_HASH,
+    start=_INT,
+    end=_INT,
+    vector=pa.binary(),
+    reading_start=_INT,
+    reading_end=_INT,
+)
 SCORES = _layout(
     "word",
     8192,

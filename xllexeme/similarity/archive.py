@@ -1,6 +1,6 @@
 """The sentences of a store's snapshot that a search may return."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from xllexeme.contexts.metadata import check_fields, field_names, matches, parse_where
 from xllexeme.hashing import hash_text
+from xllexeme.store.citations import readings
 from xllexeme.store.parts import is_present, owners
 from xllexeme.store.snapshots import Snapshot
 
@@ -30,12 +31,22 @@ class Archive:
 
     def sentences(self, numbers: np.ndarray) -> pa.Table:
         """The `text` and `offset` of some sentences, at least one, in the order given."""
+        return self._gather(numbers, lambda file, rows: self._table.take(file, rows, ["text", "offset"]))
+
+    def readings(self, numbers: np.ndarray) -> list[str]:
+        """Return what the model reads of some sentences, at least one, in the order given."""
+        found = self._gather(
+            numbers, lambda file, rows: pa.table({"read": readings(self._table, file, rows)})
+        )
+        return found["read"].to_pylist()
+
+    def _gather(self, numbers: np.ndarray, take: Callable[[str, np.ndarray], pa.Table]) -> pa.Table:
         rows, blocks, begin = self._rows[numbers], [], 0
         order = np.argsort(rows, kind="stable")
         for file in self._table.files:
             own = rows[order][(begin <= rows[order]) & (rows[order] < begin + file.rows)] - begin
             if len(own):
-                blocks.append(self._table.take(file.name, own, ["text", "offset"]))
+                blocks.append(take(file.name, own))
             begin += file.rows
         return pa.concat_tables(blocks).take(np.argsort(order))
 

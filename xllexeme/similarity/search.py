@@ -8,7 +8,9 @@ import pyarrow as pa
 import torch
 from scipy.ndimage import maximum_filter1d
 
-from xllexeme.contexts.sentences import sentence_spans
+from xllexeme.contexts.lexicon import Lexicon
+from xllexeme.contexts.reading import read
+from xllexeme.contexts.splitting import reading_spans
 from xllexeme.errors import UserError
 from xllexeme.progress import log, progress
 from xllexeme.similarity.archive import Archive
@@ -17,6 +19,7 @@ from xllexeme.similarity.sentences import SentenceEncoder
 from xllexeme.similarity.stored import StoredVectors
 from xllexeme.store.folder import Folder
 from xllexeme.store.queries import Store
+from xllexeme.store.search import lexicon_of
 
 COLUMNS = pa.schema(
     {"query": pa.int64(), "score": pa.float64(), "document": pa.string(), "date": pa.string()}
@@ -51,9 +54,9 @@ class PassageSearch:
         # Opened anew, so that a searcher that lives long sees what a refresh or `forget` has removed.
         self._vectors.catch_up()
         store = Store.open(self._folder.location, self._snapshot)
-        language = store.snapshot.manifest.settings["language"]
+        lexicon = lexicon_of(store.snapshot)
         queries = [
-            _sentences(own, language) for own in ([passages] if isinstance(passages, str) else passages)
+            _sentences(own, lexicon) for own in ([passages] if isinstance(passages, str) else passages)
         ]
         archive = Archive(store.snapshot, where)
         keys, places = np.unique(archive.keys, return_index=True)
@@ -73,7 +76,7 @@ class PassageSearch:
         with progress("encoding sentences", len(missing)) as update:
             for begin in range(0, len(missing), _SAVED_AT_ONCE):
                 chunk = missing[begin : begin + _SAVED_AT_ONCE]
-                texts = archive.sentences(chunk)["text"].to_pylist()
+                texts = archive.readings(chunk)
                 self._vectors.add(archive.keys[chunk], self._encoder.encode(texts))
                 self.encoded += len(chunk)
                 update(begin + len(chunk))
@@ -95,9 +98,10 @@ class PassageSearch:
             yield from np.split(np.ascontiguousarray(scores.T).clip(-1, 1), np.cumsum(sizes[members])[:-1])
 
 
-def _sentences(passage: str, language: str) -> list[str]:
-    """Split as the archive was, so that a reprint has the very same sentences."""
-    spans = sentence_spans(passage, language)
+def _sentences(passage: str, lexicon: Lexicon) -> list[str]:
+    """Read and split as the archive was, so that a reprint has the very same sentences."""
+    passage = read([passage], lexicon).text
+    spans = reading_spans(passage, lexicon.language)
     if not spans:
         raise UserError("the passage to search for is empty")
     if len(spans) > LONGEST_PASSAGE:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -10,11 +11,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.contexts.languages import language_code, split_language
+from xllexeme.contexts.lexicon import Lexicon
+from xllexeme.contexts.reading import read_usage
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.errors import UserError
+from xllexeme.progress import log
+from xllexeme.settings import Settings
 from xllexeme.store import index
 from xllexeme.store.samples import with_first_numbers
 from xllexeme.store.snapshots import Snapshot
+from xllexeme.wordlists import analysis_of
 
 if TYPE_CHECKING:
     from xllexeme.encoder.encoder import Encoder
@@ -33,6 +39,29 @@ def parse_marked(marked: str) -> tuple[str, int, int]:
     return "".join(found.groups()), start, start + len(found[3])
 
 
+def lexicon_of(snapshot: Snapshot) -> Lexicon:
+    """Return the lexicon with which a query is read as the store's own text was."""
+    settings = Settings.of(snapshot.manifest.settings, {})
+    try:
+        analysis = analysis_of(settings)
+    except UserError as error:
+        log.warning("the query is read without the store's --spellings: %s", error)
+        analysis = analysis_of(replace(settings, spellings=None))
+    return analysis.lexicon(analysis.language)
+
+
+@dataclass
+class QueryEncoder:
+    """Encodes usages without their layout and in the store's spelling."""
+
+    model: "Encoder"
+    lexicon: Lexicon
+
+    def encode(self, usages: Sequence[tuple[str, int, int]]) -> np.ndarray:
+        """Return a vector for each text and span."""
+        return self.model.encode(read_usage(*usage, self.lexicon) for usage in usages)
+
+
 class Search:
     """Keeps the model and the shards open between queries."""
 
@@ -44,7 +73,7 @@ class Search:
         self._cells: dict[str, tuple[np.ndarray, pa.ChunkedArray]] = {}
 
     @cached_property
-    def encoder(self) -> "Encoder":
+    def encoder(self) -> QueryEncoder:
         from xllexeme.encoder.encoder import Encoder
 
         stored = self._snapshot.manifest.models[0]
@@ -54,7 +83,7 @@ class Search:
                 f"{checkpoint.name} is not the model that made these vectors: "
                 "give --model the folder of that one, or run `xllexeme run` again"
             )
-        return Encoder.load(checkpoint.name)
+        return QueryEncoder(Encoder.load(checkpoint.name), lexicon_of(self._snapshot))
 
     def nearest(
         self, vector: np.ndarray, count: int, periods: Sequence[str], language: str | None = None

@@ -1,4 +1,4 @@
-"""Vectors by their key: a model (the table), a sentence's text and a span.
+"""Vectors by their key: a model (the table), a sentence's reading and a span in that.
 
 Files are sorted by the span's own spelling, which follows from the key. So a word's vectors lie together
 under any periods, sample or lemmatiser, and nothing has to be shuffled to score it.
@@ -14,13 +14,27 @@ from xllexeme.hashing import mix
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import DataFile, Table, new_file_name
 
-KEY_COLUMNS = ["form", "sentence", "start", "end"]
+_VECTOR_KEY = ["form", "sentence", "start", "end"]
+KEY_COLUMNS = [*_VECTOR_KEY, "reading_start", "reading_end"]
 _MERGED_BYTES = 256 << 20
 
 
 def vector_keys(rows: pa.Table) -> np.ndarray:
-    span = rows["start"].to_numpy().astype(np.int64) << 32 | rows["end"].to_numpy()
+    """Return a hash of the key of each row of usages or of vectors."""
+    span = _in_reading(rows, "start").to_numpy().astype(np.int64) << 32 | _in_reading(rows, "end").to_numpy()
     return mix(rows["sentence"].to_numpy(), span)
+
+
+def as_read(rows: pa.Table) -> pa.Table:
+    """Return the `form` and `sentence` of usages, with their `start` and `end` in the sentence's reading."""
+    return pa.table(
+        [rows["form"], rows["sentence"], _in_reading(rows, "start"), _in_reading(rows, "end")], _VECTOR_KEY
+    )
+
+
+def _in_reading(rows: pa.Table, edge: str) -> pa.ChunkedArray:
+    name = f"reading_{edge}"
+    return pc.coalesce(rows[name], rows[edge]) if name in rows.column_names else rows[edge]
 
 
 def save_vectors(table: Table, keys: pa.Table, vectors: np.ndarray, base: int) -> DataFile:
@@ -29,7 +43,9 @@ def save_vectors(table: Table, keys: pa.Table, vectors: np.ndarray, base: int) -
         halves = np.ascontiguousarray(vectors, "<f2")
     if not np.isfinite(halves).all():
         raise UserError("the model gave a vector that half precision cannot hold, and it was not stored")
-    rows = sort_by(keys.append_column("vector", as_column(halves)), "form")
+    rows = sort_by(as_read(keys).append_column("vector", as_column(halves)), "form")
+    for name in ("reading_start", "reading_end"):
+        rows = rows.append_column(name, pa.nulls(len(rows), pa.int32()))
     return table.write(rows, new_file_name(f"after{base}"))
 
 
@@ -49,7 +65,7 @@ def as_matrix(column: pa.ChunkedArray) -> np.ndarray:
 
 def without_vectors(table: Table, usages: pa.Table) -> pa.Table:
     """The usages that have no vector yet."""
-    stored = table.lookup(pc.unique(usages["form"]).to_pylist(), KEY_COLUMNS)
+    stored = table.lookup(pc.unique(usages["form"]).to_pylist(), _VECTOR_KEY)
     return usages.filter(~np.isin(vector_keys(usages), vector_keys(stored)))
 
 
@@ -58,7 +74,7 @@ def load_vectors(table: Table, usages: pa.Table) -> np.ndarray:
     keys, firsts, inverse = np.unique(vector_keys(usages), return_index=True, return_inverse=True)
     found, vectors = np.zeros(len(keys), bool), None
     # Block by block into one array, since copies of the whole would cost more than reading it.
-    for block in table.blocks(pc.unique(usages["form"]).to_pylist()):
+    for block in table.blocks(pc.unique(usages["form"]).to_pylist(), [*_VECTOR_KEY, "vector"]):
         stored, matrix = vector_keys(block), as_matrix(block["vector"])
         places = np.minimum(np.searchsorted(keys, stored), len(keys) - 1)
         wanted = keys[places] == stored

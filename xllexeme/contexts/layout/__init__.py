@@ -1,0 +1,1 @@
+"""What print and typing add to a text, and the model must not read."""

@@ -1,0 +1,100 @@
+"""What may open a paragraph, a verse or an item of a list: numbers, letters, bullets and dashes."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from xllexeme.contexts.layout.lines import BREAK, YEARS, goes_on_at, last_mark, text_end
+
+BULLETS = "•◦▪▫■□●○◆◇►▶▸‣⁃∙·➢➤→✓✔☐❖¶※・\uf0b7\uf0a7"
+DASHES = "-–—―"
+_ROMAN = r"(?=[ivxlcdm]{2})m{0,3}(?:c[md]|d?c{0,3})(?:x[cl]|l?x{0,3})(?:i[xv]|v?i{0,3})"
+_NUMBER = r"\d{1,6}(?:[.:]\d{1,3}){0,5}[a-z]?"
+_COUNTER = (
+    rf"(?:{_NUMBER}|[^\W\d_]|{_ROMAN}|{_ROMAN.upper()}|[a-z]{{2}}(?=\))|[A-Z]\.\d{{1,3}}(?:\.\d{{1,3}})*)"
+)
+_LABEL = (
+    rf"(?:[§¶#]§? ?)?(?:[(\[{{]|(?=\w)){_COUNTER}(?:\.?[)\]}}]\.?|\.-?|[°º]\.?|[:/]|,(?=\t)| ?[{DASHES}])?"
+    r"(?:\(\w{1,4}\))*+(?=\s)"
+    r"|\d{1,4}[.)](?=[A-Z][a-z])|\(\w\)(?=[A-Z])"
+    r"|[\d一二三四五六七八九十]{1,4}[、．]|（[\d一二三四五六七八九十]{1,4}）|[①-⒛]"
+    rf"|[{BULLETS}]|§(?! ?[\d§])|>++|--(?=\w)"
+    rf"|(?:[{DASHES}]{{1,3}}|[*+|~]|#{{1,6}}|//|\[[ x]\])(?=\s)"
+)
+_LABEL_HERE = re.compile(rf"[ \t]*+({_LABEL})")
+# Ordinary words are ruled out first, for speed.
+_LABEL_AFTER_GAP = re.compile(
+    rf"[\n\x1e.!?:;](?:(?<=\s)|[\"')\]]*+[ \t])[ \t]*+(?![A-Za-z][a-z]{{2}}[a-hj-uwyz]|The )({_LABEL})"
+)
+_PARTS = re.compile(r"(\W*)(\w+(?:[.:]\d+)*)(.*)")
+_ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100, "d": 500, "m": 1000}
+Shape = tuple[str, bool, str]
+
+
+class Label(NamedTuple):
+    """Something that looks like a label. `(12)` has the `counter` 12 between `opening` and `closing`."""
+
+    start: int
+    end: int
+    opening: str
+    counter: str
+    closing: str
+    # Where the text before it ends, and with what mark.
+    previous: int
+    mark: str
+    opens_line: bool
+    # Whether the next word is in lower case.
+    goes_on: bool
+
+    @property
+    def is_bare(self) -> bool:
+        """Return whether it is only a number."""
+        return not self.opening and not self.closing
+
+    @property
+    def is_dash(self) -> bool:
+        """Return whether it is only a dash."""
+        return not self.counter and self.opening[0] in DASHES
+
+    @property
+    def is_year(self) -> bool:
+        """Return whether its counter could be a year."""
+        return self.counter.isdecimal() and int(self.counter) in YEARS
+
+    @property
+    def shape(self) -> Shape:
+        """Return what the labels of one list have in common."""
+        return self.opening, self.counter[:1].isdecimal(), self.closing
+
+    @property
+    def values(self) -> set[int]:
+        """Return its place in its list. `i` has two, as a letter and as a roman numeral."""
+        if numbers := re.findall(r"\d+", self.counter):
+            return {int(numbers[-1])}
+        letters = self.counter.lower()
+        values = {ord(letters[-1]) - ord("a") + 1} if letters else set()
+        if letters and set(letters) <= set(_ROMAN_DIGITS):
+            digits = [_ROMAN_DIGITS[letter] for letter in letters]
+            pairs = zip(digits, [*digits[1:], 0], strict=True)
+            values.add(sum(-digit if digit < following else digit for digit, following in pairs))
+        return values
+
+
+def find_labels(text: str) -> Iterator[Label]:
+    """Yield the labels at the starts of lines and after punctuation, and those that follow them at once."""
+    position = 0
+    while found := _LABEL_AFTER_GAP.search(text, position):
+        while found:
+            position = found.end()
+            parts = _PARTS.fullmatch(found[1]) if found[1][0].isdecimal() or len(found[1]) > 1 else None
+            opening, counter, closing = parts.groups() if parts else (found[1], "", "")
+            # "A" and "I" are words, and no list is counted by bare letters.
+            if found[1].isalpha() or (counter.isalpha() and not opening and closing[0] not in ".)、．"):
+                break
+            start = found.start(1)
+            previous = text_end(text, start)
+            gap = text[previous:start]
+            mark = "." if BREAK in gap else last_mark(text, previous)
+            place = (previous, mark, "\n" in gap or BREAK in gap, goes_on_at(text, position))
+            yield Label(start, position, opening, counter, closing, *place)
+            found = _LABEL_HERE.match(text, position)

@@ -1,0 +1,79 @@
+"""A text under edits, with the way from its spans to those of the original and back."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+# The span of a text, and what takes its place.
+Edit = tuple[int, int, str]
+Spans = tuple[np.ndarray, np.ndarray]
+
+
+class _Side(NamedTuple):
+    """Where the edits of one round stand, before or after it. The first is an empty one at the start."""
+
+    starts: np.ndarray
+    ends: np.ndarray
+
+
+class Rewritten:
+    """A text that remembers its edits. A new `text` of the same length may simply be assigned."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._rounds: list[tuple[_Side, _Side]] = []
+
+    def edit(self, edits: Iterable[Edit]) -> None:
+        """Apply edits that come in order and do not overlap."""
+        listed = [(0, 0, ""), *edits]
+        if len(listed) == 1:
+            return
+        self.text = edited(self.text, listed)
+        starts, ends, replacements = zip(*listed, strict=True)
+        before = _Side(np.array(starts), np.array(ends))
+        lengths = np.fromiter(map(len, replacements), np.int64)
+        new_ends = before.ends + np.cumsum(lengths - (before.ends - before.starts))
+        self._rounds.append((before, _Side(new_ends - lengths, new_ends)))
+
+    def replace(self, pattern: re.Pattern[str], replacement: str) -> None:
+        """Put the replacement in the place of every match."""
+        self.edit((*found.span(), replacement) for found in pattern.finditer(self.text))
+
+    def to_original(self, starts: np.ndarray, ends: np.ndarray) -> Spans:
+        """Return the spans of the original text that these spans came from."""
+        for before, after in reversed(self._rounds):
+            starts, ends = _carry(starts, ends, after, before)
+        return starts, ends
+
+    def from_original(self, starts: np.ndarray, ends: np.ndarray) -> Spans:
+        """Return what became of these spans of the original text. A deleted one is empty."""
+        for before, after in self._rounds:
+            starts, ends = _carry(starts, ends, before, after)
+        return starts, ends
+
+
+def _carry(starts: np.ndarray, ends: np.ndarray, source: _Side, target: _Side) -> Spans:
+    """A span that reaches into an edit takes in all of it, and one that only touches it takes in none."""
+    moved = target.ends - source.ends
+    edit = np.searchsorted(source.starts, starts, "right") - 1
+    new_starts = np.where(starts < source.ends[edit], target.starts[edit], starts + moved[edit])
+    edit = np.maximum(np.searchsorted(source.starts, ends, "left") - 1, 0)
+    new_ends = np.maximum(ends, source.ends[edit]) + moved[edit]
+    return new_starts, np.maximum(new_starts, new_ends)
+
+
+def edited(text: str, edits: Iterable[Edit]) -> str:
+    """Return the text after edits that come in order and do not overlap."""
+    pieces: list[str] = []
+    done = 0
+    for start, end, replacement in edits:
+        pieces += (text[done:start], replacement)
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+def blank(start: int, end: int) -> Edit:
+    """Return the edit that overwrites a span with spaces, and so moves nothing."""
+    return start, end, " " * (end - start)

@@ -1,0 +1,109 @@
+"""One way to write each letter, space, quotation mark and dash, and no emphasis or footnote marks."""
+
+import re
+import unicodedata
+
+import regex
+
+from xllexeme.contexts.layout.rewriting import Rewritten
+
+# These print a dash before speech, and their dashes are left as they are.
+DASH_DIALOGUE = frozenset("bg ca el es fi fr gl hu it lt lv nb nn pl pt ro ru sv tr uk vi".split())  # noqa: SIM905
+_UNSPACED = ("zh", "ja")
+_CONTROLS = "".join(chr(code) for code in range(1, 32) if chr(code) not in "\t\n\f")
+_SPACES = _CONTROLS + "\xa0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+_SAME_LENGTH = (
+    dict.fromkeys(_SPACES, " ") | dict.fromkeys("\r\v\x85\u2028\u2029", "\n") | {"ſ": "s", "‐": "-", "‑": "-"}
+)
+_QUOTES = dict.fromkeys("“”„‟«»", '"') | dict.fromkeys("‘’‚‛‹›", "'")
+_LIGATURES = "ﬀﬁﬂﬃﬄﬅﬆĳĲ"
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_LETTER = r"[^\W\d_]"
+_SHORTENED = "".join(rf"(?<!\b{word}\.)" for word in ("pp", "no", "nr", "ch", "vol", "art", "fig", "para"))
+# A pattern is only tried on a text with one of its signs, and starts with a plain character, for speed.
+_RULES = [
+    (signs, re.compile(pattern), replacement)
+    for signs, pattern, replacement in [
+        # A soft hyphen at the end of a line is still needed to join its word.
+        ("\xad", r"\xad(?![ \t]*[\n\f])", ""),
+        ("\u200b\u2060\ufeff", r"[\u200b\u2060\ufeff]+", ""),
+        *((sign, sign, unicodedata.normalize("NFKC", sign)) for sign in _LIGATURES),
+        ("…", r"…(?<![…\u3000-\u9fff]…)", "..."),
+        ("`", r"``(?<!```)(?=\w)", '"'),
+        ("'", r"''(?<=\S'')(?![\w'])", '"'),
+        ("<", r"</?(?:i|b|u|em|strong)>|<sup>\w{1,3}</sup>", ""),
+        ("<", r"<(?:/?p|br ?/?)>", " "),
+        # A Markdown link keeps its text.
+        ("[", r"\[(?=[^\[\]]{1,300}\]\((?:https?:|[#/])\S{0,500}\))", ""),
+        ("]", r"\]\((?:https?:|[#/])[^\s)]{0,500}\)", ""),
+        ("[", r"\[(?:\^\w{1,9}|\d{1,3}(?:[,–-] ?\d{1,3})*|[*†‡]+|(?<=[\w.,;!?]\[)[a-z](?=\]\W))\]", "\x01"),
+        ("(", r"\((?:(?<=[a-z]{3}\()|(?<=[a-z\"][.,;!?]\())\d{1,3}\)", ""),
+        # Powers stay: they follow a number or a short symbol, as in km².
+        (
+            _SUPERSCRIPTS,
+            rf"[{_SUPERSCRIPTS}](?<![\d{_SUPERSCRIPTS}].)(?<!\b{_LETTER}.)(?<!\b[kcm]m.)[{_SUPERSCRIPTS}]*",
+            "",
+        ),
+        ("†‡", r"[†‡](?<=[^\s(][†‡])[†‡]*", ""),
+        *(
+            (sign, rf"{mark}(?<![\w{mark}]{mark}){mark}{{0,2}}(?=[^\s{mark}])", "")
+            for sign, mark in (("*", r"\*"), ("_", "_"), ("`", "`"))
+        ),
+        *(
+            (sign, rf"{mark}(?<=[^\s{mark}]{mark}){mark}{{0,2}}(?![\w{mark}])", "")
+            for sign, mark in (("*", r"\*"), ("_", "_"), ("`", "`"))
+        ),
+    ]
+]
+_NOTE = re.compile(r" ?\x01+(?=[.,;:!?)])|\x01+")
+# A number that was set as a superscript, as in "the war.12 Then".
+_FLAT_NOTE = re.compile(
+    rf"[.,;](?=\d)(?<=[a-z]{{2}}.){_SHORTENED}(?<!\b[A-Z][a-z]{{2}}\.)(\d{{1,3}})(?![^\s\0])"
+)
+_INSIDE_GUILLEMETS = re.compile(r"(?<=«)(?<![^\s(\0]«)[ \n]+|(?<![ \n])[ \n]+(?=»(?!\w))")
+_COMPOSABLE = regex.compile(r"\P{M}\p{M}+|[\u1100-\u11ff]+")
+_SPACED_DASH = re.compile(r"(?:[—–―]|--)(?= )")
+_CLOSE_DASH = re.compile(r"—(?:(?<=[^\s\0]—)|(?<=[^.!?:\n\0] —))")
+
+
+def plain_characters(reading: Rewritten, language: str) -> None:
+    """Rewrite all that does not depend on where lines end. Tabs, line ends and form feeds stay."""
+    reading.text = _swapped(reading.text.replace("\r\n", " \n"), _SAME_LENGTH)
+    if language not in _UNSPACED:
+        if "«" in reading.text:
+            reading.replace(_INSIDE_GUILLEMETS, "")
+        reading.text = _swapped(reading.text, _QUOTES)
+    for signs, pattern, replacement in _RULES:
+        if any(sign in reading.text for sign in signs):
+            reading.replace(pattern, replacement)
+    if "\x01" in reading.text:
+        reading.replace(_NOTE, "")
+    reading.edit((*found.span(1), "") for found in _FLAT_NOTE.finditer(reading.text))
+    if not unicodedata.is_normalized("NFC", reading.text):
+        letters = _COMPOSABLE.finditer(reading.text)
+        reading.edit(
+            (found.start(), found.end(), unicodedata.normalize("NFC", found[0])) for found in letters
+        )
+
+
+def plain_dashes(reading: Rewritten, language: str) -> None:
+    """Write the dashes inside sentences as a typewriter does. The text must have single spaces."""
+    if language in DASH_DIALOGUE or language in _UNSPACED:
+        return
+    text = reading.text
+    spaced = (found.span() for found in _SPACED_DASH.finditer(text))
+    reading.edit((start, end, "-") for start, end in spaced if _follows_a_word(text, start))
+    reading.text = reading.text.replace("–", "-")
+    reading.replace(_CLOSE_DASH, "--")
+
+
+def _follows_a_word(text: str, position: int) -> bool:
+    return position >= 2 and text[position - 1] == " " and text[position - 2] not in ".!?\n\0"
+
+
+def _swapped(text: str, characters: dict[str, str]) -> str:
+    # Searching for each character is many times faster than str.translate.
+    for old, new in characters.items():
+        if old in text:
+            text = text.replace(old, new)
+    return text

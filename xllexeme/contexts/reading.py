@@ -1,0 +1,95 @@
+"""The reading of a text: what the model gets, the same in every layout and spelling."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from xllexeme.contexts.layout.headings import with_breaks
+from xllexeme.contexts.layout.hyphens import with_whole_words
+from xllexeme.contexts.layout.lines import BREAK, DROPPED
+from xllexeme.contexts.layout.margins import without_margins
+from xllexeme.contexts.layout.numbering import without_labels
+from xllexeme.contexts.layout.pages import without_pages
+from xllexeme.contexts.layout.rewriting import Edit, Rewritten
+from xllexeme.contexts.layout.typography import plain_characters, plain_dashes
+from xllexeme.contexts.lexicon import Lexicon
+from xllexeme.contexts.segmenting import segmenter
+
+# This parts the texts that are read together.
+SEPARATOR = "\0"
+_DROPPED = re.compile(f"{DROPPED}{DROPPED}*|\xad")
+_SPACES = re.compile("  +")
+_BREAKS = re.compile("\n[ \n]*")
+_WORD_PART = re.compile(r"[^-']+")
+
+
+def read(texts: Sequence[str], lexicon: Lexicon) -> Rewritten:
+    """Return the texts, joined by SEPARATOR, without layout and in the lexicon's spelling.
+
+    Single spaces part the words. A line end is left only where a sentence ends without punctuation.
+    """
+    reading = Rewritten(SEPARATOR.join(text.replace(SEPARATOR, " ") for text in texts))
+    plain_characters(reading, lexicon.language)
+    bare = SEPARATOR.join(_without_layout(text, lexicon) for text in reading.text.split(SEPARATOR))
+    reading.text = bare.replace("\n", " ").replace("\t", " ").replace("\f", " ").replace(BREAK, "\n")
+    if DROPPED in bare or "\xad" in bare:
+        reading.replace(_DROPPED, "")
+    reading.replace(_SPACES, " ")
+    reading.edit(_tight_breaks(reading.text))
+    plain_dashes(reading, lexicon.language)
+    if lexicon.respells:
+        reading.edit(_respellings(reading.text, lexicon))
+    return reading
+
+
+def read_usage(text: str, start: int, end: int, lexicon: Lexicon) -> tuple[str, int, int]:
+    """Return a sentence and a span in it as the model would read them in an archive."""
+    reading = read([text], lexicon)
+    (first,), (last,) = reading.from_original(np.array([start]), np.array([end]))
+    if not reading.text[first:last].strip():
+        return text, start, end
+    before, span, after = (
+        single_line(part) for part in (reading.text[:first], reading.text[first:last], reading.text[last:])
+    )
+    before = before.lstrip()
+    return before + span + after.rstrip(), len(before), len(before) + len(span)
+
+
+def single_line(reading: str) -> str:
+    """Return a reading without the line ends that part its sentences."""
+    return reading.replace("\n", " ")
+
+
+def _without_layout(text: str, lexicon: Lexicon) -> str:
+    """The text at the same length, with its layout overwritten."""
+    if "\n" not in text and "\f" not in text:
+        return without_labels(text, lexicon.language)
+    text = with_breaks(without_pages(without_margins(text)))
+    text = without_labels(text, lexicon.language)
+    return with_whole_words(text, lexicon.language, lexicon.knows_in_any_spelling)
+
+
+def _tight_breaks(text: str) -> Iterator[Edit]:
+    for found in _BREAKS.finditer(text):
+        start = found.start()
+        yield start - 1 if text[start - 1 : start] == " " else start, found.end(), "\n"
+
+
+def _respellings(text: str, lexicon: Lexicon) -> Iterator[Edit]:
+    forms, starts, _ = segmenter(lexicon.language)(text)
+    coded = forms.dictionary_encode()
+    edits = [_respelled(form, lexicon) for form in coded.dictionary.to_pylist()]
+    codes = coded.indices.to_numpy()
+    changed = np.array([bool(found) for found in edits], bool)[codes]
+    for offset, code in zip(starts[changed].tolist(), codes[changed].tolist(), strict=True):
+        yield from ((offset + start, offset + end, new) for start, end, new in edits[code])
+
+
+def _respelled(form: str, lexicon: Lexicon) -> list[Edit]:
+    """The edit of a listed word, or else those of its listed parts, as in "publick-house"."""
+    if (new := lexicon.respelled(form)) != form:
+        return [(0, len(form), new)]
+    parts = ((*part.span(), lexicon.respelled(part[0])) for part in _WORD_PART.finditer(form))
+    # The "d" of "lov'd" is no word.
+    return [(start, end, new) for start, end, new in parts if end - start > 2 and new != form[start:end]]

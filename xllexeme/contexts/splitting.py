@@ -1,0 +1,49 @@
+"""A reading's sentences. No line end marks its paragraphs, so nothing may depend on text far away."""
+
+import re
+from collections.abc import Iterator
+
+from xllexeme.contexts.layout.rewriting import Edit, edited
+from xllexeme.contexts.sentences import MAX_SENTENCE, Span, sentence_spans
+
+_MARK = re.compile(r"""["'()\[\]{}<>“”‘’「」『』（）](?<!\w'(?=\w))""")
+_CLOSING = dict(zip("([{<“‘「『（", ")]}>”’」』）", strict=True))
+_CURLY = {'"': "“”", "'": "‘’"}
+# sentencex takes this for a letter, so what it replaces stays with the sentence that follows.
+_NEUTRAL = "X"
+
+
+def reading_spans(reading: str, language: str) -> list[Span]:
+    """Return the sentences of one text's reading."""
+    spans = []
+    offset = 0
+    for block in reading.split("\n"):
+        found = sentence_spans(edited(block, sorted(_paired(block))), language)
+        spans += [(offset + start, offset + end) for start, end in found] if offset else found
+        offset += len(block) + 1
+    return spans
+
+
+def _paired(text: str) -> Iterator[Edit]:
+    """Edits that show sentencex which quotation marks and brackets belong together.
+
+    It splits nowhere inside a pair, so a mark that is left open would glue many sentences together.
+    """
+    waiting: dict[str, tuple[int, str]] = {}
+    for found in _MARK.finditer(text):
+        position = found.start()
+        mark = found[0]
+        if mark in _CURLY:
+            opens = position == 0 or text[position - 1] in " ([\"'-—:"
+            opens = opens and text[position + 1 : position + 2] not in ("", " ")
+            mark = _CURLY[mark][0 if opens else 1]
+        if mark in _CLOSING:
+            if unclosed := waiting.get(_CLOSING[mark]):
+                yield unclosed[0], unclosed[0] + 1, _NEUTRAL
+            waiting[_CLOSING[mark]] = position, mark
+            continue
+        if opened := waiting.pop(mark, None):
+            is_near = position - opened[0] < MAX_SENTENCE
+            yield opened[0], opened[0] + 1, opened[1] if is_near else _NEUTRAL
+        yield position, position + 1, mark
+    yield from ((position, position + 1, _NEUTRAL) for position, _ in waiting.values())
