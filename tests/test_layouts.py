@@ -113,6 +113,9 @@ def test_text_that_looks_like_layout_is_read_whole(language, text):
             ['He said: "Go on.', "It rained.", 'She said "Stop. Now."', "We left."],
         ),
         ("en", "See [the report](https://example.org/a) — all of it…", ["See the report - all of it..."]),
+        ("en", "Come to me.\n\nCongress waits.", ["Come to me.", "Congress waits."]),
+        ("en", '"We do not know—"\n\n"Mother!"', ['"We do not know--"', '"Mother!"']),
+        ("ro", "El zise:\n\n— Bună ziua.", ["El zise:", "— Bună ziua."]),
         ("en", "the ship sail\n\nthe man go", ["the ship sail", "the man go"]),
         (
             "de",

@@ -12,7 +12,26 @@ from xllexeme.store.folder import Folder
 from xllexeme.store.tables import Table
 
 DATE = Date("1850", 1850, 1850)
-PIECES = ["The", "saws", "publick", "ran.", "Why?", "204.", "(a)", "😀", "é", "-", "“", "x" * 700]
+PIECES = [
+    "The",
+    "saws",
+    "publick",
+    "ran.",
+    "Why?",
+    "204.",
+    "(a)",
+    "😀",
+    "é",
+    "-",
+    "“",
+    "x" * 700,
+    "**",
+    "[1]",
+    "…",
+    "ﬁ",
+    "\u0301",
+    ">",
+]
 GAPS = [" ", " ", "  ", "\n", "\n\n", "\r\n", "\t", "\f", "\xa0", "\0", "\x1c", "\u2028"]
 TEXTS = st.lists(st.sampled_from(PIECES + GAPS) | st.text(max_size=3), max_size=30).map("".join)
 SETTINGS = [

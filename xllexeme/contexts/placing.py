@@ -13,6 +13,7 @@ from xllexeme.contexts.splitting import reading_spans
 from xllexeme.contexts.tokens import Places
 
 _EMPHASIS = "*_`"
+_LONGEST_EMPHASIS = 3
 
 
 def place_sentences(
@@ -64,9 +65,9 @@ def _marked_in_reading(
 def _take_in_emphasis(text: str, starts: np.ndarray, ends: np.ndarray) -> None:
     """A quotation that opens or ends with an emphasised word keeps both of its marks."""
     for row, (start, end) in enumerate(zip(starts.tolist(), ends.tolist(), strict=True)):
-        while start and text[start - 1] in _EMPHASIS:
-            start -= 1
-            starts[row] = start
-        while end < len(text) and text[end] in _EMPHASIS:
-            end += 1
-            ends[row] = end
+        before = text[max(start - _LONGEST_EMPHASIS, 0) : start]
+        after = text[end : end + _LONGEST_EMPHASIS]
+        if opening := len(before) - len(before.rstrip(_EMPHASIS)):
+            starts[row] -= opening
+        if closing := len(after) - len(after.lstrip(_EMPHASIS)):
+            ends[row] += closing

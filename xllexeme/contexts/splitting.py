@@ -4,9 +4,16 @@ import re
 from collections.abc import Iterator
 
 from xllexeme.contexts.layout.rewriting import Edit, edited
+from xllexeme.contexts.layout.typography import DASH_DIALOGUE
 from xllexeme.contexts.sentences import MAX_SENTENCE, Span, sentence_spans
 
 _MARK = re.compile(r"""["'()\[\]{}<>“”‘’「」『』（）](?<!\w'(?=\w))""")
+# A dash that is left in a reading after a stop or a colon opens speech.
+_SPEECH = re.compile(r""" ([-–—―](?<=[.!?:"] .)(?= ?(\w)))""")
+# sentencex takes these words for abbreviations even in lower case, as if "me." were Maine.
+_NO_ABBREVIATION = re.compile(
+    r"""\.(?:(?<= (?:me|no)\.)|(?<= (?:may|ill|art|fed|ore)\.))(?=["')]? ["']?(?:[A-Z][a-z]|[AI] ))"""
+)
 _CLOSING = dict(zip("([{<“‘「『（", ")]}>”’」』）", strict=True))
 _CURLY = {'"': "“”", "'": "‘’"}
 # sentencex takes this for a letter, so what it replaces stays with the sentence that follows.
@@ -17,11 +24,21 @@ def reading_spans(reading: str, language: str) -> list[Span]:
     """Return the sentences of one text's reading."""
     spans = []
     offset = 0
+    if any(dash in reading for dash in "–—―") or language in DASH_DIALOGUE:
+        reading = _SPEECH.sub(_new_speaker, reading)
+    # One speaker is cut short, and the next begins.
+    reading = reading.replace('--" "', '--"\n"')
+    if language == "en":
+        reading = _NO_ABBREVIATION.sub("?", reading)
     for block in reading.split("\n"):
         found = sentence_spans(edited(block, sorted(_paired(block))), language)
         spans += [(offset + start, offset + end) for start, end in found] if offset else found
         offset += len(block) + 1
     return spans
+
+
+def _new_speaker(found: re.Match[str]) -> str:
+    return f"\n{found[1]}" if found[2].isupper() else found[0]
 
 
 def _paired(text: str) -> Iterator[Edit]:

@@ -32,7 +32,7 @@ def cite(parts: Parts, usages: pa.Table) -> pa.Table:
 def readings(sentences: Table, part: str, rows: np.ndarray) -> pa.ChunkedArray:
     """Return what the model reads of these rows of a part's sentences."""
     found = sentences.take(part, rows, ["text", "reading"])
-    return pc.coalesce(found["reading"], found["text"]) if "reading" in found.column_names else found["text"]
+    return pc.coalesce(found["reading"], found["text"])
 
 
 def matching(parts: Parts, usages: pa.Table, where: Iterable[str] | str) -> np.ndarray:

@@ -11,7 +11,6 @@ from xllexeme.columns import positions_in, run_starts, sort_by
 from xllexeme.contexts import metadata
 from xllexeme.contexts.occurrences import PHRASE_COLUMNS, find_occurrences, parse_targets
 from xllexeme.contexts.surroundings import Surroundings
-from xllexeme.schemas.tables import SENTENCES
 from xllexeme.settings import Settings
 from xllexeme.store.parts import Parts, is_present, owners, parts_of
 from xllexeme.store.snapshots import Snapshot
@@ -66,10 +65,6 @@ class Concordance:
             sentences = self._parts.sentences.read_file(name, columns, coded=["words", "forms"])
         else:
             sentences = self._parts.sentences.take(name, np.flatnonzero(counted[owner]), columns)
-        # Sentences from before version 0.3 have no readings.
-        for missing in set(columns) - set(sentences.column_names):
-            field = SENTENCES.schema.field(missing)
-            sentences = sentences.append_column(field, pa.nulls(len(sentences), field.type))
         targets = parse_targets(words, analysis_of(self._settings)) if self._settings.words else None
         found, owner = find_occurrences(sentences, targets), owner[counted[owner]]
         found = found.take(np.flatnonzero(positions_in(found.names, list(words))[found.codes] >= 0))

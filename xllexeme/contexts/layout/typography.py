@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 import regex
 
-from xllexeme.contexts.layout.rewriting import Rewritten
+from xllexeme.contexts.layout.rewriting import Edit, Rewritten
 
 # These print a dash before speech, and their dashes are left as they are.
 DASH_DIALOGUE = frozenset("bg ca el es fi fr gl hu it lt lv nb nn pl pt ro ru sv tr uk vi".split())  # noqa: SIM905
@@ -61,8 +62,9 @@ _FLAT_NOTE = re.compile(
     rf"[.,;](?=\d)(?<=[a-z]{{2}}.){_SHORTENED}(?<!\b[A-Z][a-z]{{2}}\.)(\d{{1,3}})(?![^\s\0])"
 )
 _INSIDE_GUILLEMETS = re.compile(r"(?<=«)(?<![^\s(\0]«)[ \n]+|(?<![ \n])[ \n]+(?=»(?!\w))")
-_COMPOSABLE = regex.compile(r"\P{M}\p{M}+|[\u1100-\u11ff]+")
+_COMPOSABLE = regex.compile(r"\p{L}\p{M}+|[\u1100-\u11ff]+")
 _SPACED_DASH = re.compile(r"(?:[—–―]|--)(?= )")
+_TYPED_DASH = re.compile("---?")
 _CLOSE_DASH = re.compile(r"—(?:(?<=[^\s\0]—)|(?<=[^.!?:\n\0] —))")
 
 
@@ -95,6 +97,17 @@ def plain_dashes(reading: Rewritten, language: str) -> None:
     reading.edit((start, end, "-") for start, end in spaced if _follows_a_word(text, start))
     reading.text = reading.text.replace("–", "-")
     reading.replace(_CLOSE_DASH, "--")
+    reading.edit(_half_spaced(reading.text))
+
+
+def _half_spaced(text: str) -> Iterator[Edit]:
+    """The edits that close up a dash with a space on one side, which may as well have been a line end."""
+    for found in _TYPED_DASH.finditer(text):
+        start, end = found.span()
+        if text[end : end + 1] == " " and text[start - 1 : start] not in " \n\0":
+            yield end, end + 1, ""
+        elif text[end : end + 1] != " " and _follows_a_word(text, start):
+            yield start - 1, start, ""
 
 
 def _follows_a_word(text: str, position: int) -> bool:
