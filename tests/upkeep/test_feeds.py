@@ -94,9 +94,9 @@ def test_a_wholly_rejected_feed_fails_and_a_night_keeps_the_last_ones_rejections
 
 def test_chosen_periods_grow_and_the_users_own_get_a_warning(keeper):
     feed = keeper.folder / "feed" / "today.jsonl"
-    keeper.append(put(feed, [row("future", 2031)]))
-    assert "1 new documents, dated 2031, are stored but lie in none of the periods" in keeper.said
+    keeper.append(put(feed, [row("future", 2005)]))
+    assert "1 new documents, dated 2005, are stored but lie in none of the periods" in keeper.said
     periods = keeper.extract(None, "--periods", "")["periods"]
-    grown = keeper.append(put(feed, [row("later", 2250)]))["periods"]
+    grown = keeper.append(put(feed, [row("later", 2026)]))["periods"]
     assert (list(grown)[:-1], sum(grown.values())) == (list(periods), 26)
     assert "none of the periods" not in keeper.said

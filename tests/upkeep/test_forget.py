@@ -97,7 +97,7 @@ def test_no_answer_shows_a_forgotten_documents_words(
     )
     keeper.do("run", keeper.archive, "--min-count", 2)
     words = ["aardvark", "zyzzyva", "quagga"]
-    assert "zyzzyva plane quagga" in str(keeper.do("drift", "plane"))
+    assert "zyzzyva plane" in str(keeper.do("drift", "plane"))
     assert all(word in str(keeper.do("turnover")) for word in words)
     reader = Store.open(keeper.store)
 

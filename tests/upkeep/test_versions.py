@@ -38,7 +38,7 @@ def test_a_new_method_redoes_its_step(keeper, monkeypatch, step, redone):
 
 
 def test_documents_that_cannot_be_read_again_are_analysed_anew(keeper):
-    feed = put(keeper.folder / "feed" / "today.jsonl", [row("geese", language="Klingon")])
+    feed = put(keeper.folder / "feed" / "today.jsonl", [row("geese", language="no such tongue")])
     keeper.append(feed)
     feed.unlink()
     assert keeper.do("usages", "horse", "--snapshot", 2)
