@@ -1,5 +1,6 @@
 """--top and --screen."""
 
+import json
 import random
 
 import pytest
@@ -52,6 +53,16 @@ def test_top_gives_survivors_a_full_runs_scores_and_the_rest_no_significance(ful
     xllexeme.run(full[0], tmp_path, top=0, sample=10)
     unselected = by_word(tmp_path)
     assert [row["p"] for row in stopped] == [min(4 * unselected[row["word"]]["p"], 1) for row in stopped]
+
+
+def test_top_deepens_a_word_that_lacks_the_main_pair(full, one_pass_model, tmp_path):
+    rows = [json.loads(line) for line in (full[0] / "texts0.jsonl").read_text().splitlines()]
+    early = [{"date": 1750, "text": row["text"].replace(" plane", "")} for row in rows if row["date"] < 1900]
+    archive, store = corpus.write(tmp_path / "a", rows + early), tmp_path / "s"
+    xllexeme.run(archive, store, model=one_pass_model, match="form", top=1, periods="100y", sample=80)
+    first, second = Store.open(store).top(2).to_pylist()
+    assert (first["word"], first["period_a"], first["n_a"]) == ("plane", "1800-1899", 80)
+    assert second["period_a"] == "1700-1799"
 
 
 def test_screening_confirms_candidates_with_the_main_model(

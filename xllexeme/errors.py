@@ -4,9 +4,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+from xllexeme.credentials import without_credentials
+
 
 class UserError(ValueError):
     """Bad input or a missing prerequisite. Its message is one line that names the cause and the remedy."""
+
+    def __init__(self, *parts: str) -> None:
+        super().__init__(*map(without_credentials, parts))
 
 
 def did_you_mean(given: str, known: Iterable[str]) -> str:

@@ -113,6 +113,21 @@ def test_python_calls_refuse_the_same(store, tmp_path, name):
 
 
 @pytest.mark.parametrize("uri", URIS)
+def test_an_error_stars_out_credentials(uri):
+    with pytest.raises(UserError, match=r"\*\*\*") as caught:
+        xllexeme.Encoder.load(uri)
+    assert SECRET not in str(caught.value)
+    with pytest.raises(UserError) as caught:
+        similarity.align(uri, uri, method="self-learning")
+    assert SECRET not in str(caught.value)
+
+
+def test_a_model_refuses_text_that_is_not_utf8(one_pass_model):
+    with pytest.raises(UserError, match="not UTF-8"):
+        xllexeme.Encoder.load(one_pass_model).encode([(NOT_UTF8, 0, 1)])
+
+
+@pytest.mark.parametrize("uri", URIS)
 def test_python_calls_repeat_no_credentials(store, tmp_path, uri):
     calls = [
         lambda: store.report(uri),

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
+from xllexeme.checks import check_text
 from xllexeme.encoder.checkpoint import DEFAULT_MAX_TOKENS, DEFAULT_MODEL, Checkpoint
 from xllexeme.encoder.forward import build_forward, first_position
 from xllexeme.encoder.kernels import PRECISIONS, Target, choose_device, choose_precision
@@ -70,6 +71,8 @@ class Encoder:
     def encode(self, usages: Iterable[Usage]) -> np.ndarray:
         """One float32 row per usage, in order, not normalised."""
         usages = list(usages)
+        for text, _, _ in usages:
+            check_text("a usage", text)
         chunks = (usages[begin : begin + _USAGES_AT_ONCE] for begin in range(0, len(usages), _USAGES_AT_ONCE))
         return np.concatenate([np.empty((0, self.dimension), np.float32), *self.stream(chunks)])
 

@@ -18,7 +18,8 @@ from xllexeme.pipeline.missing import encode_missing, shares
 from xllexeme.pipeline.tasks import collect
 from xllexeme.progress import log
 from xllexeme.store.background import Background
-from xllexeme.store.samples import default_pair
+from xllexeme.store.coverage import Coverage
+from xllexeme.store.samples import Pair
 from xllexeme.store.vectors import merge_small_files
 from xllexeme.store.words import Words
 from xllexeme.versions import version_of
@@ -84,14 +85,15 @@ def _deepen(job: Job, samples: pa.Table, top: int) -> tuple[pa.Table, dict[str, 
 
 
 def _outlooks(job: Job, everything: pa.Table, samples: pa.Table) -> dict[str, Outlook]:
-    """For the words of `samples`, between the periods that `top` compares by default."""
+    """For the words of `samples`, each between the periods on which `top` ranks it by default."""
     words, seed = Words.of(job.snapshot), job.settings.seed
-    pair = default_pair(everything, words.periods)
-    if pair is None:
+    chosen = Coverage(everything, words.periods).word_pairs().filter(pc.field("tested")).to_pylist()
+    pairs = {row["word"]: (row["period_a"], row["period_b"]) for row in chosen}
+    compared = _within(samples, pairs)
+    if not len(compared):
         return {}
-    compared = samples.filter(positions_in(samples["period"], pair) >= 0)
-    by_change = _ranks_by_change(everything, pair)
-    background = None if job.settings.words else Background.of(words, everything, [pair])
+    by_change = _ranks_by_change(_within(everything, pairs))
+    background = None if job.settings.words else Background.of(words, everything, set(pairs.values()))
 
     def look(share: pa.Table) -> dict[str, Outlook]:
         sums = share.group_by("word").aggregate([("depth", "sum"), ("drawn", "sum"), ("units", "min")])
@@ -103,7 +105,7 @@ def _outlooks(job: Job, everything: pa.Table, samples: pa.Table) -> dict[str, Ou
                 done = own["depth_sum"] / own["drawn_sum"]
                 seen = outlook(word.change, done, DEVIATIONS * by_change, hash_text(seed, word.word))
                 # A look-alike must not hold a place in the list. Its bound stays: few usages can mislead.
-                if background and seen.expected > 0 and background.flag(word, pair).flag:
+                if background and seen.expected > 0 and background.flag(word, pairs[word.word]).flag:
                     seen = seen._replace(expected=seen.expected * DISCOUNT)
                 found[word.word] = seen
         return found
@@ -115,9 +117,13 @@ def _outlooks(job: Job, everything: pa.Table, samples: pa.Table) -> dict[str, Ou
     }
 
 
-def _ranks_by_change(samples: pa.Table, pair: tuple[str, str]) -> bool:
+def _within(samples: pa.Table, pairs: dict[str, Pair]) -> pa.Table:
+    """The rows of each word's two periods."""
+    cells = samples.select(["word", "period"]).to_pylist()
+    return samples.filter([cell["period"] in pairs.get(cell["word"], ()) for cell in cells])
+
+
+def _ranks_by_change(compared: pa.Table) -> bool:
     """False if no word has units enough for a test, in which case `top` ranks by shift."""
-    enough = samples.filter(
-        (positions_in(samples["period"], pair) >= 0) & (samples["units"].to_numpy() >= MIN_UNITS)
-    )
+    enough = compared.filter(pc.field("units") >= MIN_UNITS)
     return len(pc.unique(enough["word"])) < len(enough)

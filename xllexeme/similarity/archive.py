@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 
 from xllexeme.contexts.metadata import check_fields, field_names, matches, parse_where
-from xllexeme.hashing import hash_text
 from xllexeme.store.citations import readings
 from xllexeme.store.parts import is_present, owners
 from xllexeme.store.snapshots import Snapshot
+from xllexeme.store.upkeep.removal import Removal
 
 
 class Archive:
@@ -22,8 +22,9 @@ class Archive:
         check_fields(conditions, field_names(self._documents))
         kept = is_present(self._documents) & matches(self._documents, conditions)
         # An interrupted `forget` has listed its document but not yet blanked it.
-        if forgotten := Snapshot.newest(snapshot.folder).manifest.forgotten:
-            kept &= ~np.isin([hash_text(name) for name in self._documents["id"].to_pylist()], forgotten)
+        if removal := Removal.unfinished(snapshot.folder):
+            files = snapshot.table("documents").files
+            kept &= ~np.concatenate([removal.mask(file.name, file.rows) for file in files])
         every = owners(self._documents)
         self._rows = np.flatnonzero(kept[every])
         self.owners = every[self._rows]

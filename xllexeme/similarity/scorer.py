@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 import regex
 
+from xllexeme.checks import check_text
 from xllexeme.errors import UserError
 from xllexeme.progress import progress
 from xllexeme.similarity.options import UNKNOWN_SCRIPTS
@@ -98,5 +99,7 @@ def numbered(firsts: Sequence[str], seconds: Sequence[str]) -> tuple[list[str], 
 
 
 def _check(texts: Iterable[str], place: str) -> None:
-    if not all(isinstance(text, str) and text.strip() for text in texts):
-        raise UserError(f"{place} has an empty sentence")
+    for text in texts:
+        if not (isinstance(text, str) and text.strip()):
+            raise UserError(f"{place} has an empty sentence")
+        check_text(place, text)

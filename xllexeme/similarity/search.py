@@ -8,6 +8,7 @@ import pyarrow as pa
 import torch
 from scipy.ndimage import maximum_filter1d
 
+from xllexeme.checks import check_text
 from xllexeme.contexts.lexicon import Lexicon
 from xllexeme.contexts.reading import read
 from xllexeme.contexts.splitting import reading_spans
@@ -100,6 +101,7 @@ class PassageSearch:
 
 def _sentences(passage: str, lexicon: Lexicon) -> list[str]:
     """Read and split as the archive was, so that a reprint has the very same sentences."""
+    check_text("the passage", passage)
     passage = read([passage], lexicon).text
     spans = reading_spans(passage, lexicon.language)
     if not spans:

@@ -57,12 +57,6 @@ def by_model(samples: pa.Table, models: Sequence[dict[str, Any]]) -> list[tuple[
     return [(model, share) for model, share in zip(models, shares, strict=False) if len(share)]
 
 
-def default_pair(samples: pa.Table, periods: Sequence[str]) -> Pair | None:
-    """The main pair: the outermost periods that have enough documents and enough of the vocabulary."""
-    pair = Coverage(samples, periods).main_pair
-    return (periods[pair[0]], periods[pair[1]]) if pair else None
-
-
 def tested_pairs(samples: pa.Table, periods: Sequence[str]) -> set[Pair]:
     """The pairs that a run tests. The others are tested when a query asks for them."""
     return {(periods[a], periods[b]) for a, b in np.argwhere(Coverage(samples, periods).tested)}
