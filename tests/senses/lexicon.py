@@ -4,6 +4,8 @@ from collections import defaultdict
 
 PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 FIELDS = ["adj.all", "adv.all", "noun.artifact", "noun.object", "noun.group", "noun.person", "verb.motion"]
+# The numbers that WordNet gives these fields.
+FIELD_NUMBERS = [0, 2, 6, 17, 14, 18, 38]
 # Name: part of speech, field, lemmas with their tag counts, gloss, and pointers.
 SYNSETS = {
     "shore": (
@@ -26,8 +28,19 @@ SYNSETS = {
     "tilt": ("v", 6, {"bank": 1}, "tip to one side", ""),
     "fly": ("v", 6, {"fly": 4}, "move through the air", ""),
     "depart": ("v", 6, {"take_off": 2}, "leave the ground", ""),
+    "laid": ("a", 0, {"laid": 0}, 'set down according to a plan:"a laid table"', ""),
     "green": ("a", 0, {"green": 2}, "of the colour of grass", ""),
     "soon": ("r", 1, {"soon": 2}, "before long", ""),
+    "agency": ("n", 4, {"WHO": 0}, "an agency for health", ""),
+    "country": ("n", 4, {"US": 1}, "a republic", ""),
+    "tin": ("n", 2, {"can": 2, "tin_can": 0}, "a metal container", ""),
+    "testament": ("n", 2, {"will": 2}, "a document about heirs", ""),
+    "month": ("n", 3, {"May": 2}, "the fifth month", ""),
+    "pit": ("n", 2, {"mine": 2}, "a hole for digging ore", ""),
+    "iron": ("n", 3, {"iron": 2}, "a metal", ""),
+    "inch": ("n", 3, {"in": 2}, "a unit of length", ""),
+    "sound": ("n", 3, {"sound": 2}, "what is heard", ""),
+    "own": ("v", 6, {"have": 9}, "possess", ""),
 }
 WORDS = {
     "fra": {
@@ -37,10 +50,20 @@ WORDS = {
         "money": "fleuve",
         "aircraft": "avion",
         "fly": "voler",
+        "green": "vert",
+        "sound": "son",
     },
-    "deu": {"shore": "Ufer", "lender": "Bank", "aircraft": "Flug", "fly": "fliegen", "woman": "Fliegen"},
-    "spa": {"shore": "banco", "lender": "banco", "aircraft": "avión", "fly": "volar"},
+    "deu": {
+        "shore": "Ufer",
+        "lender": "Bank",
+        "aircraft": "Flug",
+        "fly": "fliegen",
+        "woman": "Fliegen",
+        "own": "haben",
+    },
+    "spa": {"shore": "banco", "lender": "banco", "aircraft": "avión", "fly": "volar", "land": "este"},
 }
+_IRREGULAR_VERBS = "flew fly\nflown fly\nhas have\ntook take\n"
 _WIDTH = 200
 _HEADER = "  1 WordNet 3.0 Copyright".ljust(_WIDTH - 1) + "\n"
 
@@ -56,29 +79,34 @@ def synset(name):
 
 def key(lemma, name):
     pos, field, *_ = SYNSETS[name]
-    return f"{lemma.lower()}%{'nvar'.index(pos) + 1}:{field:02}:{list(SYNSETS).index(name):02}::"
+    return (
+        f"{lemma.lower()}%{'nvar'.index(pos) + 1}:{FIELD_NUMBERS[field]:02}:{list(SYNSETS).index(name):02}::"
+    )
 
 
 def write_wordnet(folder):
     files = {f"{kind}.{part}": _HEADER for part in PARTS.values() for kind in ("data", "index")}
-    files |= {f"{part}.exc": "" for part in PARTS.values()} | {"verb.exc": "flew fly\nflown fly\ntook take\n"}
-    files["lexnames"] = "".join(f"{number:02}\t{name}\t1\n" for number, name in enumerate(FIELDS))
+    files |= {f"{part}.exc": "" for part in PARTS.values()} | {"verb.exc": _IRREGULAR_VERBS}
+    names = dict(zip(FIELD_NUMBERS, FIELDS, strict=True))
+    files["lexnames"] = "".join(f"{n:02}\t{names.get(n, f'noun.other{n}')}\t1\n" for n in range(45))
     senses = defaultdict(list)
     for number, (name, (pos, field, lemmas, gloss, pointers)) in enumerate(SYNSETS.items()):
         pairs = list(zip(pointers.split()[::2], pointers.split()[1::2], strict=True))
         words = "".join(f"{lemma} {number:x} " for lemma in lemmas)
         links = "".join(f"{symbol} {offset(other):08} n 0000 " for symbol, other in pairs)
-        line = f"{offset(name):08} {field:02} {pos} {len(lemmas):02x} {words}{len(pairs):03} {links}| {gloss}"
+        start = f"{offset(name):08} {FIELD_NUMBERS[field]:02} {pos} {len(lemmas):02x}"
+        line = f"{start} {words}{len(pairs):03} {links}| {gloss}"
         files[f"data.{PARTS[pos]}"] += line.ljust(_WIDTH - 1) + "\n"
         for lemma, count in lemmas.items():
             senses[lemma.lower(), pos].append((count, name))
-    files["index.sense"] = ""
+    files["index.sense"] = files["cntlist.rev"] = ""
     for (lemma, pos), own in sorted(senses.items()):
         own.sort(reverse=True)
         offsets = " ".join(f"{offset(name):08}" for _, name in own)
         files[f"index.{PARTS[pos]}"] += f"{lemma} {pos} {len(own)} 0 {len(own)} 0 {offsets}\n"
         for number, (count, name) in enumerate(own, 1):
             files["index.sense"] += f"{key(lemma, name)} {offset(name):08} {number} {count}\n"
+            files["cntlist.rev"] += f"{key(lemma, name)} {number} {count}\n" if count else ""
     folder.mkdir(parents=True)
     for name, text in files.items():
         (folder / name).write_text(text)

@@ -5,7 +5,7 @@ from threading import Thread
 
 import pytest
 
-from tests.senses.lexicon import synset
+from tests.senses.lexicon import SYNSETS, offset, synset
 from xllexeme import UserError
 from xllexeme.senses import Tagger, lexicon_available
 
@@ -71,10 +71,39 @@ def test_a_copy_may_have_windows_line_ends_but_not_damage(lexicon, tmp_path):
         with pytest.raises(UserError, match="damaged"):
             Tagger.load(wordnet=copy, method="first")
     (copy / "index.sense").unlink()
+    (copy / "cntlist.rev").unlink()
     with pytest.raises(UserError, match=r"lacks index\.sense"):
         Tagger.load(wordnet=copy, method="first")
     with pytest.raises(UserError, match="holds no WordNet"):
         Tagger.load(wordnet=lexicon["omw"], method="first")
+
+
+def as_debian(wordnet, folder):
+    """A copy without lexnames, in which Debian's space in the gloss of "laid" moves the next adjective."""
+    copy = shutil.copytree(wordnet, folder)
+    (copy / "lexnames").unlink()
+    for name in ("data.adj", "index.adj", "index.sense"):
+        lines = (copy / name).read_text().replace('plan:"', 'plan: "').splitlines(keepends=True)
+        old, new = (f"{offset('green') + shift:08}" for shift in (0, 1))
+        (copy / name).write_text(
+            "".join(line.replace(old, new) if "green" in line else line for line in lines)
+        )
+    return copy
+
+
+@pytest.mark.parametrize("has_sense_index", [True, False])
+def test_debians_edition_gives_the_same_tags(lexicon, tmp_path, has_sense_index):
+    debian = as_debian(lexicon["wordnet"], tmp_path / "debian")
+    if not has_sense_index:
+        (debian / "index.sense").unlink()
+    lemmas = [lemma for _, _, names, *_ in SYNSETS.values() for lemma in names]
+    for language, words in (("en", lemmas), ("fr", ["rive", "vert"])):
+        usages = [(word, 0, len(word), word, None) for word in words]
+        expected, found = (
+            Tagger.load(language, wordnet, lexicon["omw"], method="frequency").tag(usages)
+            for wordnet in (lexicon["wordnet"], debian)
+        )
+        assert found == expected and synset("green") in [tag.synset for tag in found]
 
 
 def test_another_editions_offsets_are_refused(lexicon, tmp_path):

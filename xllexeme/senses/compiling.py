@@ -14,14 +14,12 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from xllexeme.errors import UserError, first_line, needs_extra
+from xllexeme.senses.editions import PARTS, Files, lexnames, pos_of_key, sense_index, with_princeton_offsets
 from xllexeme.senses.sources import contents
 from xllexeme.senses.targets import spelling
 
-_PARTS = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}
-WORDNET_FILES = {"index.sense", "lexnames"} | {
-    name for part in _PARTS for name in (f"data.{part}", f"index.{part}", f"{part}.exc")
-}
-_POS_IN_KEYS = dict(zip("12345", "nvara", strict=True))
+_NEEDED = {name for part in PARTS for name in (f"data.{part}", f"index.{part}", f"{part}.exc")}
+WORDNET_FILES = _NEEDED | {"index.sense", "cntlist.rev", "lexnames"}
 # The share of a wordnet's links that may lead nowhere. More means another edition of WordNet.
 _MOST_STRAY = 0.02
 _BAG_RELATIONS = (
@@ -66,11 +64,11 @@ def compile_wordnet(files: list[Path], database: sqlite3.Connection) -> None:
             database.execute("INSERT INTO links VALUES (?, ?)", (own, json.dumps(sorted(others - {own}))))
         # NLTK searches a file for every single count, so the index of senses is read in one go.
         for key, offset, number, count in map(str.split, texts["index.sense"].splitlines()):
-            lemma, _, rest = key.partition("%")
-            pos = _POS_IN_KEYS[rest[0]]
+            lemma = key.partition("%")[0]
+            pos = pos_of_key(key)
             row = lemma.replace("_", " "), pos, int(number), key, synset_id(pos, offset), int(count)
             database.execute("INSERT INTO senses VALUES (?, ?, ?, ?, ?, ?)", row)
-        for part, pos in _PARTS.items():
+        for part, pos in PARTS.items():
             for words in map(str.split, texts[f"{part}.exc"].splitlines()):
                 rows = [(words[0].replace("_", " "), pos, lemma.replace("_", " ")) for lemma in words[1:]]
                 database.executemany("INSERT OR IGNORE INTO inflections VALUES (?, ?, ?)", rows)
@@ -102,7 +100,7 @@ def _related(synset: Any, relations: Any) -> list[int]:
 
 
 @contextmanager
-def _reader(files: list[Path]) -> Iterator[tuple[Any, dict[str, str]]]:
+def _reader(files: list[Path]) -> Iterator[tuple[Any, Files]]:
     """NLTK's reader over a private copy of the files, and their texts."""
     with needs_extra("senses"):
         import nltk
@@ -112,22 +110,17 @@ def _reader(files: list[Path]) -> Iterator[tuple[Any, dict[str, str]]]:
         def map_wn(self, version: str = "") -> None:
             """The offsets are taken as they are, so no second WordNet is needed to map them to."""
 
-    found = dict(contents(files, WORDNET_FILES.__contains__))
-    home = next((path.parent for path in found if path.name == "data.noun"), None)
-    # Offsets count bytes of lines that end in a line feed alone.
-    own = {path.name: data.replace(b"\r\n", b"\n") for path, data in found.items() if path.parent == home}
-    if missing := WORDNET_FILES - own.keys():
-        raise UserError(f"{home or files[0]} is no whole WordNet: it lacks {min(missing)}")
     with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-        for name, data in own.items():
-            Path(folder, name).touch(0o600)
-            Path(folder, name).write_bytes(data)
         nltk.data.path.append(folder)
         # Searching NLTK's million live objects for garbage would take a third of the time.
         was_collecting = gc.isenabled()
         gc.disable()
         try:
-            yield Reader(folder, None), {name: data.decode() for name, data in own.items()}
+            texts = _whole_wordnet(files)
+            for name, text in texts.items():
+                Path(folder, name).touch(0o600)
+                Path(folder, name).write_bytes(text.encode())
+            yield Reader(folder, None), texts
         except (sqlite3.OperationalError, OSError, UserError):
             raise
         except Exception as error:  # NLTK meets a damaged line with whatever its parser trips over.
@@ -136,3 +129,23 @@ def _reader(files: list[Path]) -> Iterator[tuple[Any, dict[str, str]]]:
             nltk.data.path.remove(folder)
             if was_collecting:
                 gc.enable()
+
+
+def _whole_wordnet(files: list[Path]) -> Files:
+    """The texts of a copy's files, and of those that it lacks but that follow from the others."""
+    found = dict(contents(files, WORDNET_FILES.__contains__))
+    home = next((path.parent for path in found if path.name == "data.noun"), None)
+    # Offsets count bytes of lines that end in a line feed alone.
+    texts = {
+        path.name: data.decode().replace("\r\n", "\n") for path, data in found.items() if path.parent == home
+    }
+    missing = _NEEDED - texts.keys()
+    if "index.sense" not in texts and "cntlist.rev" not in texts:
+        missing.add("index.sense or cntlist.rev")
+    if missing:
+        raise UserError(f"{home or files[0]} is no whole WordNet: it lacks {min(missing)}")
+    texts = with_princeton_offsets(texts)
+    texts.setdefault("lexnames", lexnames())
+    if "index.sense" not in texts:
+        texts["index.sense"] = sense_index(texts)
+    return texts
