@@ -32,7 +32,11 @@ class TaggedWord(NamedTuple):
 
     @property
     def is_held_out(self):
-        return self.document % 12 == 5
+        return is_held_out(self.document)
+
+
+def is_held_out(document):
+    return document % 12 == 5
 
 
 def load(language="en", **options):
@@ -48,14 +52,18 @@ def gold_set(name):
     return read_gold_set(str(SETS / name))
 
 
-def semcor(wordnet):
-    """The words of the two parts in which all content words are tagged."""
+def semcor_files():
+    """The documents of the two parts in which all content words are tagged."""
     if not (WORK / "semcor").exists():
         with tarfile.open(DATA / "word-in-context" / "semcor" / "semcor.tar.xz") as packed:
             packed.extractall(WORK, filter="data")
+    return sorted((WORK / "semcor").glob("brown[12]/tagfiles/*.xml"))
+
+
+def semcor(wordnet):
     return [
         TaggedWord(document, Target(*word.usage, sense.lemma, sense.pos), sense)
-        for document, file in enumerate(sorted((WORK / "semcor").glob("brown[12]/tagfiles/*.xml")))
+        for document, file in enumerate(semcor_files())
         for word in read_semcor(file)
         if (sense := wordnet.sense_of(f"{word.lemma}%{word.sense}"))
     ]

@@ -10,6 +10,7 @@ from scipy import sparse
 from tests.senses.conftest import usage
 from tests.senses.lexicon import key, offset, synset
 from xllexeme import UserError
+from xllexeme.senses import Target
 from xllexeme.senses.bags import Bags
 from xllexeme.senses.graph import path_weights
 from xllexeme.senses.withholding import Withheld
@@ -21,6 +22,12 @@ def vectors(tmp_path):
     rows = ["stream 1 0 0", "Fish 1 0 0", "savings 0 1 0", "loan 0 1 0", "heron 0 0 1"]
     (tmp_path / "words.vec").write_text("\n".join([f"{len(rows)} 3", *rows]))
     return str(tmp_path / "words.vec")
+
+
+def winners(tagger, usages):
+    """Each usage's synset, with the sum of scores by which it won."""
+    totals = tagger.totals([tagger.screen(Target(*usage)) for usage in usages])
+    return [(tag.synset, scores.total.max()) for tag, scores in zip(tagger.tag(usages), totals, strict=True)]
 
 
 @given(st.sets(st.tuples(st.integers(0, 6), st.integers(0, 6))))
@@ -43,11 +50,11 @@ def test_path_weights_equal_a_walk_along_every_path(pairs):
 
 def test_the_graph_follows_the_context_and_adds_up_languages(load):
     english = load(method="graph", graph_languages="en")
-    tags = english.tag([usage(f"the bank and the {word}", "bank") for word in ("water", "money", "river")])
-    assert [(tag.synset, tag.score) for tag in tags] == [(synset(n), 1) for n in ("shore", "lender", "shore")]
+    usages = [usage(f"the bank and the {word}", "bank") for word in ("water", "money", "river")]
+    assert winners(english, usages) == [(synset(name), 1) for name in ("shore", "lender", "shore")]
     # In the tiny French wordnet "river" and "money" share a word, which is two links from the lender.
-    (tag,) = load(method="graph", graph_languages="en,fr").tag([usage("the bank and the river", "bank")])
-    assert tag.score == pytest.approx(2 / (2 + math.exp(-1)))
+    ((_, total),) = winners(load(method="graph", graph_languages="en,fr"), usages[-1:])
+    assert total == pytest.approx(2 / (2 + math.exp(-1)))
 
 
 @pytest.mark.parametrize(
@@ -68,8 +75,8 @@ def test_a_bag_holds_the_chosen_features(load, vectors, features, words):
 
 def test_the_scores_are_summed(load, vectors):
     usages = [usage("fish by the bank of the river", "bank"), usage("a loan from the bank", "bank")]
-    tags = load(method="paper", vectors=vectors, graph_languages="en").tag(usages)
-    assert [(tag.synset, tag.score) for tag in tags] == [(synset("shore"), 2), (synset("lender"), 1)]
+    tagger = load(method="paper", vectors=vectors, graph_languages="en")
+    assert winners(tagger, usages) == [(synset("shore"), 2), (synset("lender"), 1)]
 
 
 def test_articles_reach_a_bag_by_synset_or_by_title(load, vectors, tmp_path):

@@ -49,7 +49,7 @@ def test_a_senses_own_example_gets_that_sense(load, model, request):
         ("bank", "shore"),
         synset("shore"),
     )
-    assert all(1 / 3 < tag.score < 1 for tag in tags)
+    assert all(0 < tag.score < 1 for tag in tags)
 
 
 def test_glosses_are_encoded_once_and_give_the_same_tags_from_disk(
@@ -68,7 +68,7 @@ def test_unknown_and_unambiguous_words_need_no_model(load, one_pass_model):
     )
     assert unknown[:5] == (None, None, None, None, "the dictionary has no word 'blorp'")
     assert wrong_pos.reason == "the dictionary has no verb 'river'"
-    assert (only.sense, only.score) == (key("river", "river"), 1)
+    assert only.sense == key("river", "river") and 0.5 < only.score < 1
     assert tagger.tag([]) == [] and "matcher" not in vars(tagger)
     with pytest.raises(UserError, match="outside its text"):
         tagger.tag([("bank", 0, 9)])

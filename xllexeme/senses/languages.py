@@ -1,7 +1,9 @@
 """The senses that a word can have: in English from WordNet, in other languages through the OMW."""
 
 import re
-from functools import lru_cache
+import unicodedata
+from collections import Counter
+from functools import cached_property, lru_cache
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
@@ -13,6 +15,7 @@ from xllexeme.senses.wordnet import REMEMBERED, Sense, WordNet, compiled, stamp
 
 # Where the OMW's code is not the one that ISO 639 pairs with the language's two letters.
 _OMW_CODES = {"zh": "cmn", "ar": "arb", "sq": "als", "ms": "zsm", "hbs": "hrv"}
+_LEAST_SCRIPT_SHARE = 0.1
 
 
 class Candidate(NamedTuple):
@@ -25,10 +28,16 @@ class Candidate(NamedTuple):
 
 class English:
     code = "en"
+    name = "English"
 
     def __init__(self, wordnet: WordNet) -> None:
         self.wordnet = wordnet
         self.of_form = lru_cache(REMEMBERED)(self._of_form)
+
+    @cached_property
+    def scripts(self) -> set[str]:
+        """The scripts in which the language is written, as `script_of` names them."""
+        return {"LATIN"}
 
     def candidates(self, target: Target) -> list[Candidate]:
         """A stated lemma is taken as it is, if the dictionary has it."""
@@ -61,6 +70,7 @@ class Translated(English):
         self.code = code
         known: Any = languages.get(alpha_2=code) or languages.get(alpha_3=_OMW_CODES.get(code, code))
         letters, name = _OMW_CODES.get(code) or known.alpha_3, known.name
+        self.name = name
         pattern, source = re.compile(rf"wn-\w+-{letters}\.tab"), locate("omw", omw)
 
         def is_tab(file: str) -> bool:
@@ -73,6 +83,16 @@ class Translated(English):
 
         files = holders(source, is_tab)
         self._database = compiled(f"{letters}-{stamp(files + wordnet.files)}", f"the {name} wordnet", build)
+
+    @cached_property
+    def scripts(self) -> set[str]:
+        """The scripts in which more than a few of the wordnet's words begin."""
+        counts: Counter[str] = Counter()
+        for letter, count in self._database.execute(
+            "SELECT substr(lemma, 1, 1), count(*) FROM words GROUP BY 1"
+        ):
+            counts[script_of(letter)] += count
+        return {script for script, count in counts.items() if count > _LEAST_SCRIPT_SHARE * counts.total()}
 
     def candidates(self, target: Target) -> list[Candidate]:
         found = super().candidates(target)
@@ -116,6 +136,12 @@ def open_language(wordnet: WordNet, omw: Location, name: str) -> English:
 
     code = name if name == "en" else language_code(name)
     return English(wordnet) if code == "en" else Translated(wordnet, omw, code)
+
+
+def script_of(word: str) -> str:
+    """The script of a word's first letter, such as LATIN. Japanese counts as written in one."""
+    script = unicodedata.name(word[:1] or " ", "").partition(" ")[0]
+    return "CJK" if script.startswith(("HIRAGANA", "KATAKANA", "IDEOGRAPHIC")) else script
 
 
 def _with_pos(candidates: list[Candidate], pos: str | None) -> list[Candidate]:

@@ -72,6 +72,11 @@ class Matcher:
         log.info("%s has no sense head, so its vectors are compared as they are", self._name)
         return PLAIN
 
+    @property
+    def has_head(self) -> bool:
+        """Whether the packaged head is in use."""
+        return self.weights is not PLAIN
+
     def usages(self, targets: Sequence[Target]) -> Tensor:
         return normalize(torch.from_numpy(self._encoder.encode(target[:3] for target in targets)))
 
@@ -93,11 +98,11 @@ class Matcher:
         """The log odds of each unit vector's candidates in turn, leaving their frequencies aside."""
         synsets, columns = np.unique([c.sense.synset for own in candidates for c in own], return_inverse=True)
         rows = np.repeat(np.arange(len(usages)), list(map(len, candidates)))
-        weights, has_head = self.weights, self.weights is not PLAIN
+        weights = self.weights
         # The head's dimensions are appended to the plain ones, so that one product sums both scores.
-        if has_head:
+        if self.has_head:
             usages = torch.cat([usages, weights["scale"] * project_usages(usages, weights)], 1)
-        ways = (mix_entries, project_entries) if has_head else (mix_entries,)
+        ways = (mix_entries, project_entries) if self.has_head else (mix_entries,)
         senses = [
             torch.cat([way(some, weights) for way in ways], 1) for some in self.entries(synsets.tolist())
         ]

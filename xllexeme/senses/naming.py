@@ -10,16 +10,25 @@ from torch.nn.functional import normalize
 
 from xllexeme.errors import UserError
 from xllexeme.senses.batches import in_batches
+from xllexeme.senses.choices import Scores
 from xllexeme.senses.languages import Candidate
-from xllexeme.senses.tagger import Tagger, Usages, share, split
+from xllexeme.senses.screening import Screened
+from xllexeme.senses.tagger import Tagger, Usages, split
 from xllexeme.senses.targets import Tag, Target, as_target
 
 _CLUSTERS_AT_ONCE = 1024
 
 
 class Cluster(NamedTuple):
+    """Usages of one word. `typical` stands for them all, and has all their candidates."""
+
     targets: list[Target]
-    candidates: list[Candidate]
+    typical: Screened
+
+    @property
+    def candidates(self) -> list[Candidate]:
+        """The senses that the cluster can have."""
+        return self.typical.candidates
 
 
 def name_clusters(tagger: Tagger, words: Iterable[tuple[str, Iterable[Usages]]]) -> list[list[Tag]]:
@@ -28,8 +37,10 @@ def name_clusters(tagger: Tagger, words: Iterable[tuple[str, Iterable[Usages]]])
     compared = compare(tagger, known)
     return [
         [
-            _name(tagger, own, next(compared)) if own.candidates else tagger.unknown(own.targets[0])
-            for own in clusters
+            _name(tagger, cluster, next(compared))
+            if cluster.candidates
+            else Tag(reason=cluster.typical.reason)
+            for cluster in clusters
         ]
         for clusters in by_word
     ]
@@ -40,11 +51,18 @@ def gather(tagger: Tagger, lemma: str, usages: Usages) -> Cluster:
     targets = list(map(as_target, usages))
     if not targets:
         raise UserError(f"a cluster of {lemma!r} has no usages")
-    readings = [targets[0]._replace(lemma=lemma), *targets]
+    as_lemma = [tagger.screen(target._replace(lemma=lemma)) for target in targets]
+    as_form = list(map(tagger.screen, targets))
+    refused = [
+        first for first, second in zip(as_lemma, as_form, strict=True) if first.reason and second.reason
+    ]
+    if 2 * len(refused) > len(targets):
+        return Cluster(targets, refused[0])
+    accepted = [usage for usage in as_lemma + as_form if not usage.reason]
     by_synset: dict[int, Candidate] = {}
-    for candidate in chain.from_iterable(map(tagger.language.candidates, readings)):
+    for candidate in chain.from_iterable(usage.candidates for usage in accepted):
         by_synset.setdefault(candidate.sense.synset, candidate)
-    return Cluster(targets, list(by_synset.values()))
+    return Cluster(targets, accepted[0]._replace(candidates=list(by_synset.values())))
 
 
 def compare(tagger: Tagger, clusters: list[Cluster]) -> Iterator[np.ndarray]:
@@ -65,7 +83,7 @@ def threshold(tagger: Tagger, size: int) -> float:
 def _name(tagger: Tagger, cluster: Cluster, fits: np.ndarray) -> Tag:
     if fits.max() < threshold(tagger, len(cluster.targets)):
         return Tag(reason="no sense in the dictionary fits")
+    total = fits
     if "frequency" in tagger.method.parts:
-        fits = fits + tagger.frequencies(cluster.targets[:1], [cluster.candidates])
-    best = int(fits.argmax())
-    return tagger.tag_of(cluster.targets[0], cluster.candidates[best], share(fits, best))
+        total = fits + tagger.frequencies(cluster.targets[:1], [cluster.candidates])
+    return tagger.tag_of(cluster.typical.target, tagger.choose(cluster.typical, Scores(total, fits)))

@@ -9,11 +9,14 @@ import numpy as np
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.errors import UserError
 from xllexeme.senses.batches import in_batches
+from xllexeme.senses.calibration import probability
+from xllexeme.senses.choices import Choice, Scores, choose
 from xllexeme.senses.codes import describe
 from xllexeme.senses.languages import Candidate, open_language
 from xllexeme.senses.methods import Method
+from xllexeme.senses.screening import Screen, Screened
 from xllexeme.senses.sources import Location
-from xllexeme.senses.targets import POS_NAMES, Tag, Target, as_target
+from xllexeme.senses.targets import Tag, Target, as_target
 from xllexeme.senses.wordnet import WordNet, synset_name
 
 if TYPE_CHECKING:
@@ -31,6 +34,7 @@ class Tagger:
     def __init__(self, wordnet: WordNet, omw: Location, language: str, method: Method) -> None:
         self.wordnet, self.method, self._omw = wordnet, method, omw
         self.language = open_language(wordnet, omw, language)
+        self.screen = Screen(self.language)
         if "first" in method.parts and self.language.code != "en":
             raise UserError("only English senses are in order: use --method frequency")
         self._checkpoint = Checkpoint.find(method.model) if "encoder" in method.parts else None
@@ -54,14 +58,14 @@ class Tagger:
 
         return name_clusters(self, words)
 
-    def tag_of(self, target: Target, candidate: Candidate, score: float) -> Tag:
-        sense, entry = candidate.sense, self.wordnet.synset(candidate.sense.synset)
+    def tag_of(self, target: Target, choice: Choice) -> Tag:
+        """The tag that names a chosen sense."""
+        candidate = choice.candidate
+        sense = candidate.sense
+        entry = self.wordnet.synset(sense.synset)
+        score = probability(choice.evidence, self.language.code == "en")
         code = describe(target, candidate, self.language).pack()
         return Tag(sense.key, entry.gloss, score, code, None, tuple(entry.names), synset_name(sense.synset))
-
-    def unknown(self, target: Target) -> Tag:
-        kind = POS_NAMES.get(target.pos or "", "word")
-        return Tag(reason=f"the dictionary has no {kind} {(target.lemma or target.form)[:80]!r}")
 
     @cached_property
     def matcher(self) -> "Matcher":
@@ -73,27 +77,49 @@ class Tagger:
         encoder = Encoder.load(self.method.model, self.method.device, self.method.precision)
         return Matcher(self.wordnet, self._checkpoint, encoder, self.method.head)
 
+    def totals(self, usages: Sequence[Screened]) -> list[Scores]:
+        """The scores of each usage's candidates. A word's only sense needs no scorer, and so no model."""
+        found = [Scores(np.zeros(1), np.zeros(1))] * len(usages)
+        places = [place for place, usage in enumerate(usages) if len(usage.candidates) > 1]
+        if not places:
+            return found
+        targets = [usages[place].target for place in places]
+        candidates = [usages[place].candidates for place in places]
+        parts = {part: scorer(targets, candidates) for part, scorer in self._scorers.items()}
+        total = np.sum(list(parts.values()), 0)
+        fits = parts.get("encoder", np.zeros_like(total))
+        for place, *scores in zip(places, split(total, candidates), split(fits, candidates), strict=True):
+            found[place] = Scores(*scores)
+        return found
+
+    def choose(self, usage: Screened, scores: Scores) -> Choice:
+        """The candidate with the highest total, and what speaks for it."""
+        basis = self._basis if len(usage.candidates) > 1 else "only"
+        weight = self._frequency_weight if len(usage.candidates) > 1 else 1.0
+        return choose(usage, scores, basis, weight, self.language)
+
     def _tag(self, targets: list[Target]) -> Iterator[Tag]:
-        candidates = [self.language.candidates(target) for target in targets]
-        has_odds = "encoder" in self.method.parts
-        # A word's only sense has probability one, and needs no model.
-        scored = [number for number, own in enumerate(candidates) if len(own) > has_odds]
-        scores = {}
-        if scored:
-            chosen = [targets[number] for number in scored], [candidates[number] for number in scored]
-            total = np.sum([scorer(*chosen) for scorer in self._scorers], 0)
-            scores = dict(zip(scored, split(total, chosen[1]), strict=True))
-        for number, (target, own) in enumerate(zip(targets, candidates, strict=True)):
-            if not own:
-                yield self.unknown(target)
-                continue
-            values = scores.get(number, np.zeros(1))
-            best = int(values.argmax())
-            yield self.tag_of(target, own[best], share(values, best) if has_odds else float(values[best]))
+        usages = list(map(self.screen, targets))
+        for usage, scores in zip(usages, self.totals(usages), strict=True):
+            yield (
+                Tag(reason=usage.reason)
+                if usage.reason
+                else self.tag_of(usage.target, self.choose(usage, scores))
+            )
 
     @cached_property
-    def _scorers(self) -> list[Scorer]:
-        return [self._scorer(part) for part in self.method.parts]
+    def _basis(self) -> str:
+        if "encoder" in self.method.parts:
+            return "head" if self.matcher.has_head else "plain"
+        return "words" if {"graph", "bags"}.intersection(self.method.parts) else "counts"
+
+    @cached_property
+    def _frequency_weight(self) -> float:
+        return self.matcher.weights["frequency"].item() if "encoder" in self.method.parts else 1.0
+
+    @cached_property
+    def _scorers(self) -> dict[str, Scorer]:
+        return {part: self._scorer(part) for part in self.method.parts}
 
     def _scorer(self, part: str) -> Scorer:
         if part == "encoder":
@@ -112,13 +138,10 @@ class Tagger:
         return Bags(self.language, self.method)
 
     def frequencies(self, _: Sequence[Target], candidates: Sequence[list[Candidate]]) -> np.ndarray:
-        weight = self.matcher.weights["frequency"].item() if "encoder" in self.method.parts else 1
-        return weight * np.log([candidate.frequency for own in candidates for candidate in own])
+        return self._frequency_weight * np.log(
+            [candidate.frequency for own in candidates for candidate in own]
+        )
 
 
 def split(scores: np.ndarray, candidates: Sequence[list[Candidate]]) -> list[np.ndarray]:
     return np.split(scores, np.cumsum(list(map(len, candidates)))[:-1])
-
-
-def share(log_odds: np.ndarray, chosen: int) -> float:
-    return float(1 / np.exp(log_odds - log_odds[chosen]).sum())

@@ -11,11 +11,14 @@ from xllexeme.similarity.function_words import FUNCTION_WORDS
 
 MARK = re.compile(r"(</?t>)", re.IGNORECASE)
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+# Stands for the parts of speech that WordNet leaves out.
+FUNCTION = "f"
 _PARTS_OF_SPEECH = {
     "n": "n noun propn nn nns nnp nnps",
-    "v": "v verb aux vb vbd vbg vbn vbp vbz",
+    "v": "v verb vb vbd vbg vbn vbp vbz",
     "a": "a s j adj adjective jj jjr jjs",
     "r": "r adv adverb rb rbr rbs",
+    FUNCTION: "f pron det adp cconj sconj conj part prt prp prp$ wp wp$ wdt dt in to cc md ex",
 }
 POS = {tag: pos for pos, tags in _PARTS_OF_SPEECH.items() for tag in tags.split()}
 POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
@@ -50,7 +53,7 @@ class Target(NamedTuple):
 
 
 class Tag(NamedTuple):
-    """A usage's sense, or else the `reason` why it has none."""
+    """A usage's sense, with the probability that it is right as `score`, or else the `reason` for none."""
 
     sense: str | None = None
     gloss: str | None = None
@@ -71,7 +74,8 @@ def content_words(text: str) -> list[str]:
 
 def part_of_speech(tag: str | None) -> str | None:
     """WordNet's letter for a tag of any usual set."""
-    if not (tag := (tag or "").strip()):
+    # AUX also covers the copula, which has senses, so the context must decide.
+    if (tag := (tag or "").strip()).lower() in ("", "aux"):
         return None
     if tag.lower() not in POS:
         raise UserError(f"WordNet has no part of speech {tag!r}: use noun, verb, adj or adv, or give none")
