@@ -11,7 +11,7 @@ def hash_bytes(content: bytes) -> int:
     return xxh3_64_intdigest(content) - (1 << 63)
 
 
-def hash_text(*parts: object) -> int:
+def hash_text(*parts: str | int) -> int:
     """Return the hash of some texts and whole numbers. Anything else goes through `hash_data`."""
     return hash_bytes("\0".join(map(str, parts)).encode())
 

@@ -82,27 +82,27 @@ def _placer(settings: Settings) -> "Placer | None":
 
 
 def _analysis_key(analysis: Analysis) -> int:
+    values = {
+        "language": analysis.language,
+        "language_field": analysis.language_field,
+        "match": analysis.match,
+        "pos": analysis.pos,
+        "spellings": analysis.spellings or None,
+    }
     may_be_cjk = analysis.language in ("zh", "ja") or analysis.language_field
-    return hash_data(
-        version_of("analyse"),
-        version_of("analyse-cjk") if may_be_cjk else None,
-        analysis.language,
-        analysis.language_field,
-        analysis.match,
-        analysis.pos,
-        analysis.spellings,
-    )
+    return _key("analyse", values, version_of("analyse-cjk") if may_be_cjk else None)
 
 
 def _reading_key(settings: Settings, analysing: int, placer: "Placer | None") -> int:
     """It includes the analysis, under which a document can be rejected too."""
+    values = {field.name: getattr(settings, field.name) for field in fields(ReadOptions)}
+    return _key("read", values | {"estimate_dates": placer and placer.fingerprint}, analysing)
+
+
+def _key(step: str, values: dict[str, object], inputs: int | None) -> int:
     # Defaults are left out, so that a later release can add a setting without rereading every archive.
-    chosen = {
-        field.name: getattr(settings, field.name)
-        for field in fields(ReadOptions)
-        if getattr(settings, field.name) != field.default
-    }
-    return hash_data(version_of("read"), chosen, analysing, placer and placer.fingerprint)
+    chosen = {name: value for name, value in values.items() if value != getattr(Settings, name)}
+    return hash_data(version_of(step), chosen, inputs)
 
 
 def _read(job: Job, changes: Changes, writer: PartWriter, placer: "Placer | None") -> Harvest:

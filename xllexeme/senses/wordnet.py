@@ -12,7 +12,7 @@ import orjson
 
 from xllexeme.errors import UserError
 from xllexeme.folders import written_whole
-from xllexeme.hashing import hash_text
+from xllexeme.hashing import hash_data
 from xllexeme.progress import log
 from xllexeme.senses.compiling import WORDNET_FILES, compile_wordnet, synset_id
 from xllexeme.senses.sources import Location, cache_faults, cache_folder, holders, locate
@@ -128,7 +128,7 @@ def synset_name(synset: int) -> str:
 def stamp(files: list[Path]) -> str:
     """Changes whenever one of the files does, without reading them."""
     states = ((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files)
-    return f"{hash_text(*states) % (1 << 64):016x}"
+    return f"{hash_data(*states) % (1 << 64):016x}"
 
 
 def compiled(name: str, label: str, build: Callable[[sqlite3.Connection], None]) -> sqlite3.Connection:
