@@ -17,7 +17,7 @@ from xllexeme.dating.options import Options
 from xllexeme.dating.texts import read_texts
 from xllexeme.hashing import hash_text
 
-LENGTHS = (None, 1000, 300, 100, 30)
+LENGTHS = (None, 1000, 500, 300, 220, 100)
 SHOWN = ("texts", "reliable", "reliable_misses", "coverage", "width")
 PERIODS = [(0, 3000)]
 
@@ -75,6 +75,22 @@ def other_genres(name, texts, archives):
     report(f"A model of {name} on other texts", rows)
 
 
+def small_archives(addresses, speeches):
+    """Report on models of a few addresses, drawn five times, applied to speeches and to other addresses."""
+    learner = YearLearner(addresses)
+    authors = units_of(addresses, by_author=True)
+    rows = []
+    for size in (5, 10, 20, 50, 100):
+        found = {"UN, held out": [], "other addresses": []}
+        for seed in range(5):
+            drawn, others = np.split(np.random.default_rng(seed).permutation(len(addresses)), [size])
+            model = learner.fit(drawn, authors)
+            found["UN, held out"] += dated(model, speeches[seed::10], None)
+            found["other addresses"] += dated(model, [addresses[row] for row in others[:30]], None)
+        rows += [{"addresses": size, "archive": name, **figures(pairs)} for name, pairs in found.items()]
+    report("Models of a few addresses", rows)
+
+
 def main():
     """Print every table."""
     addresses = list(read_texts(SOTU, Options()))
@@ -105,6 +121,9 @@ def main():
         "since 1970": [text for text in addresses if text.year >= 1970],
     }
     other_genres("the addresses before 1950", [text for text in addresses if text.year < 1950], later)
+    earlier = {"of 1880-1899": [text for text in addresses if 1880 <= text.year < 1900]}
+    other_genres("the addresses since 1900", [text for text in addresses if text.year >= 1900], earlier)
+    small_archives(addresses, held_out_speeches)
 
 
 if __name__ == "__main__":

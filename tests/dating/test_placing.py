@@ -7,7 +7,10 @@ import pytest
 import xllexeme
 from tests import corpus
 from tests.corpus import SETTINGS
+from tests.dating import language
 from xllexeme import Store, UserError, dating
+from xllexeme.archive.documents import BY_FILE, UNDATED, Document
+from xllexeme.dating.placing import Placer
 
 
 def usages(store, **filters):
@@ -68,3 +71,17 @@ def test_undated_documents_are_placed_marked_and_placed_anew(spark, tmp_path, mo
     with pytest.raises(UserError, match="no dating model at"):
         run()
     assert run(estimate_dates="")["documents"] == len(dated) + 1
+
+
+def test_a_rejection_carries_the_record_and_only_its_own_id(model):
+    documents = [
+        Document("own", UNDATED, "Kein Wort davon.", record=1),
+        Document("short", UNDATED, language.text(1850, words=20), record=2),
+        Document("texts.txt", UNDATED, language.text(1850, words=20), named_by=BY_FILE, record=3),
+    ]
+    rejections = Placer.load(str(model))("texts.txt", documents)
+    assert [(why.kind, why.id, why.record) for why in rejections] == [
+        ("no_date", "own", 1),
+        ("unreliable_date", "short", 2),
+        ("unreliable_date", None, 3),
+    ]

@@ -43,15 +43,38 @@ def released_model(tmp_path):
     return tmp_path / "released"
 
 
-@pytest.mark.parametrize(("words", "least"), [(30, 0.8), (100, 0.8), (400, 0.95), (5000, 0.95)])
-def test_texts_of_new_authors_are_reliable_at_any_length(dater, words, least):
+@pytest.mark.parametrize(("words", "least"), [(200, 0.7), (400, 0.9), (5000, 0.95)])
+def test_texts_of_new_authors_are_reliable(dater, words, least):
     assert reliable_share(dater, words=words) >= least
 
 
-@pytest.mark.parametrize("words", [60, 400, 5000])
+@pytest.mark.parametrize("words", [200, 400, 5000])
 @pytest.mark.parametrize("change", [foreign, jargon])
 def test_another_language_or_genre_is_not(dater, change, words):
     assert reliable_share(dater, change, words) <= 0.05
+
+
+@pytest.mark.parametrize("words", [10, 70, 190])
+def test_a_short_passage_is_not(dater, words):
+    assert reliable_share(dater, words=words) == 0
+
+
+def test_an_archive_of_short_texts_vouches_for_texts_of_its_usual_length(tmp_path):
+    dater = dating.train(corpus.write(tmp_path, language.documents(each=3, words=50)))
+    assert reliable_share(dater, words=50) >= 0.85
+    assert reliable_share(dater, foreign, words=50) == 0
+    assert reliable_share(dater, words=10) == 0
+
+
+def test_a_few_fragments_in_the_archive_do_not_make_fragments_reliable(tmp_path):
+    rows = language.documents() + language.documents(range(60, 70), 1, words=20)
+    assert reliable_share(dating.train(corpus.write(tmp_path, rows)), words=70) == 0
+
+
+@pytest.mark.parametrize("documents", [3, 9])
+def test_a_few_documents_vouch_for_nothing(tmp_path, documents):
+    dater = dating.train(corpus.write(tmp_path, language.documents(range(documents), 1)))
+    assert reliable_share(dater) == 0
 
 
 def test_a_list_of_the_archive_s_words_is_not(dater):

@@ -10,8 +10,8 @@ from xllexeme.dating.intervals import Calibration
 # Each limit is a multiple of what the file shows to be usual in its own archive, and errs on the strict side.
 _MOST_DISTANCE = 1.15
 _MOST_UNKNOWN = 0.6
-# These two signs tell no genres apart in fewer words, which only an archive of such short texts is spared.
-_LEAST_WORDS = 100
+# In fewer words these two signs tell genres apart too seldom. An archive of short texts has a lower bound.
+_LEAST_WORDS = 300
 
 
 def seems_usual(

@@ -1,11 +1,12 @@
 """Undated documents placed by their language, for `run --estimate-dates`."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from xxhash import xxh3_64_hexdigest
 
-from xllexeme.archive.documents import UNDATED, Date, Document, Rejection
+from xllexeme.archive.documents import BY_RECORD, UNDATED, Date, Document, Rejection
 from xllexeme.archive.streams import open_location
 from xllexeme.dating.dater import NO_WORDS, Dater
 from xllexeme.dating.files import located
@@ -48,11 +49,11 @@ class Placer:
 
     def _placed(self, file: str, document: Document, estimate: Estimate | None) -> Document | Rejection:
         if estimate is None:
-            return Rejection(file, "no_date", f"{document.id} has no date, and {NO_WORDS}")
+            return _rejection(file, document, "no_date", NO_WORDS)
         shown = f"{estimate.year} ({estimate.low}-{estimate.high})"
         if not estimate.reliable:
-            reason = f"{document.id} has no date, and the estimate {shown} is unreliable: {self._doubt}"
-            return Rejection(file, "unreliable_date", reason)
+            reason = f"the estimate {shown} is unreliable: {self._doubt}"
+            return _rejection(file, document, "unreliable_date", reason)
         document.date = Date(f"estimated {shown}", estimate.year, estimate.year)
         return document
 
@@ -63,4 +64,11 @@ class Placer:
             return "train the dating model with the default --method, which alone is calibrated"
         if model.likeness is None:
             return "this dating model of release 0.2.0 cannot vouch for the text, so train it again"
-        return "the text is unlike those that the dating model learnt from"
+        if math.isinf(model.likeness.limits.least_words):
+            return "the dating model learnt from too few documents to vouch for any text"
+        return "the text is unlike those that the dating model learnt from, or too short to tell"
+
+
+def _rejection(file: str, document: Document, kind: str, reason: str) -> Rejection:
+    own_id = document.id if document.named_by == BY_RECORD else None
+    return Rejection(file, kind, f"{document.id} has no date, and {reason}", own_id, document.record)

@@ -11,7 +11,8 @@ from xllexeme.dating.bags import Bags, bags_of, stacked
 from xllexeme.dating.curves import Curves, Evidence
 from xllexeme.dating.habits import SIGNS, count_pairs, count_words, fit_habits
 from xllexeme.dating.intervals import Calibration, calibrate, quantiles
-from xllexeme.dating.likeness import Likeness, fit_likeness
+from xllexeme.dating.likeness import Likeness, fit_norms
+from xllexeme.dating.limits import fit_limits, inner_years
 
 _EXCERPT_WORDS = (12, 50, 200, 800, 3200, 12800)
 _MOST_EXCERPTS = 400
@@ -106,4 +107,6 @@ def learn_likeness(
         coded = [trials.coded[row] for row in rows]
         departures[rows] = habits.departures(coded, counts[rows], tuning.years[rows])
     habits = fit_habits(counts[whole], all_pairs, dates, curves)
-    return fit_likeness(habits, departures, trials.bags.lengths, is_whole)
+    norms = fit_norms(departures, trials.bags.lengths)
+    limits = fit_limits(norms, departures, trials.bags.lengths, is_whole, inner_years(dates, curves))
+    return Likeness(habits, norms, limits)
