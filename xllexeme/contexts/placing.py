@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from xllexeme.archive.documents import Document
+from xllexeme.contexts.characters import code_points
 from xllexeme.contexts.layout.rewriting import Rewritten
 from xllexeme.contexts.reading import SEPARATOR
 from xllexeme.contexts.sentences import Span, bounded_spans
@@ -64,10 +65,8 @@ def _marked_in_reading(
 
 def _take_in_emphasis(text: str, starts: np.ndarray, ends: np.ndarray) -> None:
     """A quotation that opens or ends with an emphasised word keeps both of its marks."""
-    for row, (start, end) in enumerate(zip(starts.tolist(), ends.tolist(), strict=True)):
-        before = text[max(start - _LONGEST_EMPHASIS, 0) : start]
-        after = text[end : end + _LONGEST_EMPHASIS]
-        if opening := len(before) - len(before.rstrip(_EMPHASIS)):
-            starts[row] -= opening
-        if closing := len(after) - len(after.lstrip(_EMPHASIS)):
-            ends[row] += closing
+    codes = code_points(f" {text} ")
+    marks = code_points(_EMPHASIS)
+    for _ in range(_LONGEST_EMPHASIS):
+        starts -= np.isin(codes[starts], marks)
+        ends += np.isin(codes[ends + 1], marks)

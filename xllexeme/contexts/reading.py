@@ -5,20 +5,21 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from xllexeme.contexts.layout.dashes import plain_dashes
 from xllexeme.contexts.layout.headings import with_breaks
 from xllexeme.contexts.layout.hyphens import with_whole_words
 from xllexeme.contexts.layout.lines import BREAK, DROPPED
 from xllexeme.contexts.layout.margins import without_margins
 from xllexeme.contexts.layout.numbering import without_labels
 from xllexeme.contexts.layout.pages import without_pages
-from xllexeme.contexts.layout.rewriting import Edit, Rewritten
-from xllexeme.contexts.layout.typography import plain_characters, plain_dashes
+from xllexeme.contexts.layout.rewriting import Edit, Rewritten, swapped
+from xllexeme.contexts.layout.typography import plain_characters
 from xllexeme.contexts.lexicon import Lexicon
 from xllexeme.contexts.segmenting import segmenter
 
 # This parts the texts that are read together.
 SEPARATOR = "\0"
-_DROPPED = re.compile(f"{DROPPED}{DROPPED}*|\xad")
+_DROPPED = re.compile(f"{DROPPED}{DROPPED}*")
 _SPACES = re.compile("  +")
 _BREAKS = re.compile("\n[ \n]*")
 _WORD_PART = re.compile(r"[^-']+")
@@ -32,9 +33,8 @@ def read(texts: Sequence[str], lexicon: Lexicon) -> Rewritten:
     reading = Rewritten(SEPARATOR.join(text.replace(SEPARATOR, " ") for text in texts))
     plain_characters(reading, lexicon.language)
     bare = SEPARATOR.join(_without_layout(text, lexicon) for text in reading.text.split(SEPARATOR))
-    reading.text = bare.replace("\n", " ").replace("\t", " ").replace("\f", " ").replace(BREAK, "\n")
-    if DROPPED in bare or "\xad" in bare:
-        reading.replace(_DROPPED, "")
+    reading.text = swapped(bare, {"\n": " ", "\t": " ", "\f": " ", BREAK: "\n", "\xad": DROPPED})
+    reading.replace(_DROPPED, "")
     reading.replace(_SPACES, " ")
     reading.edit(_tight_breaks(reading.text))
     plain_dashes(reading, lexicon.language)

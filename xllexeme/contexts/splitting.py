@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from xllexeme.contexts.layout.dashes import DASH_DIALOGUE
 from xllexeme.contexts.layout.rewriting import Edit, edited
-from xllexeme.contexts.layout.typography import DASH_DIALOGUE
 from xllexeme.contexts.sentences import MAX_SENTENCE, Span, sentence_spans
 
 _MARK = re.compile(r"""["'()\[\]{}<>“”‘’「」『』（）](?<!\w'(?=\w))""")

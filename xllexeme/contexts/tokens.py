@@ -36,16 +36,18 @@ def find_words(reading: Rewritten, lexicon: Lexicon, match: str, suffix: str) ->
     by_form = lemmas is None or match == "form"
     coded = (forms if lemmas is None or by_form else lemmas).dictionary_encode()
     look_up = lexicon.as_read.entry if by_form else lexicon.entry
-    entries = [look_up(form) for form in coded.dictionary.to_pylist()]
+    entries = list(map(look_up, coded.dictionary.to_pylist()))
+    names, spelling_parts, skipped = zip(*entries, strict=True) if entries else ((), (), ())
+    distinct = pa.array([name and name + suffix for name in names] if suffix else names, pa.string())
     codes = coded.indices.to_numpy()
-    kept = np.array([word is not None for word, _, _ in entries], bool)[codes]
-    codes = codes[kept]
-    words = pa.array([word and word + suffix for word, _, _ in entries], pa.string()).take(codes)
-    starts = starts[kept] + np.array([skipped for _, _, skipped in entries], np.int64)[codes]
+    kept = np.flatnonzero(np.asarray(distinct.is_valid()).take(codes))
+    codes = codes.take(kept)
+    words = distinct.take(codes)
+    starts = starts.take(kept) + np.array(skipped, np.int64).take(codes)
     if lemmas is None:
-        ends = starts + np.array([len(form) for _, form, _ in entries], np.int64)[codes]
+        ends = starts + np.fromiter(map(len, spelling_parts), np.int64).take(codes)
     else:
-        ends = starts + pc.utf8_length(forms).to_numpy()[kept]
+        ends = starts + pc.utf8_length(forms).to_numpy().take(kept)
     return words, Places(starts, ends, *reading.to_original(starts, ends))
 
 

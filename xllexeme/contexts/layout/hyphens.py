@@ -8,6 +8,7 @@ import regex
 
 from xllexeme.contexts.layout.lines import DROPPED
 from xllexeme.contexts.layout.rewriting import Edit, edited
+from xllexeme.contexts.layout.typography import UNSPACED
 
 HYPHENS = "-¬\xad⸗"
 _NEAR_A_DASH = re.compile(rf"\n(?:(?<=[{HYPHENS}—–]\n)|(?<=[{HYPHENS}—–\s]\s\n)|(?=[ \t]*+(?:--|—)))\s*+")
@@ -24,7 +25,7 @@ _MANY_LINES = 20
 
 def with_whole_words(text: str, language: str, knows: Callable[[str], bool]) -> str:
     """Return the text with DROPPED over what parts a word's halves. `knows` asks a dictionary."""
-    if language in ("zh", "ja"):
+    if language in UNSPACED:
         text = _BETWEEN_WIDE.sub(lambda found: DROPPED * len(found[0]), text)
     return edited(text, _Joiner(text, knows).edits())
 

@@ -4,11 +4,11 @@ import re
 
 import sentencex
 
+from xllexeme.contexts.layout.dashes import DASH_DIALOGUE
 from xllexeme.contexts.layout.habits import Habits
 from xllexeme.contexts.layout.labels import BULLETS, Label, find_labels
 from xllexeme.contexts.layout.lines import BREAK, STOPS, line_before
 from xllexeme.contexts.layout.rewriting import blank, edited
-from xllexeme.contexts.layout.typography import DASH_DIALOGUE
 
 # In these languages "3." is an ordinal, as in "3. Oktober".
 _DOTTED_ORDINALS = ("cs", "da", "de", "et", "fi", "hbs", "hu", "is", "lb", "lv", "nb", "nn", "sk", "sl", "tr")

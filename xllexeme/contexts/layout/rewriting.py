@@ -57,11 +57,17 @@ class Rewritten:
 def _carry(starts: np.ndarray, ends: np.ndarray, source: _Side, target: _Side) -> Spans:
     """A span that reaches into an edit takes in all of it, and one that only touches it takes in none."""
     moved = target.ends - source.ends
-    edit = np.searchsorted(source.starts, starts, "right") - 1
-    new_starts = np.where(starts < source.ends[edit], target.starts[edit], starts + moved[edit])
-    edit = np.maximum(np.searchsorted(source.starts, ends, "left") - 1, 0)
-    new_ends = np.maximum(ends, source.ends[edit]) + moved[edit]
-    return new_starts, np.maximum(new_starts, new_ends)
+    last = np.searchsorted(source.starts[1:], ends, "left")
+    shifts = moved.take(last)
+    new_starts = starts + shifts
+    new_ends = ends + shifts
+    # Most spans hold no edit, and are done.
+    rows = np.flatnonzero(starts < source.ends.take(last))
+    first = np.searchsorted(source.starts[1:], starts[rows], "right")
+    is_inside = starts[rows] < source.ends[first]
+    new_starts[rows] = np.where(is_inside, target.starts[first], starts[rows] + moved[first])
+    new_ends[rows] = np.maximum(new_ends[rows], target.ends[last[rows]])
+    return new_starts, new_ends
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:
@@ -72,6 +78,14 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
         pieces += (text[done:start], replacement)
         done = end
     return "".join([*pieces, text[done:]])
+
+
+def swapped(text: str, characters: dict[str, str]) -> str:
+    """Return the text with one character for another. This is many times faster than `str.translate`."""
+    for old, new in characters.items():
+        if old in text:
+            text = text.replace(old, new)
+    return text
 
 
 def blank(start: int, end: int) -> Edit:

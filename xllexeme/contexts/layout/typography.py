@@ -1,16 +1,13 @@
-"""One way to write each letter, space, quotation mark and dash, and no emphasis or footnote marks."""
+"""One way to write each letter, space and quotation mark, and no emphasis or footnote marks."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
 
 import regex
 
-from xllexeme.contexts.layout.rewriting import Edit, Rewritten
+from xllexeme.contexts.layout.rewriting import Rewritten, swapped
 
-# These print a dash before speech, and their dashes are left as they are.
-DASH_DIALOGUE = frozenset("bg ca el es fi fr gl hu it lt lv nb nn pl pt ro ru sv tr uk vi".split())  # noqa: SIM905
-_UNSPACED = ("zh", "ja")
+UNSPACED = ("zh", "ja")
 _CONTROLS = "".join(chr(code) for code in range(1, 32) if chr(code) not in "\t\n\f")
 _SPACES = _CONTROLS + "\xa0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _SAME_LENGTH = (
@@ -63,18 +60,15 @@ _FLAT_NOTE = re.compile(
 )
 _INSIDE_GUILLEMETS = re.compile(r"(?<=«)(?<![^\s(\0]«)[ \n]+|(?<![ \n])[ \n]+(?=»(?!\w))")
 _COMPOSABLE = regex.compile(r"\p{L}\p{M}+|[\u1100-\u11ff]+")
-_SPACED_DASH = re.compile(r"(?:[—–―]|--)(?= )")
-_TYPED_DASH = re.compile("---?")
-_CLOSE_DASH = re.compile(r"—(?:(?<=[^\s\0]—)|(?<=[^.!?:\n\0] —))")
 
 
 def plain_characters(reading: Rewritten, language: str) -> None:
     """Rewrite all that does not depend on where lines end. Tabs, line ends and form feeds stay."""
-    reading.text = _swapped(reading.text.replace("\r\n", " \n"), _SAME_LENGTH)
-    if language not in _UNSPACED:
+    reading.text = swapped(reading.text.replace("\r\n", " \n"), _SAME_LENGTH)
+    if language not in UNSPACED:
         if "«" in reading.text:
             reading.replace(_INSIDE_GUILLEMETS, "")
-        reading.text = _swapped(reading.text, _QUOTES)
+        reading.text = swapped(reading.text, _QUOTES)
     for signs, pattern, replacement in _RULES:
         if any(sign in reading.text for sign in signs):
             reading.replace(pattern, replacement)
@@ -86,37 +80,3 @@ def plain_characters(reading: Rewritten, language: str) -> None:
         reading.edit(
             (found.start(), found.end(), unicodedata.normalize("NFC", found[0])) for found in letters
         )
-
-
-def plain_dashes(reading: Rewritten, language: str) -> None:
-    """Write the dashes inside sentences as a typewriter does. The text must have single spaces."""
-    if language in DASH_DIALOGUE or language in _UNSPACED:
-        return
-    text = reading.text
-    spaced = (found.span() for found in _SPACED_DASH.finditer(text))
-    reading.edit((start, end, "-") for start, end in spaced if _follows_a_word(text, start))
-    reading.text = reading.text.replace("–", "-")
-    reading.replace(_CLOSE_DASH, "--")
-    reading.edit(_half_spaced(reading.text))
-
-
-def _half_spaced(text: str) -> Iterator[Edit]:
-    """The edits that close up a dash with a space on one side, which may as well have been a line end."""
-    for found in _TYPED_DASH.finditer(text):
-        start, end = found.span()
-        if text[end : end + 1] == " " and text[start - 1 : start] not in " \n\0":
-            yield end, end + 1, ""
-        elif text[end : end + 1] != " " and _follows_a_word(text, start):
-            yield start - 1, start, ""
-
-
-def _follows_a_word(text: str, position: int) -> bool:
-    return position >= 2 and text[position - 1] == " " and text[position - 2] not in ".!?\n\0"
-
-
-def _swapped(text: str, characters: dict[str, str]) -> str:
-    # Searching for each character is many times faster than str.translate.
-    for old, new in characters.items():
-        if old in text:
-            text = text.replace(old, new)
-    return text
