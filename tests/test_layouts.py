@@ -73,6 +73,7 @@ def test_a_sentence_without_layout_keeps_the_key_of_its_text():
         ("en", "The figure fell to\n-5 degrees, and all of it\n- every part - was\n> 3 metres."),
         ("en", "See the report (A/47/1, para. 169) and the year: 1945. We did."),
         ("en", "It holds 5 km² and 10³ tons of CO2, or 2*3 in plane_nn, at p.12 and vol.3 too."),
+        ("en", "Article 1 says so.\nArticle 2 says no, as does\nArticle 3. We agree."),
         ("en", "§ 12 applies to all pre-\nand post-war loans."),
         ("en", "— Where are you going?\n— Home."),
         ("fr", "— Bonjour, dit-il.\n— Bonsoir.\n1789 fut une année."),
@@ -116,6 +117,7 @@ def test_text_that_looks_like_layout_is_read_whole(language, text):
         ("en", "Come to me.\n\nCongress waits.", ["Come to me.", "Congress waits."]),
         ("en", '"We do not know—"\n\n"Mother!"', ['"We do not know--"', '"Mother!"']),
         ("ro", "El zise:\n\n— Bună ziua.", ["El zise:", "— Bună ziua."]),
+        ("en", "It was— --so.", ["It was----so."]),
         ("en", "the ship sail\n\nthe man go", ["the ship sail", "the man go"]),
         (
             "de",

@@ -31,6 +31,8 @@ PIECES = [
     "ﬁ",
     "\u0301",
     ">",
+    "—",
+    "--",
 ]
 GAPS = [" ", " ", "  ", "\n", "\n\n", "\r\n", "\t", "\f", "\xa0", "\0", "\x1c", "\u2028"]
 TEXTS = st.lists(st.sampled_from(PIECES + GAPS) | st.text(max_size=3), max_size=30).map("".join)

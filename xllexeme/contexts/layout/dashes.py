@@ -20,7 +20,8 @@ def plain_dashes(reading: Rewritten, language: str) -> None:
         return
     reading.text = _SPACED_EM_DASH.sub("-", swapped(reading.text, {"–": "-", "―": "—"}))
     reading.replace(_CLOSE_EM_DASH, "--")
-    reading.edit(_evenly_spaced(reading.text))
+    # Two dashes may both give up the space between them.
+    reading.edit(dict.fromkeys(_evenly_spaced(reading.text)))
 
 
 def _evenly_spaced(text: str) -> Iterator[Edit]:

@@ -34,6 +34,10 @@ class Habits:
         """Return whether the label is one of several that count up."""
         return label in self._counted
 
+    def has_better_twin(self, label: Label) -> bool:
+        """Return whether a number such as "10." in mid-sentence also stands after a stop somewhere."""
+        return label.closing == "." and label.mark not in STOPS and label.counter in self._numbers_after_stop
+
     def opens_most_paragraphs(self, label: Label) -> bool:
         """Return whether labels like it open most paragraphs, and are not all amounts or initials."""
         if label.counter and not self._has_function_word[label.shape]:
@@ -71,6 +75,10 @@ class Habits:
     @cached_property
     def _after_stop(self) -> Counter[Shape]:
         return Counter(label.shape for label in self._labels if label.opens_line and label.mark in STOPS)
+
+    @cached_property
+    def _numbers_after_stop(self) -> set[str]:
+        return {label.counter for label in self._labels if label.closing == "." and label.mark in STOPS}
 
     @cached_property
     def _by_shape(self) -> dict[Shape, list[Label]]:

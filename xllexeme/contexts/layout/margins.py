@@ -1,4 +1,4 @@
-"""Quote markers, and line numbers in either margin, which only their steady rise tells from text."""
+"""Quote markers, "Section 2." and line numbers, which only their steady rise tells from text."""
 
 import re
 from typing import NamedTuple
@@ -9,6 +9,10 @@ from xllexeme.contexts.layout.rewriting import blank, edited
 _QUOTED = re.compile(r"^[ \t]*>[> \t]*", re.MULTILINE)
 _LEFT = re.compile(r"\n[ \t\f]*+((\d{1,6})(?: ?[:|])?)(?!\S)")
 _RIGHT = re.compile(r"(?:\t|  )((\d{1,6})) *+(?![^\n])")
+_NAMED = re.compile(
+    r"\n[ \t]*+(?=[ACINPRSV])((?i:article|art\.|clause|item|no\.|paragraph|para\.?|rule|section|sec\.|verse)"
+    r" (?:\d{1,4}(?:\.\d+)*|[IVXLC]+)(?:[.:)]| [-–—])?)(?=\s+[\"'(]?[A-Z])"
+)
 _ROUND_LINE_END = re.compile(r"\n(?:(?<=[05]\n)|(?<=[05] \n))")
 _STEPS = (1, 5, 10)
 # Blank lines and page numbers may go uncounted.
@@ -23,11 +27,15 @@ class _Number(NamedTuple):
 
 
 def without_margins(text: str) -> str:
-    """Return the text with spaces in the place of its quote markers and line numbers."""
+    """Return the text with spaces in the place of its quote markers, named sections and line numbers."""
     text = "\n" + text
     # One alone may be a comparison that was wrapped.
     if ">" in text and len(_QUOTED.findall(text)) > 1:
         text = _QUOTED.sub(lambda found: " " * len(found[0]), text)
+    named = [found.span(1) for found in _NAMED.finditer(text)]
+    named = [span for span in named if last_mark(text, text_end(text, span[0])) in STOPS + ":"]
+    if len(named) > 1:
+        text = edited(text, (blank(*span) for span in named))
     for margin in (_LEFT, _RIGHT) if _ROUND_LINE_END.search(text + "\n") else (_LEFT,):
         runs = [run for run in _runs(text, margin) if _counts_lines(text, run)]
         text = edited(text, sorted(blank(number.start, number.end) for run in runs for number in run))
@@ -74,8 +82,8 @@ def _is_set_off(text: str, number: _Number) -> bool:
 
 def _opens_sentences(text: str, run: list[_Number]) -> bool:
     """Whether the numbers may belong to their sentences, as in "1990 was dry. 1991 was wet."."""
-    is_dense = run[-1].value - run[0].value < len(run)
-    return all(
-        (is_dense or goes_on_at(text, number.end)) and last_mark(text, text_end(text, number.start)) in STOPS
-        for number in run
-    )
+    if any(last_mark(text, text_end(text, number.start)) not in STOPS for number in run):
+        return False
+    # Numbers of paragraphs or verses are left to the rules for labels.
+    is_sparse = all(number.value % 5 == 0 for number in run)
+    return not is_sparse or all(goes_on_at(text, number.end) for number in run)

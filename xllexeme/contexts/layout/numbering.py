@@ -60,9 +60,10 @@ class _Judge:
         ends_line = not self._text[label.end : label.end + 8].partition("\n")[0].strip()
         if ends_line and label.mark not in STOPS:
             return False
-        if label.mark in STOPS + "," and self._text.count("\n", label.previous, label.start) > 1:
+        after_blank_line = self._text.count("\n", label.previous, label.start) > 1
+        if after_blank_line and (label.mark in STOPS or (label.mark == "," and not label.is_year)):
             return self._looks_like_layout(label)
-        return bool(label.counter) and self._habits.is_counted(label)
+        return self._habits.is_counted(label) and not self._habits.has_better_twin(label)
 
     def _continues(self, label: Label, opener: Label | None) -> bool:
         """Whether the line above has the same bullet in the same place."""
@@ -90,7 +91,8 @@ class _Judge:
             return True
         # The stop may be that of an abbreviation, as in "No. 5." or "U. S. S. Nero".
         probe = f"of {word} {'5' if label.counter[0].isdecimal() else 'Then'} more"
-        if len(sentencex.segment(self._language, probe)) > 1:
+        is_initial = len(word) <= 2 and label.counter.isalpha()
+        if not is_initial and len(sentencex.segment(self._language, probe)) > 1:
             return True
         return (label.opens_line or not label.counter.isalpha()) and self._habits.is_counted(label)
 

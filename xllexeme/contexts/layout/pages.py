@@ -49,7 +49,7 @@ def _is_furniture(line: str, number: int, shown: list[str]) -> bool:
         return False
     above = shown[number - 1] if number else ""
     below = shown[number + 1] if number + 1 < len(shown) else ""
-    if line[-1] in STOPS + PAUSES + "\"'" or (line[-1] == ")" and line[-2:-1] in STOPS):
+    if line[-1] in STOPS + PAUSES + "\"'" or (line[-1] == ")" and ("(" not in line or line[-2] in STOPS)):
         return False
     if not above:
         return True

@@ -5,6 +5,7 @@ import unicodedata
 
 import regex
 
+from xllexeme.contexts.layout.lines import text_end
 from xllexeme.contexts.layout.rewriting import Rewritten, swapped
 
 UNSPACED = ("zh", "ja")
@@ -35,6 +36,10 @@ _RULES = [
         ("[", r"\[(?=[^\[\]]{1,300}\]\((?:https?:|[#/])\S{0,500}\))", ""),
         ("]", r"\]\((?:https?:|[#/])[^\s)]{0,500}\)", ""),
         ("[", r"\[(?:\^\w{1,9}|\d{1,3}(?:[,–-] ?\d{1,3})*|[*†‡]+|(?<=[\w.,;!?]\[)[a-z](?=\]\W))\]", "\x01"),
+        ("[", r"\[(?i:pg|page|p\.|fn|note|footnote) ?\d{1,4}\]", "\x01"),
+        ("{", r"\{\d{1,4}\}(?<!\^\{\d\})(?<!\^\{\d\d\})", "\x01"),
+        ("^", r"\^(?:(?<=[a-z]{3}\^)|(?<=[.,;!?]\^))(?:\d{1,3}|\{\d{1,2}\})", ""),
+        ("&", r"&nbsp;", " "),
         ("(", r"\((?:(?<=[a-z]{3}\()|(?<=[a-z\"][.,;!?]\())\d{1,3}\)", ""),
         # Powers stay: they follow a number or a short symbol, as in km².
         (
@@ -53,12 +58,14 @@ _RULES = [
         ),
     ]
 ]
+# The rules above leave \x01 for a mark that may have a space before it.
 _NOTE = re.compile(r" ?\x01+(?=[.,;:!?)])|\x01+")
 # A number that was set as a superscript, as in "the war.12 Then".
 _FLAT_NOTE = re.compile(
     rf"[.,;](?=\d)(?<=[a-z]{{2}}.){_SHORTENED}(?<!\b[A-Z][a-z]{{2}}\.)(\d{{1,3}})(?![^\s\0])"
 )
-_INSIDE_GUILLEMETS = re.compile(r"(?<=«)(?<![^\s(\0]«)[ \n]+|(?<![ \n])[ \n]+(?=»(?!\w))")
+_OPENING_GUILLEMET = re.compile(r"«(?<![^\s(\0]«)([ \n]+)")
+_CLOSING_GUILLEMET = re.compile(r"»(?<=[ \n]»)(?!\w)")
 _COMPOSABLE = regex.compile(r"\p{L}\p{M}+|[\u1100-\u11ff]+")
 
 
@@ -67,7 +74,7 @@ def plain_characters(reading: Rewritten, language: str) -> None:
     reading.text = swapped(reading.text.replace("\r\n", " \n"), _SAME_LENGTH)
     if language not in UNSPACED:
         if "«" in reading.text:
-            reading.replace(_INSIDE_GUILLEMETS, "")
+            _close_up_guillemets(reading)
         reading.text = swapped(reading.text, _QUOTES)
     for signs, pattern, replacement in _RULES:
         if any(sign in reading.text for sign in signs):
@@ -80,3 +87,10 @@ def plain_characters(reading: Rewritten, language: str) -> None:
         reading.edit(
             (found.start(), found.end(), unicodedata.normalize("NFC", found[0])) for found in letters
         )
+
+
+def _close_up_guillemets(reading: Rewritten) -> None:
+    """French sets a space inside them."""
+    reading.edit((*found.span(1), "") for found in _OPENING_GUILLEMET.finditer(reading.text))
+    closing = [found.start() for found in _CLOSING_GUILLEMET.finditer(reading.text)]
+    reading.edit((text_end(reading.text, position), position, "") for position in closing)
