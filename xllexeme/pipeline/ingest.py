@@ -82,7 +82,7 @@ def _placer(settings: Settings) -> "Placer | None":
 
 
 def _analysis_key(analysis: Analysis) -> int:
-    values = {
+    values: dict[str, object] = {
         "language": analysis.language,
         "language_field": analysis.language_field,
         "match": analysis.match,
