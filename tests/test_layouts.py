@@ -118,6 +118,7 @@ def test_text_that_looks_like_layout_is_read_whole(language, text):
         ("en", '"We do not know—"\n\n"Mother!"', ['"We do not know--"', '"Mother!"']),
         ("ro", "El zise:\n\n— Bună ziua.", ["El zise:", "— Bună ziua."]),
         ("en", "It was— --so.", ["It was----so."]),
+        ("en", "THE NAVY\n\n(a) Ships were built.", ["THE NAVY", "Ships were built."]),
         ("en", "the ship sail\n\nthe man go", ["the ship sail", "the man go"]),
         (
             "de",

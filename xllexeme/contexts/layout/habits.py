@@ -17,6 +17,7 @@ _MONTH = re.compile(
     r"|November|De[cz]ember)y?\b"
 )
 _MOST = 0.6
+_LONG_TURN = 200
 
 
 class Habits:
@@ -50,10 +51,12 @@ class Habits:
 
     @cached_property
     def dashes_exclaim(self) -> bool:
-        """Whether questions and exclamations are common after its dashes, as they are in speech."""
+        """Whether questions and exclamations are common in short turns after its dashes."""
         dashes = [label for label in self._labels if label.is_dash]
-        lines = [self._text[label.end : label.end + 200].partition("\n")[0] for label in dashes]
-        return sum("?" in line or "!" in line for line in lines) >= len(lines) / 4
+        lines = [self._text[label.end : label.end + _LONG_TURN].partition("\n")[0] for label in dashes]
+        return (
+            sum(len(line) < _LONG_TURN and ("?" in line or "!" in line) for line in lines) > len(lines) / 4
+        )
 
     @cached_property
     def tabs_are_spaces(self) -> bool:

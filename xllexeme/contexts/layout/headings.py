@@ -7,6 +7,7 @@ Only a heading, or a paragraph without a stop, needs its line end to part it fro
 import re
 from functools import cached_property
 
+from xllexeme.contexts.layout.labels import past_label
 from xllexeme.contexts.layout.lines import (
     BREAK,
     PAUSES,
@@ -22,7 +23,7 @@ from xllexeme.contexts.layout.rewriting import edited
 
 _OPEN_ENDED = re.escape(STOPS + PAUSES)
 # Most line ends are ruled out here, without a look at their lines.
-_LINE_END = re.compile(rf"\n(?![a-z])(?<![{_OPEN_ENDED}]\n)(?<![{_OPEN_ENDED}] \n)(?<!\n\n)\s*+(?=\S)")
+_LINE_END = re.compile(rf"\n(?![a-z]++[^.)])(?<![{_OPEN_ENDED}]\n)(?<![{_OPEN_ENDED}] \n)(?<!\n\n)\s*+(?=\S)")
 _JOINERS = "-—–¬\xad⸗"
 # A line that was wrapped is nearly full, even in proportional type.
 _SHORT = 0.6
@@ -48,7 +49,7 @@ class _Lines:
         end = text_end(text, position)
         if last_mark(text, end) in STOPS + PAUSES + _JOINERS:
             return False
-        goes_on = goes_on_at(text, after)
+        goes_on = goes_on_at(text, past_label(text, after))
         line_ends = text.count("\n", end, after)
         if line_ends > 1 and not (goes_on and self._has_capitals):
             is_set_off = line_ends > 2 or not self._is_double_spaced or self._is_short(end, after)

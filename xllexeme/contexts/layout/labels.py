@@ -98,3 +98,10 @@ def find_labels(text: str) -> Iterator[Label]:
             place = (previous, mark, "\n" in gap or BREAK in gap, goes_on_at(text, position))
             yield Label(start, position, opening, counter, closing, *place)
             found = _LABEL_HERE.match(text, position)
+
+
+def past_label(text: str, position: int) -> int:
+    """Return where the text goes on after a bullet or a closed label such as "(a)", if one stands here."""
+    while (found := _LABEL_HERE.match(text, position)) and not found[1][-1].isalnum():
+        position = found.end()
+    return position

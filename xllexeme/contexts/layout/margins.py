@@ -33,13 +33,20 @@ def without_margins(text: str) -> str:
     if ">" in text and len(_QUOTED.findall(text)) > 1:
         text = _QUOTED.sub(lambda found: " " * len(found[0]), text)
     named = [found.span(1) for found in _NAMED.finditer(text)]
-    named = [span for span in named if last_mark(text, text_end(text, span[0])) in STOPS + ":"]
+    named = [span for span in named if _is_title(text, *span)]
     if len(named) > 1:
         text = edited(text, (blank(*span) for span in named))
     for margin in (_LEFT, _RIGHT) if _ROUND_LINE_END.search(text + "\n") else (_LEFT,):
         runs = [run for run in _runs(text, margin) if _counts_lines(text, run)]
         text = edited(text, sorted(blank(number.start, number.end) for run in runs for number in run))
     return text[1:]
+
+
+def _is_title(text: str, start: int, end: int) -> bool:
+    """Whether "Article 2." opens a paragraph, and does not end a sentence that was wrapped."""
+    previous = text_end(text, start)
+    is_set_off = text.count("\n", previous, start) > 1 or text[end - 1] == ":"
+    return is_set_off or last_mark(text, previous) in STOPS + ":"
 
 
 def _runs(text: str, margin: re.Pattern[str]) -> list[list[_Number]]:
