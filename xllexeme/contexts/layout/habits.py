@@ -54,9 +54,7 @@ class Habits:
         """Whether questions and exclamations are common in short turns after its dashes."""
         dashes = [label for label in self._labels if label.is_dash]
         lines = [self._text[label.end : label.end + _LONG_TURN].partition("\n")[0] for label in dashes]
-        return (
-            sum(len(line) < _LONG_TURN and ("?" in line or "!" in line) for line in lines) > len(lines) / 4
-        )
+        return sum(len(line) < _LONG_TURN and ("?" in line or "!" in line) for line in lines) > len(lines) / 4
 
     @cached_property
     def tabs_are_spaces(self) -> bool:
