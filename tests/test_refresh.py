@@ -10,7 +10,8 @@ import xllexeme
 from tests import corpus
 from tests.corpus import SETTINGS, assert_same, contents
 from xllexeme import Store, UserError
-from xllexeme.pipeline import job, score
+from xllexeme.pipeline import job
+from xllexeme.pipeline.stages import STAGES
 from xllexeme.store.folder import Folder
 from xllexeme.store.locks import writer_lock
 
@@ -140,7 +141,7 @@ def test_an_accident_to_the_archive_publishes_nothing(run, archive, store, tmp_p
 def test_an_interrupted_run_shows_nothing_and_its_vectors_are_kept(run, archive, store, monkeypatch):
     before = contents(store)
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(score, "score", lambda job: 1 / 0)
+        patch.setitem(STAGES, "score", STAGES["score"]._replace(run=lambda job: 1 / 0))
         run(sample=30)
     assert contents(store) == before
     summary = run(sample=30)

@@ -3,9 +3,8 @@
 import pytest
 
 from tests import corpus
-from xllexeme.config import read_config
 from xllexeme.pipeline import job
-from xllexeme.settings import Settings
+from xllexeme.settings import Settings, read_config
 
 
 @pytest.mark.parametrize(
@@ -75,4 +74,4 @@ def test_a_settings_file_as_people_write_it(tmp_path):
 
 @pytest.mark.parametrize("name", ["laptop", "cluster"])
 def test_the_example_settings_are_valid(name):
-    assert Settings.of({}, read_config(corpus.ROOT / "conf" / f"{name}.toml")[0]).sample >= 50
+    assert Settings(**read_config(corpus.ROOT / "conf" / f"{name}.toml")[0]).sample >= 50

@@ -26,6 +26,11 @@ def last_name(name: str) -> str:
     return os.path.basename(name.rstrip("/")) if name.startswith("/") or is_remote(name) else name
 
 
+def located(text: str, base: str) -> str:
+    """Return the absolute spelling of a location that may be relative to the folder `base`."""
+    return absolute(text if is_remote(text) else os.path.join(base, os.path.expanduser(text)))
+
+
 def resolve(location: str) -> tuple[fs.FileSystem, str]:
     """The file system of an absolute location, and the path within it."""
     if not is_remote(location):

@@ -1,83 +1,214 @@
-"""A run's settings. Each field is a flag, a key of a settings file and an argument of `xllexeme.run`."""
+"""A run's settings, each declared once. Those for reading files are in `archive/options.py`.
 
+The flags, the settings file, the keywords of `xllexeme.run`, what a store remembers, the keys of the steps
+and the manual's table all follow from these declarations.
+"""
+
+import os
+import tomllib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from xllexeme.archive.options import ReadOptions
-from xllexeme.encoder.checkpoint import DEFAULT_MODEL
+from xllexeme.encoder.checkpoint import DEFAULT_MODEL, PACKAGED
 from xllexeme.errors import UserError
-from xllexeme.options import option
+from xllexeme.hashing import hash_data
+from xllexeme.locations import absolute, is_remote, located
+from xllexeme.options import option, split_list
+from xllexeme.versions import version_of
 
-MAX_SAMPLE = 5000
-# These describe the machine and not the study, so the store does not remember them.
-MACHINE = ("master", "device", "precision", "kernels")
-ENCODING = ("model", "screen", "top")
-CHOICES = {
-    "match": ("lemma", "form", "lemma-pos"),
-    "device": ("auto", "cpu", "cuda", "mps"),
-    "precision": ("auto", "fp32", "bf16", "fp16"),
-    "kernels": ("plain", "compiled"),
-}
-_RANGES = {"min_count": (1, None), "sample": (1, MAX_SAMPLE), "top": (0, None), "max_words": (0, None)}
+_LIST_FILES = (".txt", ".csv", ".tsv", ".xlsx", ".lst", ".list")
+# A seed is only hashed, so it may be as long as a hash.
+_LARGEST_SEED = 1 << 256
+
+
+def _words_or_file(text: str, base: str) -> tuple[str, ...]:
+    is_file = text.lower().endswith(_LIST_FILES) or os.path.isfile(os.path.join(base, text))
+    return (located(text, base),) if is_file or is_remote(text) else split_list(text)
+
+
+def _name_or_folder(text: str, base: str) -> str:
+    if text.lower() in PACKAGED:
+        return text.lower()
+    return located(text, base) if os.path.isdir(located(text, base)) else text
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(ReadOptions):
-    language: str = option("en", "the archive's language", "CODE")
-    language_field: str | None = option(None, "field that names each document's language", "FIELD")
+    """A setting with no `step` describes the machine and not the study, so no store remembers it."""
+
+    language: str = option(
+        "en", "the archive's language", "CODE", step="analyse", details="An ISO 639 code or an English name."
+    )
+    language_field: str | None = option(
+        None, "field that names each document's language", "FIELD", step="analyse", any_case=True
+    )
     periods: tuple[str, ...] = option(
-        (), "as 1790-1899,1950-2029 or a width such as 10y (default: a width that gives up to five)", "RANGES"
+        (),
+        "as 1790-1899,1950-2029 or a width such as 10y (default: a width that gives up to five)",
+        "RANGES",
+        step="sample",
+        details="Ranges are inclusive, and a width counts from calendar multiples. The default is chosen "
+        "once. Up to 250 periods.",
     )
     estimate_dates: str | None = option(
-        None, "place undated documents with this model from `date train`", "MODEL", path=True
+        None,
+        "place undated documents with this model from `date train`",
+        "MODEL",
+        step="read",
+        path=True,
+        details="See [dating](dating.md#placing-undated-documents-in-a-store).",
     )
-    words: tuple[str, ...] = option((), "words or a file of them (default: the whole vocabulary)", "A,B,C")
-    exclude: tuple[str, ...] = option((), "words to leave out, or a file of them", "A,B,C")
-    spellings: str | None = option(None, "table of old and new spellings", "FILE", path=True)
-    match: str = option("lemma", "what makes two usages the same word: lemma, form or lemma-pos", "KIND")
-    pos: tuple[str, ...] = option((), "keep only these parts of speech, in files that mark them", "TAGS")
-    where: tuple[str, ...] = option((), "use only documents with this metadata", "FIELD=VALUE")
-    min_count: int = option(20, "usages that a word needs in a period to be scored there", "N")
-    max_words: int = option(0, "keep only the N most frequent words (default: all)", "N")
-    sample: int = option(200, "usages to encode for a word in a period", "N")
-    seed: int = option(0, "seed of the sample and the permutations", "N")
-    unit: str | None = option(None, "field that names the unit to permute (default: the work)", "FIELD")
-    model: str = option(DEFAULT_MODEL, "`small`, `xl-lexeme`, a Hugging Face name or a folder", "MODEL")
-    screen: str | None = option(None, "rank with this cheap model, then confirm with --model", "MODEL")
-    top: int = option(0, "encode only enough to find the N most changed words", "N")
+    words: tuple[str, ...] = option(
+        (),
+        "words or a file of them (default: the whole vocabulary)",
+        "A,B,C",
+        step="sample",
+        parse=_words_or_file,
+        details="Phrases work too.",
+    )
+    exclude: tuple[str, ...] = option(
+        (), "words to leave out, or a file of them", "A,B,C", step="sample", parse=_words_or_file
+    )
+    spellings: str | None = option(None, "table of old and new spellings", "FILE", step="analyse", path=True)
+    match: str = option(
+        "lemma",
+        "what makes two usages the same word",
+        "KIND",
+        step="analyse",
+        choices=("lemma", "form", "lemma-pos"),
+        details="`lemma-pos` is for files that mark parts of speech.",
+    )
+    pos: tuple[str, ...] = option(
+        (),
+        "keep only these parts of speech, in files that mark them",
+        "TAGS",
+        step="analyse",
+        details="As in `NOUN,VERB`.",
+    )
+    where: tuple[str, ...] = option(
+        (),
+        "use only documents with this metadata",
+        "FIELD=VALUE",
+        step="sample",
+        free_text=True,
+        details="Any letter case. Repeat it: one field's values are alternatives, and all fields must match.",
+    )
+    min_count: int = option(
+        20,
+        "usages that a word needs in a period to be scored there",
+        "N",
+        step="sample",
+        least=1,
+        details="They are counted before sampling.",
+    )
+    max_words: int = option(
+        0, "keep only the N most frequent words (default: all)", "N", step="sample", least=0
+    )
+    sample: int = option(
+        200, "usages to encode for a word in a period", "N", step="sample", least=1, most=5000
+    )
+    seed: int = option(0, "seed of the sample and the permutations", "N", step="sample", most=_LARGEST_SEED)
+    unit: str | None = option(
+        None,
+        "field that names the unit to permute (default: the work)",
+        "FIELD",
+        step="sample",
+        any_case=True,
+        details="Such as `author`. `year` and `file` also work.",
+    )
+    model: str = option(
+        DEFAULT_MODEL,
+        "`small`, `xl-lexeme`, a Hugging Face name or a folder",
+        "MODEL",
+        step="encode",
+        parse=_name_or_folder,
+        details="See [models](models.md).",
+    )
+    screen: str | None = option(
+        None,
+        "rank with this cheap model, then confirm with --model",
+        "MODEL",
+        step="encode",
+        parse=_name_or_folder,
+    )
+    top: int = option(
+        0,
+        "encode only enough to find the N most changed words",
+        "N",
+        step="encode",
+        least=0,
+        details="See [encoding less](scores.md#encoding-less).",
+    )
     master: str | None = option(None, "Spark master (default: all cores of this machine)", "URL")
-    device: str = option("auto", "auto, cpu, cuda or mps", "DEVICE")
-    precision: str = option("auto", "auto, fp32, bf16 or fp16", "TYPE")
-    kernels: str = option("plain", "plain, or compiled by torch.compile, which needs a C compiler", "KIND")
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        for name, choices in CHOICES.items():
-            if getattr(self, name) not in choices:
-                raise UserError(
-                    f"{flag(name)} must be one of {', '.join(choices)}, not {getattr(self, name)!r}"
-                )
-        for name, (low, high) in _RANGES.items():
-            if getattr(self, name) < low or (high and getattr(self, name) > high):
-                limit = f"from {low} to {high}" if high else f"at least {low}"
-                raise UserError(f"{flag(name)} must be {limit}, not {getattr(self, name)}")
-
-    def remembered(self) -> dict[str, Any]:
-        """As a snapshot holds them."""
-        values = {name: value for name, value in asdict(self).items() if name not in MACHINE}
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
+    device: str = option(
+        "auto",
+        "where the model runs",
+        "DEVICE",
+        choices=("auto", "cpu", "cuda", "mps"),
+        details="`auto` takes a CUDA GPU if there is one.",
+    )
+    precision: str = option(
+        "auto",
+        "the model's arithmetic",
+        "TYPE",
+        choices=("auto", "fp32", "bf16", "fp16"),
+        details="`auto` is fp16 on a GPU and fp32 on a CPU, except that `small` uses bf16 on processors that "
+        "have it in hardware.",
+    )
+    kernels: str = option(
+        "plain",
+        "`compiled` runs the layers through torch.compile, which needs a C compiler",
+        "KIND",
+        choices=("plain", "compiled"),
+    )
 
     @classmethod
-    def of(cls, remembered: Mapping[str, Any], given: Mapping[str, Any]) -> "Settings":
-        """The remembered settings under those that `clean` has passed."""
-        merged: dict[str, Any] = {**remembered, **given}
-        merged |= {name: tuple(value) for name, value in merged.items() if isinstance(value, list)}
-        return cls(**merged)
+    def from_remembered(cls, remembered: Mapping[str, Any]) -> "Settings":
+        """Make the settings that a snapshot holds."""
+        values: dict[str, Any] = {
+            name: tuple(value) if isinstance(value, list) else value for name, value in remembered.items()
+        }
+        return cls(**values)
+
+    def remembered(self) -> dict[str, Any]:
+        """Return the settings of the study, as a snapshot holds them."""
+        values = {name: getattr(self, name) for name, own in self.options().items() if own.declared.step}
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
+
+    def key(self, step: str, inputs: object, **resolved: object) -> int:
+        """Return a hash of a step's settings, its version and its other `inputs`.
+
+        A setting that names a file or a model is `resolved` to that one's content. Defaults are left out, so
+        that a new setting redoes nothing in existing stores; a new default needs a new version of its step.
+        """
+        chosen = {}
+        for name, own in self.options().items():
+            value = resolved.get(name, getattr(self, name))
+            if own.declared.step == step and value != own.default:
+                chosen[name] = value
+        return hash_data(version_of(step), chosen, inputs)
 
 
-FIELDS = {field.name: field for field in fields(Settings)}
+def read_config(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str, str]]:
+    """Return a settings file's settings, and the Spark properties in its table `spark`."""
+    base = os.path.dirname(absolute(path))
+    try:
+        content = tomllib.loads(Path(path).read_text("utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise UserError(f"cannot read the settings file {path}: {error}") from error
+    spark = [content.pop(key) for key in list(content) if key.lower() == "spark"]
+    return Settings.read_values(content, base), _spark_properties("spark", spark[0] if spark else {})
 
 
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
+def _spark_properties(name: str, value: Any) -> dict[str, str]:
+    """Flatten nested tables into dotted names."""
+    if not isinstance(value, dict):
+        text = str(value).lower() if isinstance(value, bool) else str(value)
+        return {name.replace("spark.spark.", "spark.", 1): text}
+    properties: dict[str, str] = {}
+    for key, inner in value.items():
+        properties |= _spark_properties(f"{name}.{key}", inner)
+    return properties

@@ -101,7 +101,7 @@ def test_it_lists_new_words_and_names_its_making_but_no_path(page, site, store, 
     page.goto(site + "#turnover")
     expect(page.locator("details[open] .word", has_text="radio")).to_be_visible()
     page.get_by_role("link", name="About").click()
-    for fact in (store.snapshot.manifest.models[0]["fingerprint"], "sample60", "snapshot1,"):
+    for fact in (store.snapshot.manifest.models[0].fingerprint, "sample60", "snapshot1,"):
         expect(page.locator("main")).to_contain_text(fact)
     expect(page.locator("body")).not_to_contain_text(str(built.parent))
 

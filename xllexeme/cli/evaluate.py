@@ -7,7 +7,7 @@ from typing import Any
 from xllexeme.cli.output import add_format, print_rows
 from xllexeme.encoder.checkpoint import DEFAULT_MODEL
 from xllexeme.errors import UserError
-from xllexeme.settings import FIELDS, Settings
+from xllexeme.settings import Settings
 
 _SUMMARY = "compare models with human judgments of change, or of word-in-context pairs"
 
@@ -29,7 +29,7 @@ def add_commands(commands: Any) -> None:
     add("--answers", type=Path, metavar="DIR", help="write the first system's SemEval answer files here")
     add("--development", nargs="+", default=[], metavar="PATH", help="pairs on which to set WiC's threshold")
     for name in ("device", "precision"):
-        add(f"--{name}", type=str.lower, default="auto", help=FIELDS[name].metadata["help"])
+        add(f"--{name}", type=str.lower, default="auto", help=Settings.options()[name].declared.help)
     add_format(parser)
     parser.set_defaults(handler=_handle)
 

@@ -46,13 +46,14 @@ def _report(arguments: argparse.Namespace) -> None:
 
 
 def _export(arguments: argparse.Namespace) -> None:
-    from xllexeme.config import clean
     from xllexeme.settings import Settings
     from xllexeme.wordlists import listed
 
     store, words = open_store(arguments), None
     if arguments.words is not None:
-        settings = Settings.of(store.snapshot.manifest.settings, clean({"words": arguments.words}))
+        settings = Settings.of(
+            {"words": arguments.words, "encoding": store.snapshot.manifest.settings.encoding}
+        )
         if not (words := listed(settings.words, settings)):
             raise UserError("--words names no word")
     elif arguments.n is not None:

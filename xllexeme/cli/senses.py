@@ -6,7 +6,7 @@ from typing import Any
 
 from xllexeme.cli.output import add_format, print_record, print_rows
 from xllexeme.senses.methods import FEATURES, PARTS, PRESETS, Method
-from xllexeme.settings import FIELDS
+from xllexeme.settings import Settings
 
 _COLUMNS = ("sense", "gloss", "score", "code", "reason")
 
@@ -41,7 +41,7 @@ def add_commands(commands: Any) -> None:
     vectors = add("vectors", "train word2vec on an archive, for the sense bags", _vectors)
     vectors.add_argument("archive", metavar="ARCHIVE", help="a folder or a file; it needs no dates")
     vectors.add_argument("--out", required=True, metavar="FILE", help="a new file, binary if it ends in .bin")
-    vectors.add_argument("--text-field", metavar="NAME", help=FIELDS["text_field"].metadata["help"])
+    vectors.add_argument("--text-field", metavar="NAME", help=Settings.options()["text_field"].declared.help)
     for name, default in (("dimensions", 100), ("epochs", 5), ("min-count", 5), ("seed", 0)):
         vectors.add_argument(f"--{name}", type=int, default=default, metavar="N", help=f"default: {default}")
 
@@ -57,7 +57,7 @@ def _add_method(parser: argparse.ArgumentParser) -> None:
     add("--model", help="the encoder (default: small)")
     add("--no-head", dest="head", action="store_false", help="leave out the layer that was fitted to SemCor")
     for name in ("device", "precision"):
-        add(f"--{name}", type=str.lower, help=FIELDS[name].metadata["help"])
+        add(f"--{name}", type=str.lower, help=Settings.options()[name].declared.help)
     add("--graph-languages", metavar="CODES", help="whose graphs are summed (default: en,de,fr)")
     add("--bag-features", metavar="NAMES", help=f"what is in a sense bag (default: {','.join(FEATURES)})")
     add("--vectors", metavar="FILE", help="word2vec vectors for the bags")

@@ -10,7 +10,7 @@ from xllexeme.cli.senses import add_lexicon
 from xllexeme.cli.stages import add_store
 from xllexeme.errors import UserError
 from xllexeme.progress import log
-from xllexeme.settings import FIELDS
+from xllexeme.settings import Settings
 from xllexeme.similarity import options
 
 _SUMMARY = "compare sentences across languages, and find a passage's translations and reprints"
@@ -56,7 +56,7 @@ def add_commands(commands: Any) -> None:
     for parser in (score, search, train, evaluate):
         for name in ("device", "precision"):
             parser.add_argument(
-                f"--{name}", type=str.lower, default="auto", help=FIELDS[name].metadata["help"]
+                f"--{name}", type=str.lower, default="auto", help=Settings.options()[name].declared.help
             )
 
 

@@ -2,11 +2,15 @@
 
 import argparse
 from collections.abc import Iterable
-from dataclasses import Field
 from typing import Any
 
 from xllexeme.cli.output import add_format, print_record
-from xllexeme.settings import ENCODING, FIELDS, MACHINE, flag
+from xllexeme.options import Option, flag
+from xllexeme.settings import Settings
+
+FIELDS = Settings.options()
+MACHINE = [name for name, option in FIELDS.items() if option.declared.step is None]
+ENCODING = [name for name, option in FIELDS.items() if option.declared.step == "encode"]
 
 _COMMANDS = {
     "run": ("run every stage; running it again refreshes the store", FIELDS),
@@ -55,14 +59,14 @@ def _add_settings(parser: argparse.ArgumentParser, names: Iterable[str]) -> None
         add_setting(group, FIELDS[name])
 
 
-def add_setting(group: Any, field: Field) -> None:
+def add_setting(group: Any, field: Option) -> None:
     default = f" (default: {field.default})" if field.default or field.name == "seed" else ""
     group.add_argument(
         flag(field.name),
         action="append" if field.name == "where" else "store",
         default=argparse.SUPPRESS,
-        metavar=field.metadata["metavar"],
-        help=field.metadata["help"] + default,
+        metavar=field.declared.metavar,
+        help=field.declared.help + default,
     )
 
 

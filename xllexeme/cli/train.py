@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from xllexeme.cli.output import add_format, print_rows
-from xllexeme.settings import flag
+from xllexeme.options import flag
 from xllexeme.training.recipe_file import FIELDS, read_recipe
 
 _SUMMARY = "train a model on annotated usages; the same command resumes an interrupted run"
@@ -25,8 +25,8 @@ def add_commands(commands: Any) -> None:
     group = parser.add_argument_group("recipe", "The defaults are those of the XL-LEXEME paper.")
     for name, field in FIELDS.items():
         usual = ",".join(field.default) if isinstance(field.default, tuple) else field.default
-        help = field.metadata["help"] + (f" (default: {usual})" if usual else "")
-        form: dict[str, Any] = {"metavar": field.metadata["metavar"]}
+        help = field.metadata["declaration"].help + (f" (default: {usual})" if usual else "")
+        form: dict[str, Any] = {"metavar": field.metadata["declaration"].metavar}
         if field.type is bool:
             form = {"action": argparse.BooleanOptionalAction}
         elif name == "development":

@@ -10,7 +10,7 @@ from xllexeme.archive.problems import HELD_BACK
 from xllexeme.errors import UserError
 from xllexeme.pipeline.changes import Changes
 from xllexeme.pipeline.fates import Fates
-from xllexeme.pipeline.job import Job
+from xllexeme.pipeline.job import Job, Work
 from xllexeme.pipeline.reader import Harvest
 from xllexeme.pipeline.rejections import as_rejection
 from xllexeme.store.parts import document_count
@@ -67,7 +67,7 @@ def refuse_rejected_feed(job: Job, harvest: Harvest, fates: Fates) -> None:
         )
 
 
-def refuse_losses(job: Job, changes: Changes, before: Holdings) -> None:
+def refuse_losses(job: Job, changes: Changes, before: Holdings, work: Work) -> None:
     """Stop if the snapshot, as it now stands, has lost much that it had."""
     after = Holdings.of(job.snapshot)
     if not after.documents or (after.mostly_rejected and not before.mostly_rejected and not job.confirm):
@@ -77,8 +77,8 @@ def refuse_losses(job: Job, changes: Changes, before: Holdings) -> None:
         raise UserError(f"{problem}. {_CONFIRM}" if after.documents else problem)
     if job.confirm:
         return
-    removed = job.tally.removed
-    replaced = job.tally.replaced
+    removed = work.removed
+    replaced = work.replaced
     if changes.former_archive and (removed or replaced > before.documents / 2):
         raise UserError(
             f"the store was made from {changes.former_archive}, and {job.archive} would remove {removed:,} "

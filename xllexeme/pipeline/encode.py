@@ -1,7 +1,5 @@
 """The encode stage: a vector for every usage that is to be scored."""
 
-from typing import Any
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,14 +9,15 @@ from xllexeme.change.selection import FIRST_DEPTH, Outlook, outlook, worth_deepe
 from xllexeme.columns import positions_in, with_column
 from xllexeme.contexts.languages import language_code
 from xllexeme.encoder.checkpoint import Checkpoint
-from xllexeme.hashing import hash_data, hash_text
+from xllexeme.hashing import hash_text
 from xllexeme.measures import DISCOUNT
-from xllexeme.pipeline.job import Job
+from xllexeme.pipeline.job import Job, Work
 from xllexeme.pipeline.missing import encode_missing, shares
 from xllexeme.pipeline.tasks import collect
 from xllexeme.progress import log
 from xllexeme.store.background import Background
 from xllexeme.store.coverage import Coverage
+from xllexeme.store.manifest import Model
 from xllexeme.store.samples import Pair
 from xllexeme.store.vectors import merge_small_files
 from xllexeme.store.words import Words
@@ -30,19 +29,22 @@ _CANDIDATES_PER_PLACE = 3
 _PLACES_SCREENED = 50
 
 
-def describe(checkpoint: Checkpoint) -> dict[str, Any]:
-    return {"name": checkpoint.name, "fingerprint": checkpoint.fingerprint()}
+def describe(checkpoint: Checkpoint) -> Model:
+    """Return a checkpoint as a snapshot names it."""
+    return Model(checkpoint.name, checkpoint.fingerprint())
 
 
-def encode(job: Job) -> None:
-    snapshot, top = job.snapshot, job.settings.top
-    snapshot.require("extract")
+def encode(job: Job) -> Work:
+    """Encode the usages that have no vector, or with --top and --screen only those that matter."""
+    snapshot = job.snapshot
+    top = job.settings.top
     models = [describe(checkpoint) for checkpoint in job.checkpoints]
     # --top and --screen choose words by their scores.
     choosing = version_of("score") if top or len(models) > 1 else None
-    inputs = hash_data(version_of("encode"), choosing, snapshot.manifest.stages["extract"], models, top)
-    if job.is_current("encode", inputs):
-        return
+    inputs = [snapshot.manifest.stages["extract"], choosing, [model.fingerprint for model in models]]
+    key = job.settings.key("encode", inputs)
+    if snapshot.manifest.stages.get("encode") == key:
+        return Work()
     for caution in job.checkpoints[-1].cautions(language_code(job.settings.language)):
         log.warning(caution)
     snapshot.manifest.models = models
@@ -51,37 +53,39 @@ def encode(job: Job) -> None:
     samples = with_column(samples, "depth", samples["drawn"])
     wanted = _CANDIDATES_PER_PLACE * (top or _PLACES_SCREENED) if len(models) > 1 else top
     if top:
-        samples, outlooks = _deepen(job, samples, wanted)
+        samples, outlooks, work = _deepen(job, samples, wanted)
     else:
-        encode_missing(job, job.checkpoints[0], models[0], samples)
+        work = encode_missing(job, job.checkpoints[0], models[0], samples)
         outlooks = _outlooks(job, samples, samples) if len(models) > 1 else {}
     best = sorted(outlooks, key=lambda word: -outlooks[word].expected)[: wanted if len(models) > 1 else 0]
     confirmed = positions_in(samples["word"], best) >= 0
     if best:
-        encode_missing(job, job.checkpoints[1], models[1], samples.filter(confirmed))
+        work += encode_missing(job, job.checkpoints[1], models[1], samples.filter(confirmed))
     snapshot.put(table.with_files([table.write(with_column(samples, "confirmed", confirmed))]))
     for model in models:
         snapshot.put(merge_small_files(snapshot.vectors(model), _SMALL_FILES_TOLERATED))
-    job.finish("encode", inputs)
+    snapshot.manifest.stages["encode"] = key
+    return work
 
 
-def _deepen(job: Job, samples: pa.Table, top: int) -> tuple[pa.Table, dict[str, Outlook]]:
+def _deepen(job: Job, samples: pa.Table, top: int) -> tuple[pa.Table, dict[str, Outlook], Work]:
     """Double the samples of the words that could still be among the `top`, until those are whole."""
     drawn = samples["drawn"].to_numpy()
     limit, growing = np.full(len(samples), FIRST_DEPTH), np.ones(len(samples), bool)
     outlooks: dict[str, Outlook] = {}
+    work = Work()
     while growing.any():
         samples = with_column(samples, "depth", np.minimum(limit, drawn))
         # Any word may need the next looks' usages, and one that has passed a look may need them all.
         ahead = job.settings.sample if outlooks else 4 * FIRST_DEPTH
-        encode_missing(
+        work += encode_missing(
             job, job.checkpoints[0], job.snapshot.manifest.models[0], samples.filter(growing), ahead
         )
         outlooks |= _outlooks(job, samples, samples.filter(growing))
         unfinished = set(samples.filter(limit < drawn)["word"].to_pylist())
         growing = positions_in(samples["word"], list(worth_deepening(outlooks, unfinished, top))) >= 0
         limit[growing] *= 2
-    return samples, outlooks
+    return samples, outlooks, work
 
 
 def _outlooks(job: Job, everything: pa.Table, samples: pa.Table) -> dict[str, Outlook]:

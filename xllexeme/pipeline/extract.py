@@ -20,41 +20,35 @@ from xllexeme.contexts.periods import (
 )
 from xllexeme.contexts.segmenting import segmenter
 from xllexeme.errors import UserError
-from xllexeme.hashing import hash_data
 from xllexeme.pipeline.ingest import ingest
-from xllexeme.pipeline.job import Job
+from xllexeme.pipeline.job import Job, Work
 from xllexeme.pipeline.sample import draw_samples
 from xllexeme.pipeline.scan import Scan
 from xllexeme.pipeline.tasks import collect, spread
 from xllexeme.progress import log
 from xllexeme.store.parts import Parts, document_count, is_present, parts_of
-from xllexeme.versions import version_of
 from xllexeme.wordlists import analysis_of, listed
 
 
-def extract(job: Job) -> None:
+def extract(job: Job) -> Work:
     settings, analysis = job.settings, analysis_of(job.settings)
     if settings.periods:
         parse_periods(settings.periods)
     where = metadata.parse_where(settings.where)
     words, excluded = listed(settings.words, settings), listed(settings.exclude, settings)
     _check_language(analysis)
-    ingest(job, analysis)
+    work, new_years = ingest(job, analysis)
+    manifest = job.snapshot.manifest
 
-    def inputs() -> int:
-        sampling = (
-            job.settings.periods,
-            settings.min_count,
-            settings.max_words,
-            settings.sample,
-            settings.seed,
-        )
-        stored = ([part.name for part in parts_of(job.snapshot)], job.snapshot.manifest.forgotten)
-        return hash_data(version_of("sample"), *sampling, settings.unit, where, words, excluded, *stored)
+    def key() -> int:
+        """Take the snapshot's settings, which get the periods if this run chooses them."""
+        stored = [[part.name for part in parts_of(job.snapshot)], manifest.forgotten]
+        return manifest.settings.key("sample", stored, words=tuple(words), exclude=tuple(excluded))
 
-    if job.is_current("extract", inputs()):
-        return
+    if manifest.stages.get("extract") == key():
+        return work
     periods = _survey(job, where)
+    _warn_of_unused_documents(new_years, periods)
     targets = parse_targets(words, analysis) if words else None
     scan = Scan(Parts(job.snapshot), periods, where, settings.unit, settings.seed, targets)
     left_out = {
@@ -66,7 +60,8 @@ def extract(job: Job) -> None:
             *(t.name for t in targets if len(t.steps) == 1 and t.steps[0].word in left_out),
         }
     draw_samples(job, scan, left_out)
-    job.finish("extract", inputs())
+    manifest.stages["extract"] = key()
+    return work
 
 
 def _check_language(analysis: Analysis) -> None:
@@ -102,8 +97,8 @@ def _survey(job: Job, where: dict[str, list[str]]) -> list[Period]:
         raise UserError(f"no document matches --where {' '.join(settings.where)}")
     firsts, lasts = np.array(list(dates)).T
     if not settings.periods:
-        job.settings = settings = replace(settings, periods=(f"{choose_width(firsts.tolist())}y",))
-        manifest.settings = settings.remembered()
+        chosen = (f"{choose_width(firsts.tolist())}y",)
+        settings = manifest.settings = replace(manifest.settings, periods=chosen)
         log.info("using --periods %s", settings.periods[0])
     periods = periods_for(settings.periods, firsts.tolist())
     placed: Counter[int] = Counter()
@@ -121,7 +116,6 @@ def _survey(job: Job, where: dict[str, list[str]]) -> list[Period]:
             f"fewer than two periods have documents: they date from {firsts.min()} to {lasts.max()}"
             f"{spanning}. Choose other --periods"
         )
-    _warn_of_unused_documents(job.tally.years, periods)
     return periods
 
 

@@ -16,7 +16,7 @@ from xllexeme.archive.walking import Walk
 from xllexeme.columns import positions_in
 from xllexeme.pipeline.changes import Changes, held_back, is_from_elsewhere
 from xllexeme.pipeline.doubts import Doubts, cut_short
-from xllexeme.pipeline.job import Job, Tally
+from xllexeme.pipeline.job import Job, Work
 from xllexeme.pipeline.ledger import LEDGER, Pairing
 from xllexeme.pipeline.reader import Harvest
 
@@ -30,7 +30,9 @@ class Fates:
     held: list[tuple[str, Rejection]] = field(default_factory=list)
     # The files of which a document is now stored under another file, and must return if that one goes.
     to_read_again: set[str] = field(default_factory=set)
-    tally: Tally = field(default_factory=Tally)
+    work: Work = field(default_factory=Work)
+    # The first and last years of the documents that are added to a store which had some.
+    new_years: Counter[tuple[int, int]] = field(default_factory=Counter)
 
 
 def decide(job: Job, changes: Changes, harvest: Harvest, stored: pa.Table, read: pa.Table) -> Fates:
@@ -76,12 +78,12 @@ def decide(job: Job, changes: Changes, harvest: Harvest, stored: pa.Table, read:
             *stored["file"].filter(dropped & ~touched).to_pylist(),
             *read["file"].take(repeated).to_pylist(),
         },
-        tally=Tally(
+        work=Work(
             added=len(added),
             replaced=replaced - len(cut),
             removed=int((removed & pairing.stored_is_free).sum()),
-            years=Counter(zip(added["first_year"].to_pylist(), added["last_year"].to_pylist(), strict=True)),
         ),
+        new_years=Counter(zip(added["first_year"].to_pylist(), added["last_year"].to_pylist(), strict=True)),
     )
 
 

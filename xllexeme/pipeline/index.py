@@ -4,7 +4,6 @@ A period's scored usages are numbered by word and rank, and a shard holds a run 
 """
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,12 +11,13 @@ import pyarrow.compute as pc
 
 from xllexeme.columns import positions_in
 from xllexeme.hashing import hash_data, hash_text
-from xllexeme.pipeline.job import Job
+from xllexeme.pipeline.job import Job, Work
 from xllexeme.pipeline.missing import shares
 from xllexeme.pipeline.placement import gpu_for
 from xllexeme.pipeline.spark import runs_here
 from xllexeme.pipeline.tasks import Addressed, collect, regroup
 from xllexeme.store import index as faiss_index
+from xllexeme.store.manifest import Index, Quantiser, Shard
 from xllexeme.store.samples import scored_usages, with_first_numbers
 from xllexeme.store.vectors import as_column, as_matrix, load_vectors
 from xllexeme.versions import version_of
@@ -26,51 +26,43 @@ from xllexeme.versions import version_of
 _GROWTH_BEFORE_TRAINING = 4
 
 
-def index(job: Job) -> None:
+def index(job: Job) -> Work:
+    """Build the shards of the periods whose scored usages have changed."""
     manifest = job.snapshot.manifest
-    job.snapshot.require("encode")
     version = version_of("index")
-    inputs = hash_text(version, manifest.stages["encode"])
-    if job.is_current("index", inputs):
-        return
+    key = hash_text(version, manifest.stages["encode"])
+    if manifest.stages.get("index") == key:
+        return Work()
     samples = with_first_numbers(job.snapshot.table("samples").read())
-    total, fingerprint = pc.sum(samples["depth"]).as_py(), manifest.models[0]["fingerprint"]
-    quantiser = manifest.index.get("quantiser")
-    if total <= faiss_index.FLAT_UP_TO:
-        quantiser = None
-    elif (
-        not quantiser
-        or (quantiser["model"], quantiser.get("version")) != (fingerprint, version)
-        or total > _GROWTH_BEFORE_TRAINING * quantiser["for"]
-    ):
-        quantiser = {
-            "file": _train(job, samples, total),
-            "model": fingerprint,
-            "version": version,
-            "for": total,
-        }
+    quantiser = _quantiser_for(job, samples, version)
+    trained = quantiser.file if quantiser else None
     digests = {}
     for period in pc.unique(samples["period"]).to_pylist():
-        own = samples.filter(pc.equal(samples["period"], period))
-        cells = [own[name].to_pylist() for name in ("word", "digest", "depth")]
-        digests[period] = hash_data(version, fingerprint, quantiser and quantiser["file"], cells)
-    kept = [
-        shard for shard in manifest.index.get("shards", []) if digests.get(shard["period"]) == shard["digest"]
-    ]
-    stale = samples.filter(positions_in(samples["period"], [shard["period"] for shard in kept]) < 0)
-    built = _build(job, stale, quantiser["file"] if quantiser else None) if len(stale) else []
-    shards = kept + [shard | {"digest": digests[shard["period"]]} for shard in built]
-    recall = sum(shard["recall"] * shard["vectors"] for shard in shards) / total
-    kind = "IVF,SQ8" if quantiser else "flat"
-    manifest.index = {
-        "kind": kind,
-        "vectors": total,
-        "recall": recall,
-        "quantiser": quantiser,
-        "shards": shards,
-    }
-    job.shards_built = len(built)
-    job.finish("index", inputs)
+        in_period = samples.filter(pc.equal(samples["period"], period))
+        cells = [in_period[name].to_pylist() for name in ("word", "digest", "depth")]
+        digests[period] = hash_data(version, manifest.models[0].fingerprint, trained, cells)
+    kept = [shard for shard in manifest.shards if digests.get(shard.period) == shard.digest]
+    stale = samples.filter(positions_in(samples["period"], [shard.period for shard in kept]) < 0)
+    built = _build(job, stale, trained, digests) if len(stale) else []
+    shards = kept + built
+    recall = sum(shard.recall * shard.vectors for shard in shards) / sum(shard.vectors for shard in shards)
+    manifest.index = Index(recall, quantiser, shards)
+    manifest.stages["index"] = key
+    return Work(shards_built=len(built))
+
+
+def _quantiser_for(job: Job, samples: pa.Table, version: int) -> Quantiser | None:
+    """Return the stored quantiser if it still fits, a new one if not, or None for a small store."""
+    manifest = job.snapshot.manifest
+    total = pc.sum(samples["depth"]).as_py()
+    if total <= faiss_index.FLAT_UP_TO:
+        return None
+    fingerprint = manifest.models[0].fingerprint
+    stored = manifest.index.quantiser if manifest.index else None
+    is_same_kind = stored and (stored.model, stored.version) == (fingerprint, version)
+    if stored and is_same_kind and total <= _GROWTH_BEFORE_TRAINING * stored.vectors:
+        return stored
+    return Quantiser(_train(job, samples, total), fingerprint, total, version)
 
 
 def _train(job: Job, samples: pa.Table, total: int) -> str:
@@ -91,7 +83,7 @@ def _train(job: Job, samples: pa.Table, total: int) -> str:
     return name
 
 
-def _build(job: Job, samples: pa.Table, quantiser: str | None) -> list[dict[str, Any]]:
+def _build(job: Job, samples: pa.Table, quantiser: str | None, digests: dict[str, int]) -> list[Shard]:
     usages, vectors = job.snapshot.table("usages"), job.snapshot.vectors(job.snapshot.manifest.models[0])
     folder, size, gpu = job.snapshot.folder, faiss_index.SHARD_VECTORS, _gpu_chooser(job)
     totals = samples.group_by("period", use_threads=False).aggregate([("depth", "sum")]).to_pydict()
@@ -111,7 +103,7 @@ def _build(job: Job, samples: pa.Table, quantiser: str | None) -> list[dict[str,
         column = as_column(load_vectors(vectors, rows))
         return pa.table({"shard": shard, "number": number, "vector": column}), shard % tasks
 
-    def fill(item: tuple[int, pa.Table]) -> list[dict[str, Any]]:
+    def fill(item: tuple[int, pa.Table]) -> list[Shard]:
         task, rows = item
         built = []
         for shard in np.unique(rows["shard"]):
@@ -121,8 +113,7 @@ def _build(job: Job, samples: pa.Table, quantiser: str | None) -> list[dict[str,
             filled, recall = faiss_index.fill(trained, matrix, gpu(task))
             checksum = faiss_index.save(folder, name := faiss_index.new_name(), filled)
             period, first = shards[shard]
-            place = {"period": period, "first": first, "vectors": len(own)}
-            built.append(place | {"file": name, "checksum": checksum, "recall": recall})
+            built.append(Shard(period, first, len(own), name, checksum, recall, digests[period]))
         return built
 
     return collect("indexing", regroup(shares(job, samples).map(address), tasks).flatMap(fill))

@@ -1,20 +1,19 @@
 """Bringing the stored documents and sentences up to date with the archive."""
 
-from dataclasses import fields, replace
+from collections import Counter
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from xllexeme.archive.options import ReadOptions
 from xllexeme.archive.problems import IO_ERROR
 from xllexeme.archive.reading import share_out, split
 from xllexeme.columns import positions_in
 from xllexeme.contexts.analysis import Analysis
-from xllexeme.hashing import hash_data
 from xllexeme.pipeline.accidents import Holdings, refuse_losses, refuse_rejected_feed, refuse_vanished_files
 from xllexeme.pipeline.changes import Changes, StoredFile, find_changes
 from xllexeme.pipeline.fates import Fates, decide
-from xllexeme.pipeline.job import Job, Tally
+from xllexeme.pipeline.job import Job, Work
 from xllexeme.pipeline.ledger import LEDGER, ledger_of
 from xllexeme.pipeline.part_writer import PartWriter
 from xllexeme.pipeline.reader import Harvest, Reader
@@ -36,18 +35,22 @@ _TASK_BYTES = 16 << 20
 _FILE_COST = 1000
 
 
-def ingest(job: Job, analysis: Analysis) -> None:
-    """Read the files that changed, and settle what becomes of the stored documents."""
+def ingest(job: Job, analysis: Analysis) -> tuple[Work, Counter[tuple[int, int]]]:
+    """Read the files that changed, and settle what becomes of the stored documents.
+
+    Also count the first and last years of the documents that are added to a store which had some.
+    """
     snapshot = job.snapshot
     placer = _placer(job.settings)
-    analysing = _analysis_key(analysis)
-    reading = _reading_key(job.settings, analysing, placer)
+    analysing = _analysis_key(job.settings, analysis)
+    # A document can be rejected under the analysis too, so its file is then read again.
+    reading = job.settings.key("read", analysing, estimate_dates=placer and placer.fingerprint)
     changes = find_changes(job, reading)
     refuse_vanished_files(job, changes)
     is_outdated = analysing != snapshot.manifest.reading
     if not (changes.to_read or changes.gone or is_outdated):
         record_rejections(job, changes, [], LEDGER.empty_table())
-        return
+        return Work(), Counter()
 
     before = Holdings.of(snapshot)
     writer = PartWriter(Parts(snapshot), analysis)
@@ -57,7 +60,7 @@ def ingest(job: Job, analysis: Analysis) -> None:
         fates = decide(job, changes, harvest, stored, read)
     else:
         read = LEDGER.empty_table()
-        fates = Fates(tally=Tally(added=harvest.documents.total()))
+        fates = Fates(work=Work(added=harvest.documents.total()))
     refuse_rejected_feed(job, harvest, fates)
 
     # The old table of spellings may be gone, and only documents stored by 0.2.0 or earlier would need it.
@@ -68,9 +71,9 @@ def ingest(job: Job, analysis: Analysis) -> None:
     forgotten = set(snapshot.manifest.forgotten) - harvest.better_marks.keys()
     snapshot.manifest.forgotten = sorted(forgotten.union(*harvest.better_marks.values()))
     snapshot.manifest.reading = analysing
-    job.files_read = len(changes.to_read)
-    job.tally = replace(fates.tally, forgotten=harvest.forgotten.total())
-    refuse_losses(job, changes, before)
+    refuse_losses(job, changes, before, fates.work)
+    work = fates.work + Work(files_read=len(changes.to_read), forgotten=harvest.forgotten.total())
+    return work, fates.new_years
 
 
 def _placer(settings: Settings) -> "Placer | None":
@@ -81,28 +84,15 @@ def _placer(settings: Settings) -> "Placer | None":
     return Placer.load(settings.estimate_dates)
 
 
-def _analysis_key(analysis: Analysis) -> int:
-    values: dict[str, object] = {
-        "language": analysis.language,
-        "language_field": analysis.language_field,
-        "match": analysis.match,
-        "pos": analysis.pos,
-        "spellings": analysis.spellings or None,
-    }
+def _analysis_key(settings: Settings, analysis: Analysis) -> int:
     may_be_cjk = analysis.language in ("zh", "ja") or analysis.language_field
-    return _key("analyse", values, version_of("analyse-cjk") if may_be_cjk else None)
-
-
-def _reading_key(settings: Settings, analysing: int, placer: "Placer | None") -> int:
-    """It includes the analysis, under which a document can be rejected too."""
-    values = {field.name: getattr(settings, field.name) for field in fields(ReadOptions)}
-    return _key("read", values | {"estimate_dates": placer and placer.fingerprint}, analysing)
-
-
-def _key(step: str, values: dict[str, object], inputs: int | None) -> int:
-    # Defaults are left out, so that a later release can add a setting without rereading every archive.
-    chosen = {name: value for name, value in values.items() if value != getattr(Settings, name)}
-    return hash_data(version_of(step), chosen, inputs)
+    return settings.key(
+        "analyse",
+        version_of("analyse-cjk") if may_be_cjk else None,
+        language=analysis.language,
+        pos=analysis.pos,
+        spellings=analysis.spellings or None,
+    )
 
 
 def _read(job: Job, changes: Changes, writer: PartWriter, placer: "Placer | None") -> Harvest:

@@ -1,9 +1,8 @@
-"""What the stages of one run share."""
+"""What the stages of one run share, and what each reports of its work."""
 
-from collections import Counter
 from collections.abc import Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -12,25 +11,29 @@ from xllexeme.pipeline.spark import spark_context
 from xllexeme.settings import Settings
 from xllexeme.store.snapshots import Snapshot
 
-STAGES = ("extract", "encode", "index", "score")
 
+@dataclass(frozen=True)
+class Work:
+    """What a stage or a whole run did. Works add up."""
 
-@dataclass
-class Tally:
-    """What a run did to the store's documents."""
-
+    files_read: int = 0
     added: int = 0
     replaced: int = 0
     removed: int = 0
-    # Found in the files that were read, and left out because of `forget`.
+    # The documents that were found in the files read, and left out because of `forget`.
     forgotten: int = 0
-    # The first and last years of the documents added to a store that had some.
-    years: Counter[tuple[int, int]] = field(default_factory=Counter)
+    encoded: int = 0
+    tokens: int = 0
+    scored: int = 0
+    shards_built: int = 0
+
+    def __add__(self, other: "Work") -> "Work":
+        return Work(*map(sum, zip(astuple(self), astuple(other), strict=True)))
 
 
-@dataclass
+@dataclass(frozen=True)
 class Job:
-    """Each stage is a function of a job, and changes its snapshot."""
+    """What a run was asked to do. Each stage is a function of it, and writes its results into `snapshot`."""
 
     snapshot: Snapshot
     settings: Settings
@@ -42,17 +45,10 @@ class Job:
     confirm: bool = False
     verbose: bool = False
     spark_properties: Mapping[str, str] = field(default_factory=dict)
-    # Work done in this run.
-    files_read: int = 0
-    tally: Tally = field(default_factory=Tally)
-    encoded: int = 0
-    tokens: int = 0
-    scored: int = 0
-    shards_built: int = 0
 
     @cached_property
     def spark(self) -> Any:
-        """Started on first use, so that a run with nothing to do starts none."""
+        """The Spark context. It is started on first use, so that a run with nothing to do starts none."""
         return self.cleanup.enter_context(
             spark_context(self.settings.master, self.spark_properties, self.verbose)
         )
@@ -66,14 +62,3 @@ class Job:
     def checkpoints(self) -> list[Checkpoint]:
         """The model that scores every word, then the one that confirms its candidates, if there are two."""
         return [Checkpoint.find(name) for name in (self.settings.screen, self.settings.model) if name]
-
-    def is_current(self, stage: str, inputs: int) -> bool:
-        return self.snapshot.manifest.stages.get(stage) == inputs
-
-    def finish(self, stage: str, inputs: int) -> None:
-        """Record a stage's inputs, and that what was built on its earlier results is out of date."""
-        stages = self.snapshot.manifest.stages
-        if stage in ("extract", "encode"):
-            for later in STAGES[STAGES.index(stage) + 1 :]:
-                stages.pop(later, None)
-        stages[stage] = inputs

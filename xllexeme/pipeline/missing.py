@@ -12,12 +12,13 @@ from xllexeme.columns import positions_in, with_column
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.encoder.estimate import Estimate
 from xllexeme.errors import UserError
-from xllexeme.pipeline.job import Job
+from xllexeme.pipeline.job import Job, Work
 from xllexeme.pipeline.placement import place
 from xllexeme.pipeline.tasks import Addressed, by_hash, collect, regroup, spread
 from xllexeme.pipeline.worker import Worker, with_texts
 from xllexeme.progress import log
 from xllexeme.store.folder import Folder
+from xllexeme.store.manifest import Model
 from xllexeme.store.parts import Parts, parts_of
 from xllexeme.store.samples import is_scored, samples_in, scored_usages
 from xllexeme.store.vectors import adopt_vectors, as_read, without_vectors
@@ -33,9 +34,7 @@ def shares(job: Job, samples: pa.Table) -> Any:
     return spread(job.spark, [share for share in own if len(share)])
 
 
-def missing_sentences(
-    job: Job, model: dict[str, Any], samples: pa.Table, look_ahead: int = 0
-) -> tuple[Any, int]:
+def missing_sentences(job: Job, model: Model, samples: pa.Table, look_ahead: int = 0) -> tuple[Any, int]:
     """An RDD of tables of sentences with the spans that lack a vector, and the number of those.
 
     These sentences also bring their other spans down to the depth `look_ahead`, marked as not `needed`.
@@ -61,24 +60,23 @@ def missing_sentences(
 
 
 def encode_missing(
-    job: Job, checkpoint: Checkpoint, model: dict[str, Any], samples: pa.Table, look_ahead: int = 0
-) -> None:
+    job: Job, checkpoint: Checkpoint, model: Model, samples: pa.Table, look_ahead: int = 0
+) -> Work:
     sentences, count = missing_sentences(job, model, samples, look_ahead)
     if not count:
-        return
-    snapshot, placement = job.snapshot, place(job, checkpoint, model["fingerprint"], count)
+        return Work()
+    snapshot, placement = job.snapshot, place(job, checkpoint, model.fingerprint, count)
     tasks, watch = placement.tasks, _Watch(snapshot.folder, count, min(placement.tasks, job.slots))
     worker = Worker(placement, snapshot.vectors(model).with_files([]), snapshot.manifest.number, watch.name)
     spread_evenly = regroup(
         sentences.map(lambda rows: by_hash(rows, rows["sentence"].to_numpy(), tasks)), tasks
     )
     log.info("encoding %s usages with %s", f"{count:,}", checkpoint.name)
-    for done in collect("encoding", spread_evenly.map(worker), watch):
-        job.encoded += done.usages
-        job.tokens += done.tokens
+    done = collect("encoding", spread_evenly.map(worker), watch)
     adopt_vectors(snapshot)
     for entry in snapshot.folder.entries(REPORTS):
         snapshot.folder.delete(f"{REPORTS}/{entry.base_name}")
+    return Work(encoded=sum(task.usages for task in done), tokens=sum(task.tokens for task in done))
 
 
 class _Watch:

@@ -25,11 +25,11 @@ def plan(archive: Location, **options: Any) -> dict[str, Any]:
         open_job(archive, scratch, **options) as job,
     ):
         checkpoint, snapshot, began = job.checkpoints[0], job.snapshot, time.monotonic()
-        extract(job)
+        work = extract(job)
         extracting, samples = time.monotonic() - began, snapshot.table("samples").read()
         model = describe(checkpoint)
         sentences, usages = missing_sentences(job, model, samples)
-        placement = place(job, checkpoint, model["fingerprint"], usages)
+        placement = place(job, checkpoint, model.fingerprint, usages)
         # All copies of the model are timed at once, since they slow each other down.
         tasks = min(placement.tasks, job.slots)
         keep_one_in = max(usages // (tasks * SAMPLE_SENTENCES * 20), 1)
@@ -55,7 +55,7 @@ def plan(archive: Location, **options: Any) -> dict[str, Any]:
                 "these figures are for a whole sample with %s: --top needs a part of it", checkpoint.name
             )
         return {
-            "files": job.files_read,
+            "files": work.files_read,
             "documents": snapshot.table("documents").rows,
             "rejected": snapshot.rejected(),
             "periods": snapshot.manifest.periods,

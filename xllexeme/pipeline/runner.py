@@ -5,16 +5,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from copy import deepcopy
-from importlib import import_module
+from dataclasses import replace
 from typing import Any
 
 from xllexeme.archive.problems import HELD_BACK
-from xllexeme.config import clean, read_config
 from xllexeme.errors import UserError
 from xllexeme.locations import absolute
-from xllexeme.pipeline.job import STAGES, Job
+from xllexeme.options import flag
+from xllexeme.pipeline.job import Job, Work
+from xllexeme.pipeline.stages import STAGES, run_stage
 from xllexeme.progress import log
-from xllexeme.settings import ENCODING, Settings, flag
+from xllexeme.settings import Settings, read_config
 from xllexeme.store.folder import Folder
 from xllexeme.store.locks import writer_lock
 from xllexeme.store.parts import document_count
@@ -31,7 +32,7 @@ def run(
     store: Location,
     *,
     spark: Any = None,
-    stages: Sequence[str] = STAGES,
+    stages: Sequence[str] = tuple(STAGES),
     rebuild_index: bool = False,
     **options: Any,
 ) -> dict[str, Any]:
@@ -45,22 +46,20 @@ def run(
     if unknown := set(stages) - set(STAGES):
         raise UserError(f"unknown stage {unknown.pop()!r}: there are {', '.join(STAGES)}")
     with open_job(archive, store, **options) as job:
-        snapshot, before = job.snapshot, deepcopy(job.snapshot.manifest)
+        snapshot = job.snapshot
+        before = deepcopy(snapshot.manifest)
         if "extract" not in stages:
-            _refuse_new_settings(job, ENCODING if "encode" in stages else ())
+            _refuse_new_settings(job, stages)
         if rebuild_index:
-            snapshot.manifest.index = {}
-            snapshot.manifest.stages.pop("index", None)
+            snapshot.manifest.drop_index()
         if "encode" in stages:
             # A model that cannot be had should stop the run before the archive is read.
             job.checkpoints  # noqa: B018
-        snapshot.manifest.settings = job.settings.remembered()
-        for stage in STAGES:
-            if stage in stages:
-                getattr(import_module(f"xllexeme.pipeline.{stage}"), stage)(job)
+        snapshot.manifest.settings = Settings.from_remembered(job.settings.remembered())
+        work = sum((run_stage(job, name) for name in STAGES if name in stages), Work())
         if snapshot.manifest != before or snapshot.has_changed_tables:
             snapshot.publish()
-        return _summary(job, stages)
+        return _summary(snapshot, stages, work)
 
 
 @contextmanager
@@ -76,8 +75,10 @@ def open_job(
 ) -> Iterator[Job]:
     """A job that starts from the store's newest snapshot and is its only writer."""
     from_file, properties = read_config(config) if config else ({}, {})
-    given, folder = from_file | clean(settings), Folder.at(store)
-    Settings.of({}, given)
+    given = from_file | Settings.read_values(settings)
+    # A bad value is refused before a store is made for it.
+    Settings(**given)
+    folder = Folder.at(store)
     if archive is None:
         Folder.existing(store)
     elif absolute(archive) == folder.location:
@@ -89,8 +90,8 @@ def open_job(
         snapshot = _settled_snapshot(folder, resamples=archive is not None)
         adopt_vectors(snapshot)
         source = snapshot.manifest.archive if archive is None else absolute(archive)
-        merged = Settings.of(snapshot.manifest.settings, given)
-        earlier = Settings.of(snapshot.manifest.settings, {})
+        earlier = snapshot.manifest.settings
+        merged = replace(earlier, **given)
         yield Job(snapshot, merged, earlier, cleanup, source, append, confirm, verbose, properties)
 
 
@@ -108,22 +109,22 @@ def _settled_snapshot(folder: Folder, resamples: bool) -> Snapshot:
     return Snapshot.newest(folder)
 
 
-def _refuse_new_settings(job: Job, allowed: Sequence[str]) -> None:
+def _refuse_new_settings(job: Job, stages: Sequence[str]) -> None:
     job.snapshot.require("extract")
-    remembered = job.earlier_settings.remembered()
-    for name, value in job.settings.remembered().items():
-        if value != remembered[name] and name not in allowed:
+    applied = {step for name in stages for step in STAGES[name].steps}
+    for name, option in Settings.options().items():
+        is_new = getattr(job.settings, name) != getattr(job.earlier_settings, name)
+        if is_new and option.declared.step not in (None, *applied):
             raise UserError(f"a new {flag(name)} takes effect in an earlier stage: pass it to `xllexeme run`")
 
 
-def _summary(job: Job, stages: Sequence[str]) -> dict[str, Any]:
-    snapshot = job.snapshot
+def _summary(snapshot: Snapshot, stages: Sequence[str], work: Work) -> dict[str, Any]:
     rejected = snapshot.rejected()
     samples = snapshot.table("samples").read(["depth"])
     usages = int(samples["depth"].to_numpy().sum())
     if "extract" in stages:
-        if job.tally.forgotten:
-            log.info("left out %s documents that `forget` was told to remove", f"{job.tally.forgotten:,}")
+        if work.forgotten:
+            log.info("left out %s documents that `forget` was told to remove", f"{work.forgotten:,}")
         held_first = sorted(rejected, key=lambda row: row["kind"] != HELD_BACK)
         for row in held_first[:_REJECTIONS_NAMED]:
             verb = "held back" if row["kind"] == HELD_BACK else "rejected"
@@ -133,19 +134,19 @@ def _summary(job: Job, stages: Sequence[str]) -> dict[str, Any]:
     return {
         "snapshot": snapshot.manifest.number,
         "documents": document_count(snapshot),
-        "added": job.tally.added,
-        "replaced": job.tally.replaced,
-        "removed": job.tally.removed,
-        "forgotten": job.tally.forgotten,
+        "added": work.added,
+        "replaced": work.replaced,
+        "removed": work.removed,
+        "forgotten": work.forgotten,
         "periods": snapshot.manifest.periods,
         "left_out": snapshot.manifest.left_out,
-        "files_read": job.files_read,
+        "files_read": work.files_read,
         "rejected": rejected,
         "rejected_by_kind": dict(Counter(row["kind"] for row in rejected)),
         "usages": usages,
-        "encoded": job.encoded,
-        "reused": max(usages - job.encoded, 0) if "encode" in stages else 0,
-        "tokens": job.tokens,
-        "scores_computed": job.scored,
-        "shards_built": job.shards_built,
+        "encoded": work.encoded,
+        "reused": max(usages - work.encoded, 0) if "encode" in stages else 0,
+        "tokens": work.tokens,
+        "scores_computed": work.scored,
+        "shards_built": work.shards_built,
     }

@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from xllexeme.columns import positions_in, sort_by
 from xllexeme.hashing import hash_text
-from xllexeme.pipeline.job import Job
+from xllexeme.pipeline.job import Job, Work
 from xllexeme.pipeline.missing import shares
 from xllexeme.pipeline.tasks import Addressed, collect, regroup
 from xllexeme.store.samples import tested_pairs
@@ -15,12 +15,11 @@ from xllexeme.store.tables import DataFile
 from xllexeme.versions import version_of
 
 
-def score(job: Job) -> None:
+def score(job: Job) -> Work:
     snapshot = job.snapshot
-    snapshot.require("encode")
     inputs = hash_text(version_of("score"), snapshot.manifest.stages["encode"])
-    if job.is_current("score", inputs):
-        return
+    if snapshot.manifest.stages.get("score") == inputs:
+        return Work()
     samples, table, periods = (
         snapshot.table("samples").read(),
         snapshot.table("scores"),
@@ -45,5 +44,5 @@ def score(job: Job) -> None:
         "scoring", regroup(shares(job, samples).map(by_first_period), tasks).values().flatMap(write)
     )
     snapshot.put(table.with_files(files))
-    job.scored = computed.value
-    job.finish("score", inputs)
+    snapshot.manifest.stages["score"] = inputs
+    return Work(scored=computed.value)

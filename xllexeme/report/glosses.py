@@ -12,7 +12,7 @@ class Glosser:
     """It downloads no lexicon: one must be named, or have been fetched by `senses`."""
 
     def __init__(self, snapshot: Snapshot, options: ReportOptions) -> None:
-        self._language = language_code(snapshot.manifest.settings["language"])
+        self._language = language_code(snapshot.manifest.settings.language)
         self._tagger: senses.Tagger | None = None
         if options.glosses and senses.lexicon_available(options.wordnet, options.omw, self._language):
             self._tagger = senses.Tagger.load(self._language, options.wordnet, options.omw)

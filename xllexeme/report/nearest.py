@@ -23,7 +23,7 @@ def nearest_words(snapshot: Snapshot, wanted: Collection[str]) -> dict[str, dict
     """By word and period. It reads the vectors of the whole vocabulary."""
     words, samples = Words.of(snapshot), snapshot.table("samples").read()
     found: dict[str, dict[str, list[str]]] = {word: {} for word in wanted}
-    if snapshot.manifest.settings["words"] and len(samples["word"].unique()) < _SHORT_LIST:
+    if snapshot.manifest.settings.words and len(samples["word"].unique()) < _SHORT_LIST:
         return found
     frequent = samples.sort_by([("count", "descending"), ("word", "ascending")])["word"][:_MOST_CELLS]
     kept = samples.filter(positions_in(samples["word"], pa.array({*frequent.to_pylist(), *wanted})) >= 0)

@@ -32,7 +32,7 @@ def profiles(snapshot: Snapshot, shown: Sequence[dict[str, Any]]) -> Iterator[li
     rows = {row["word"]: row for row in shown}
     words, parts, sizes = Words.of(snapshot), Parts(snapshot), running_words(snapshot)
     earliest, collocates = Concordance(snapshot).earliest(rows), Collocates(snapshot)
-    seed = snapshot.manifest.settings["seed"]
+    seed = snapshot.manifest.settings.seed
     for batch in batches(list(rows), _WORDS_AT_ONCE):
         scores, counts = _by_word(snapshot, "scores", batch, SHOWN), _by_word(snapshot, "frequencies", batch)
         drawn = {

@@ -7,14 +7,14 @@ import pyarrow as pa
 
 from xllexeme.columns import positions_in, with_column
 from xllexeme.locations import last_name
-from xllexeme.store.snapshots import Manifest
+from xllexeme.store.manifest import Manifest
 
 _QUOTED = re.compile("“.*”")
 
 
 def public_scores(scores: pa.Table, manifest: Manifest, quoting: bool) -> pa.Table:
     """Rows of scores without the models' folders, and unless `quoting` without the phrases in `reason`."""
-    stored = [model["name"] for model in manifest.models]
+    stored = [model.name for model in manifest.models]
     names = [last_name(name) for name in stored]
     if len(set(names)) < len(names):
         names = model_labels(manifest)
@@ -27,7 +27,7 @@ def public_scores(scores: pa.Table, manifest: Manifest, quoting: bool) -> pa.Tab
 
 def model_labels(manifest: Manifest) -> list[str]:
     """Each model's last name with its fingerprint."""
-    return [f"{last_name(model['name'])} ({model['fingerprint']})" for model in manifest.models]
+    return [f"{last_name(model.name)} ({model.fingerprint})" for model in manifest.models]
 
 
 def public_usages(usages: pa.Table) -> pa.Table:

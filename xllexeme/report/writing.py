@@ -116,7 +116,7 @@ def _about(store: Store) -> dict[str, Any]:
         "models": model_labels(manifest),
         "settings": {
             name: public_setting(value)
-            for name, value in manifest.settings.items()
+            for name, value in manifest.settings.remembered().items()
             if value or name == "seed"
         },
     }

@@ -6,10 +6,11 @@ from xllexeme.contexts.languages import language_code
 from xllexeme.contexts.metadata import parse_where
 from xllexeme.errors import UserError
 from xllexeme.locations import last_name
+from xllexeme.options import flag
 from xllexeme.progress import log
-from xllexeme.settings import FIELDS, Settings, flag
+from xllexeme.settings import Settings
+from xllexeme.store.manifest import Manifest
 from xllexeme.store.omissions import NAMED, some_of
-from xllexeme.store.snapshots import Manifest
 
 _OTHER_WORDS = "the scores are comparable, but the ranks are among other words"
 _OTHER_DOCUMENTS = "other documents may have been read"
@@ -33,7 +34,7 @@ def check_comparable(now: Manifest, then: Manifest) -> None:
     """Refuse snapshots whose scores mean different things, and warn of the lesser differences."""
     differences = _differences(now, then)
     obstacles = [text for name, text in differences.items() if name not in _TOLERATED]
-    if [model["fingerprint"] for model in now.models] != [model["fingerprint"] for model in then.models]:
+    if [model.fingerprint for model in now.models] != [model.fingerprint for model in then.models]:
         obstacles.insert(0, f"the model was {_models(then)} and is {_models(now)}")
     if obstacles:
         raise not_comparable(then, "; ".join(obstacles))
@@ -66,7 +67,7 @@ def not_comparable(then: Manifest, cause: str) -> UserError:
 
 def _differences(now: Manifest, then: Manifest) -> dict[str, str]:
     """For each setting that differs, a clause that says how."""
-    ours, theirs = (Settings.of(own.settings, {}).remembered() for own in (now, then))
+    ours, theirs = (own.settings.remembered() for own in (now, then))
     found = {
         name: f"{flag(name)} was {_shown(theirs[name])} and is {_shown(ours[name])}"
         for name in ours
@@ -90,7 +91,7 @@ def _meaning(name: str, value: Any) -> Any:
         return {tag.upper() for tag in value}
     if name in ("words", "exclude"):
         return set(value)
-    return last_name(value) if FIELDS[name].metadata["path"] else value
+    return last_name(value) if Settings.options()[name].declared.path else value
 
 
 def _shown(value: Any) -> str:
@@ -100,4 +101,4 @@ def _shown(value: Any) -> str:
 
 
 def _models(manifest: Manifest) -> str:
-    return " then ".join(f"{last_name(model['name'])} ({model['fingerprint']})" for model in manifest.models)
+    return " then ".join(f"{last_name(model.name)} ({model.fingerprint})" for model in manifest.models)

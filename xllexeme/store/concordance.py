@@ -11,7 +11,6 @@ from xllexeme.columns import positions_in, run_starts, sort_by
 from xllexeme.contexts import metadata
 from xllexeme.contexts.occurrences import PHRASE_COLUMNS, find_occurrences, parse_targets
 from xllexeme.contexts.surroundings import Surroundings
-from xllexeme.settings import Settings
 from xllexeme.store.parts import Parts, is_present, owners, parts_of
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.wordlists import analysis_of
@@ -24,7 +23,7 @@ class Concordance:
     """It keeps to the store's --where, and looks outside its periods too."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._settings, self._parts = Settings.of(snapshot.manifest.settings, {}), Parts(snapshot)
+        self._settings, self._parts = snapshot.manifest.settings, Parts(snapshot)
         self._where = metadata.parse_where(self._settings.where)
         years = {
             part.name: pc.min(self._parts.documents.read_file(part.name, ["last_year"])[0]).as_py()

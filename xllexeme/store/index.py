@@ -13,6 +13,7 @@ from xxhash import xxh3_64_hexdigest
 
 from xllexeme.errors import first_line
 from xllexeme.store.folder import Folder
+from xllexeme.store.manifest import Shard
 
 FLAT_UP_TO = 50_000
 # One task holds a shard's vectors, and a laptop runs a task on every core.
@@ -129,9 +130,9 @@ def new_name() -> str:
     return f"index/{uuid4().hex[:20]}.faiss"
 
 
-def is_whole(folder: Folder, shard: dict[str, Any]) -> bool:
+def is_whole(folder: Folder, shard: Shard) -> bool:
     """Say whether a shard's file is as it was written."""
-    return folder.info(shard["file"]).is_file and checksum(folder.read(shard["file"])) == shard["checksum"]
+    return folder.info(shard.file).is_file and checksum(folder.read(shard.file)) == shard.checksum
 
 
 def save(folder: Folder, name: str, index: Any) -> str:

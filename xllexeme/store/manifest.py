@@ -1,37 +1,94 @@
-"""A snapshot's file: what it holds, and how damage to it is seen."""
+"""A snapshot's file: what it holds, and how damage to it is seen. docs/store.md describes the fields."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from xllexeme.hashing import hash_data
+from xllexeme.settings import Settings
 from xllexeme.store.folder import Folder
+from xllexeme.store.tables import DataFile
 
 # Every release has written these.
 _REQUIRED = {"number", "archive", "settings", "stages", "tables", "files", "periods", "models", "index"}
-_FILE_ENTRY = [(str,), (int,), (int,), (str, type(None)), (str, type(None))]
+_FILE_ENTRY = (str, int, int, str | None, str | None)
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model as the user named it, and the hash of its content that names its table of vectors."""
+
+    name: str
+    fingerprint: str
+
+
+@dataclass(frozen=True)
+class Shard:
+    """A file of the index. It holds `vectors` of a period's scored usages, from number `first` on."""
+
+    period: str
+    first: int
+    vectors: int
+    file: str
+    checksum: str
+    recall: float
+    # A hash of all that the period's shards were built from.
+    digest: int
+
+
+class Quantiser(NamedTuple):
+    """The trained, empty index that all shards copy, with the model and the size of store it was made for."""
+
+    file: str
+    model: str
+    vectors: int
+    version: int | None
+
+
+@dataclass(frozen=True)
+class Index:
+    """The index behind `similar`. A small one is flat, and has no quantiser."""
+
+    recall: float
+    quantiser: Quantiser | None
+    shards: list[Shard]
+
+    @property
+    def kind(self) -> str:
+        """The kind of FAISS index."""
+        return "IVF,SQ8" if self.quantiser else "flat"
+
+    @property
+    def vectors(self) -> int:
+        """The number of usages in all shards."""
+        return sum(shard.vectors for shard in self.shards)
+
+
+# As a snapshot's file names the fields of a Quantiser.
+_QUANTISER_KEYS = ("file", "model", "for", "version")
 
 
 @dataclass
 class Manifest:
-    """A snapshot's file. docs/store.md describes the fields."""
+    """All that makes up one state of a store."""
 
     number: int = 0
     created: str = ""
     archive: str = ""
-    settings: dict[str, Any] = field(default_factory=dict)
+    settings: Settings = field(default_factory=Settings)
     # A hash of the settings and versions under which the stored sentences were analysed.
     reading: int = 0
     # For each finished stage, a hash of the inputs that it was run on.
     stages: dict[str, int] = field(default_factory=dict)
     tables: dict[str, int] = field(default_factory=dict)
     # The files of those versions, so that a query's time does not grow with Delta's log.
-    files: dict[str, list[list[Any]]] = field(default_factory=dict)
+    files: dict[str, list[DataFile]] = field(default_factory=dict)
     periods: dict[str, int] = field(default_factory=dict)
     # The running words of each period, without repeated sentences.
     tokens: dict[str, int] = field(default_factory=dict)
     left_out: dict[str, int] = field(default_factory=dict)
-    models: list[dict[str, Any]] = field(default_factory=list)
-    index: dict[str, Any] = field(default_factory=dict)
+    # The model that scores every word, then the one that confirms its candidates, if there are two.
+    models: list[Model] = field(default_factory=list)
+    index: Index | None = None
     forgotten: list[int] = field(default_factory=list)
     # A hash of all the other fields, or 0 in a snapshot of 0.2.0 or earlier.
     checksum: int = 0
@@ -40,33 +97,71 @@ class Manifest:
     def read(cls, folder: Folder, name: str) -> "Manifest":
         """Read one, or raise a UserError if it is not as a run wrote it."""
         content = folder.read_json(name)
-        if not _is_well_formed(content) or content.get("checksum", 0) not in (0, _checksum(content)):
-            raise folder.damaged(name, "is damaged")
-        return cls(**content)
+        try:
+            return cls._from_json(content)
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            raise folder.damaged(name, "is damaged") from error
 
     def write(self, folder: Folder, name: str) -> None:
         """Write it whole, with a new checksum."""
-        self.checksum = _checksum(asdict(self))
-        folder.write_json(name, asdict(self))
+        content = self._as_json()
+        self.checksum = _checksum(content)
+        folder.write_json(name, content | {"checksum": self.checksum})
+
+    @property
+    def shards(self) -> list[Shard]:
+        """The shards of the index, if there is one."""
+        return self.index.shards if self.index else []
+
+    def drop_index(self) -> None:
+        """Leave the snapshot without an index, which the next run builds from the vectors."""
+        self.index = None
+        self.stages.pop("index", None)
+
+    @classmethod
+    def _from_json(cls, content: dict[str, Any]) -> "Manifest":
+        blank = cls()._as_json()
+        if _REQUIRED - content.keys() or any(type(content[key]) is not type(blank[key]) for key in content):
+            raise ValueError("a field is missing or of the wrong type")
+        if content.get("checksum", 0) not in (0, _checksum(content)):
+            raise ValueError("the checksum differs")
+        typed: dict[str, Any] = {
+            "settings": Settings.from_remembered(content["settings"]),
+            "files": {name: list(map(_data_file, content["files"][name])) for name in content["tables"]},
+            "models": [Model(**model) for model in content["models"]],
+            "index": _index_from_json(content["index"]) if content["index"] else None,
+        }
+        return cls(**content | typed)
+
+    def _as_json(self) -> dict[str, Any]:
+        return vars(self) | {
+            "settings": self.settings.remembered(),
+            "models": list(map(asdict, self.models)),
+            "index": _index_as_json(self.index) if self.index else {},
+        }
 
 
 def _checksum(content: dict[str, Any]) -> int:
     return hash_data({name: value for name, value in content.items() if name != "checksum"})
 
 
-def _is_well_formed(content: Any) -> bool:
-    blank = vars(Manifest())
-    if not isinstance(content, dict) or not _REQUIRED <= content.keys() <= blank.keys():
-        return False
-    if any(type(value) is not type(blank[name]) for name, value in content.items()):
-        return False
-    lists = content["files"].values()
-    return content["files"].keys() == content["tables"].keys() and all(
-        isinstance(files, list) and all(map(_is_file_entry, files)) for files in lists
-    )
+def _data_file(entry: list[Any]) -> DataFile:
+    if not all(isinstance(value, kind) for value, kind in zip(entry, _FILE_ENTRY, strict=True)):
+        raise TypeError("a file's entry is of the wrong type")
+    return DataFile(*entry)
 
 
-def _is_file_entry(entry: Any) -> bool:
-    if not isinstance(entry, list) or len(entry) != len(_FILE_ENTRY):
-        return False
-    return all(map(isinstance, entry, _FILE_ENTRY))
+def _index_from_json(content: dict[str, Any]) -> Index:
+    stored = content["quantiser"]
+    quantiser = Quantiser(*map(stored.get, _QUANTISER_KEYS)) if stored else None
+    return Index(content["recall"], quantiser, [Shard(**shard) for shard in content["shards"]])
+
+
+def _index_as_json(index: Index) -> dict[str, Any]:
+    return {
+        "kind": index.kind,
+        "vectors": index.vectors,
+        "recall": index.recall,
+        "quantiser": index.quantiser and dict(zip(_QUANTISER_KEYS, index.quantiser, strict=True)),
+        "shards": list(map(asdict, index.shards)),
+    }

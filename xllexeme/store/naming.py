@@ -4,7 +4,6 @@ import pyarrow.compute as pc
 
 from xllexeme.checks import check_no_credentials, check_text
 from xllexeme.errors import UserError, did_you_mean
-from xllexeme.settings import Settings
 from xllexeme.store.snapshots import Snapshot
 
 
@@ -19,7 +18,7 @@ def find_word(snapshot: Snapshot, given: str) -> str:
     from xllexeme.contexts.analysis import Analysis
     from xllexeme.contexts.languages import language_code
 
-    settings = Settings.of(snapshot.manifest.settings, {})
+    settings = snapshot.manifest.settings
     lexicon = Analysis(language_code(settings.language), match=settings.match).lexicon(
         language_code(settings.language)
     )

@@ -45,7 +45,7 @@ def on_other_pairs(rows: pa.Table, main: Pair) -> list[str]:
 def left_out(snapshot: Snapshot, coverage: Coverage, rows: pa.Table, pair: Pair | None = None) -> list[str]:
     """A note on the sampled or listed words that have no row, if there are any."""
     words = coverage.words
-    if snapshot.manifest.settings["words"]:
+    if snapshot.manifest.settings.words:
         words = pc.unique(snapshot.table("frequencies").read(["word"])["word"]).sort()
     missing = words.filter(positions_in(words, rows["word"]) < 0)
     where = f"between {' and '.join(pair)}" if pair else "in two periods"

@@ -189,7 +189,9 @@ class Store:
             # Filtered and forgotten usages are still in the index, so look further until n are left.
             found = search.nearest(vector, count, periods, language)
             rows = found.filter(matching(self._parts, found, where)).slice(0, n)
-            if len(rows) == n or count >= min(_MOST_SEARCHED, self.snapshot.manifest.index["vectors"]):
+            if len(rows) == n or count >= min(
+                _MOST_SEARCHED, sum(shard.vectors for shard in snapshot.manifest.shards)
+            ):
                 return cite(self._parts, rows).add_column(7, "similarity", rows["similarity"])
             count = min(count * 8, _MOST_SEARCHED)
 

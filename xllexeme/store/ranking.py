@@ -31,7 +31,7 @@ class Ranker:
     def of(cls, snapshot: Snapshot, by: str = "change", keep_look_alikes: bool = False) -> "Ranker":
         """The ranker that `top` uses, over all periods."""
         snapshot.require("score")
-        discounted = by == "change" and not (keep_look_alikes or snapshot.manifest.settings["words"])
+        discounted = by == "change" and not (keep_look_alikes or snapshot.manifest.settings.words)
         return cls(snapshot, list(snapshot.manifest.periods), by, discounted)
 
     @cached_property
@@ -88,7 +88,7 @@ def with_measure(snapshot: Snapshot, scores: pa.Table, measure: str) -> pa.Table
 
 def ranked(scores: pa.Table, by: str, snapshot: Snapshot, discounted: bool) -> pa.Table:
     """Most changed first. Two models' scores are not comparable, so confirmed words precede screened ones."""
-    models = [model["name"] for model in snapshot.manifest.models]
+    models = [model.name for model in snapshot.manifest.models]
     keys = {"confirmed": positions_in(scores["model"], models)}
     for name in (by, "shift"):
         lowered = pc.and_(scores["flag"].is_valid(), pc.greater(scores[name], 0))

@@ -1,7 +1,6 @@
 """The scored sample: which of the drawn usages count, and under which model."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +8,7 @@ import pyarrow.compute as pc
 
 from xllexeme.columns import positions_in, with_column
 from xllexeme.store.coverage import Coverage
+from xllexeme.store.manifest import Model
 from xllexeme.store.tables import DataFile, Table
 
 Pair = tuple[str, str]
@@ -50,7 +50,7 @@ def with_first_numbers(samples: pa.Table) -> pa.Table:
     return samples.append_column("first", [first])
 
 
-def by_model(samples: pa.Table, models: Sequence[dict[str, Any]]) -> list[tuple[dict[str, Any], pa.Table]]:
+def by_model(samples: pa.Table, models: Sequence[Model]) -> list[tuple[Model, pa.Table]]:
     """The first model scores every word but those that the second has confirmed."""
     confirmed = samples["confirmed"]
     shares = (samples.filter(pc.invert(confirmed)), samples.filter(confirmed))

@@ -17,6 +17,7 @@ from xllexeme.columns import positions_in, with_column
 from xllexeme.hashing import hash_text
 from xllexeme.schemas.tables import SCORES
 from xllexeme.store.background import Background
+from xllexeme.store.manifest import Model
 from xllexeme.store.samples import Pair, by_model
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import Table
@@ -48,7 +49,7 @@ class Scorer:
         """`samples` is the whole samples table."""
         words, settings = Words.of(snapshot), snapshot.manifest.settings
         background = Background.of(words, samples, tested)
-        return cls(words, background, settings["seed"], settings["sample"], version_of("score"))
+        return cls(words, background, settings.seed, settings.sample, version_of("score"))
 
     def score(self, samples: pa.Table, earlier: Table) -> tuple[pa.Table, int]:
         """Rows without q for every word and pair, and how many were not found among the `earlier` scores."""
@@ -59,7 +60,7 @@ class Scorer:
             kept = kept.filter(positions_in(kept["digest"], [cell.digest for cell in cells]) >= 0)
             known = set(kept["digest"].to_pylist())
             new = [cell for cell in cells if cell.digest not in known]
-            blocks.append(with_column(kept, "model", pa.repeat(model["name"], len(kept))))
+            blocks.append(with_column(kept, "model", pa.repeat(model.name, len(kept))))
             blocks.append(self._compute(share, model, new))
             computed += len(new)
         return pa.concat_tables(blocks), computed
@@ -72,7 +73,7 @@ class Scorer:
             blocks.append(self._compute(own, model, list(self._cells(own, model))))
         return pa.concat_tables(blocks)
 
-    def _cells(self, samples: pa.Table, model: dict[str, Any]) -> Iterator[_Cell]:
+    def _cells(self, samples: pa.Table, model: Model) -> Iterator[_Cell]:
         order = {period: number for number, period in enumerate(self.words.periods)}
         for word, cells in groupby(samples.to_pylist(), itemgetter("word")):
             for a, b in combinations(sorted(cells, key=lambda cell: order[cell["period"]]), 2):
@@ -86,12 +87,10 @@ class Scorer:
                     b["depth"],
                     self.background.digest(word, pair),
                 )
-                digest = hash_text(
-                    self.version, model["fingerprint"], self.seed, word, *pair, *inputs, factor
-                )
+                digest = hash_text(self.version, model.fingerprint, self.seed, word, *pair, *inputs, factor)
                 yield _Cell(word, pair, digest, factor)
 
-    def _compute(self, samples: pa.Table, model: dict[str, Any], cells: list[_Cell]) -> pa.Table:
+    def _compute(self, samples: pa.Table, model: Model, cells: list[_Cell]) -> pa.Table:
         by_word = {word: list(own) for word, own in groupby(cells, itemgetter(0))}
         rows = [
             self._row(word, cell, model)
@@ -103,13 +102,13 @@ class Scorer:
         ]
         return pa.Table.from_pylist(rows, SCORES.schema)
 
-    def _row(self, word: Word, cell: _Cell, model: dict[str, Any]) -> dict[str, Any]:
+    def _row(self, word: Word, cell: _Cell, model: Model) -> dict[str, Any]:
         (a, b), tested, flag = cell.pair, cell.pair in self.background.settings, Flag()
         seed = hash_text(self.seed, word.word, a, b) if tested else None
         scores = word.change.scores(word.held.index(a), word.held.index(b), seed)
         if tested and ((scores.shift or 0) if scores.change is None else scores.change) > 0:
             flag = self.background.flag(word, cell.pair, styled=model == self.words.models[0])
-        row = {"word": word.word, "period_a": a, "period_b": b, "model": model["name"], "digest": cell.digest}
+        row = {"word": word.word, "period_a": a, "period_b": b, "model": model.name, "digest": cell.digest}
         return row | scores._asdict() | flag._asdict() | {"p": scores.p and min(scores.p * cell.factor, 1.0)}
 
 

@@ -16,7 +16,6 @@ from xllexeme.contexts.reading import read_usage
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.errors import UserError
 from xllexeme.progress import log
-from xllexeme.settings import Settings
 from xllexeme.store import index
 from xllexeme.store.samples import with_first_numbers
 from xllexeme.store.snapshots import Snapshot
@@ -41,7 +40,7 @@ def parse_marked(marked: str) -> tuple[str, int, int]:
 
 def lexicon_of(snapshot: Snapshot) -> Lexicon:
     """Return the lexicon with which a query is read as the store's own text was."""
-    settings = Settings.of(snapshot.manifest.settings, {})
+    settings = snapshot.manifest.settings
     try:
         analysis = analysis_of(settings)
     except UserError as error:
@@ -68,7 +67,7 @@ class Search:
     def __init__(self, snapshot: Snapshot, model: str | None) -> None:
         snapshot.require("index")
         self._snapshot, self._model = snapshot, model
-        self._shards = snapshot.manifest.index["shards"]
+        self._shards = snapshot.manifest.shards
         self._indexes: dict[str, Any] = {}
         self._cells: dict[str, tuple[np.ndarray, pa.ChunkedArray]] = {}
 
@@ -77,8 +76,8 @@ class Search:
         from xllexeme.encoder.encoder import Encoder
 
         stored = self._snapshot.manifest.models[0]
-        checkpoint = Checkpoint.find(self._model or stored["name"])
-        if checkpoint.fingerprint() != stored["fingerprint"]:
+        checkpoint = Checkpoint.find(self._model or stored.name)
+        if checkpoint.fingerprint() != stored.fingerprint:
             raise UserError(
                 f"{checkpoint.name} is not the model that made these vectors: "
                 "give --model the folder of that one, or run `xllexeme run` again"
@@ -91,14 +90,14 @@ class Search:
         """Rows of the usages table with their `similarity`, the nearest first."""
         spoken = self._in_language(language_code(language)) if language else {}
         hits = [
-            (similarity, shard["period"], shard["first"] + row)
+            (similarity, shard.period, shard.first + row)
             for shard in self._shards
-            if shard["period"] in periods
+            if shard.period in periods
             for similarity, row in index.search(
-                self._index(shard["file"]),
+                self._index(shard.file),
                 vector,
                 count,
-                spoken[shard["period"]][shard["first"] :] if language else None,
+                spoken[shard.period][shard.first :] if language else None,
             )
         ]
         best = sorted(hits, reverse=True)[:count]
@@ -110,7 +109,7 @@ class Search:
 
     def _in_language(self, code: str) -> dict[str, np.ndarray]:
         """For each period, which of its scored usages are in this language."""
-        samples, main = self._samples, language_code(self._snapshot.manifest.settings["language"])
+        samples, main = self._samples, language_code(self._snapshot.manifest.settings.language)
         languages = np.array([split_language(word, main)[1] for word in samples["word"].to_pylist()])
         if code not in languages:
             held = ", ".join(np.unique(languages))

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any
 
 from xllexeme.errors import UserError
 from xllexeme.store.folder import FORMAT, Folder
-from xllexeme.store.manifest import Manifest
-from xllexeme.store.tables import DataFile, Table
+from xllexeme.store.manifest import Manifest, Model
+from xllexeme.store.tables import Table
 
 # It shows when the newest snapshot is lost, and `verify --repair` restores that from it.
 SPARE_COPY = "newest-snapshot.json"
@@ -55,12 +54,11 @@ class Snapshot:
 
     def table(self, name: str) -> Table:
         if name not in self._tables:
-            files = (DataFile(*file) for file in self.manifest.files.get(name, []))
-            self._tables[name] = Table(self.folder, name, files)
+            self._tables[name] = Table(self.folder, name, self.manifest.files.get(name, []))
         return self._tables[name]
 
-    def vectors(self, model: dict[str, Any]) -> Table:
-        return self.table(f"vectors-{model['fingerprint']}")
+    def vectors(self, model: Model) -> Table:
+        return self.table(f"vectors-{model.fingerprint}")
 
     def rejected(self) -> list[dict[str, str]]:
         return self.table("rejections").read(["file", "kind", "reason"]).to_pylist()
@@ -69,13 +67,13 @@ class Snapshot:
         """Yield the path within the store of every file that the snapshot needs."""
         for name in self.manifest.files:
             yield from (f"{name}/{file.name}" for file in self.table(name).files)
-        yield from (shard["file"] for shard in self.manifest.index.get("shards", []))
-        if quantiser := self.manifest.index.get("quantiser"):
-            yield quantiser["file"]
+        yield from (shard.file for shard in self.manifest.shards)
+        if self.manifest.index and self.manifest.index.quantiser:
+            yield self.manifest.index.quantiser.file
 
     def put(self, table: Table) -> None:
         self._tables[table.name] = table
-        self.manifest.files[table.name] = [list(file) for file in table.files]
+        self.manifest.files[table.name] = list(table.files)
         self._changed.add(table.name)
 
     @property

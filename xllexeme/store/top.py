@@ -83,4 +83,4 @@ def ranking_since(ranker: Ranker, between: Between, earlier: Snapshot) -> Rankin
 
 
 def _model_numbers(rows: pa.Table, ranker: Ranker) -> np.ndarray:
-    return positions_in(rows["model"], [model["name"] for model in ranker.snapshot.manifest.models])
+    return positions_in(rows["model"], [model.name for model in ranker.snapshot.manifest.models])

@@ -12,7 +12,7 @@ from xllexeme.store.words import Words
 def with_distances(rows: pa.Table, one: tuple[Snapshot, str], other: tuple[Snapshot, str]) -> pa.Table:
     """Adds `apart_a` and `apart_b`: the cosine distance between the two words' means in each period."""
     ours, theirs = _means(*one), _means(*other)
-    if len({snapshot.manifest.models[0]["fingerprint"] for snapshot, _ in (one, other)}) > 1:
+    if len({snapshot.manifest.models[0].fingerprint for snapshot, _ in (one, other)}) > 1:
         log.warning("the two stores have different models: compare the shapes of the drift, not its size")
         theirs = {}
     apart = {period: float(1 - ours[period] @ theirs[period]) for period in ours.keys() & theirs.keys()}

@@ -35,7 +35,7 @@ def turnover(snapshot: Snapshot, pair: Pair, own_pairs: bool) -> pa.Table:
 
     With `own_pairs`, a word about which the pair can say nothing is judged on the outermost periods that can.
     """
-    periods, least = list(snapshot.manifest.periods), snapshot.manifest.settings["min_count"]
+    periods, least = list(snapshot.manifest.periods), snapshot.manifest.settings.min_count
     words, counts = _counts(snapshot, least)
     presence = Presence(counts, np.array(list(running_words(snapshot).values())), least)
     pairs = np.tile([periods.index(period) for period in pair], (len(words), 1))

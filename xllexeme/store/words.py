@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 from xllexeme.change.scores import WordChange
 from xllexeme.columns import positions_in, runs
 from xllexeme.contexts.languages import language_code
+from xllexeme.store.manifest import Model
 from xllexeme.store.samples import by_model, samples_in, scored_usages
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import Table
@@ -35,7 +36,7 @@ class Words:
     """What reading them needs from a snapshot, in a form that can be sent to executors."""
 
     usages: Table
-    models: list[dict[str, Any]]
+    models: list[Model]
     vectors: dict[str, Table]
     periods: list[str]
     language: str
@@ -43,18 +44,18 @@ class Words:
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Words":
         manifest = snapshot.manifest
-        vectors = {model["fingerprint"]: snapshot.vectors(model) for model in manifest.models}
-        language = language_code(manifest.settings["language"])
+        vectors = {model.fingerprint: snapshot.vectors(model) for model in manifest.models}
+        language = language_code(manifest.settings.language)
         return cls(snapshot.table("usages"), manifest.models, vectors, list(manifest.periods), language)
 
-    def each(self, samples: pa.Table, model: dict[str, Any]) -> Iterator[Word]:
+    def each(self, samples: pa.Table, model: Model) -> Iterator[Word]:
         """The words of these rows of the samples table. Memory holds those of one usages file."""
         # One word's matrices are small, and a second thread only waits: for minutes on a busy machine.
         with threadpool_limits(1, "blas"):
             for file in self.usages.files:
                 usages = scored_usages(self.usages.with_files([file]), samples_in(samples, file))
                 if len(usages):
-                    yield from self._split(usages, load_vectors(self.vectors[model["fingerprint"]], usages))
+                    yield from self._split(usages, load_vectors(self.vectors[model.fingerprint], usages))
 
     def as_scored(self, samples: pa.Table) -> Iterator[Word]:
         """Each word under the model that gave its scores."""

@@ -4,8 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from xllexeme.errors import UserError
-from xllexeme.options import option
-from xllexeme.settings import flag
+from xllexeme.options import flag, option
 
 MARKED, ONE_PASS, CROSS_ENCODER = KINDS = ("marked", "one-pass", "cross-encoder")
 _CHOICES = {"kind": KINDS, "keep": ("best", "last")}

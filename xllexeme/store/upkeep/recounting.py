@@ -11,7 +11,6 @@ from xllexeme.columns import positions_in
 from xllexeme.contexts import metadata
 from xllexeme.contexts.occurrences import find_occurrences, parse_targets
 from xllexeme.contexts.periods import OUTSIDE, SPANNING, parse_period, place
-from xllexeme.settings import Settings
 from xllexeme.store.parts import Parts, is_present, owners, parts_of
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.upkeep.removal import Removal
@@ -70,7 +69,7 @@ def contribution(snapshot: Snapshot, removal: Removal) -> Contribution:
 def _periods(snapshot: Snapshot, documents: pa.Table) -> np.ndarray:
     periods = [parse_period(label) for label in snapshot.manifest.periods]
     placed = place(documents["first_year"].to_numpy(), documents["last_year"].to_numpy(), periods)
-    where = metadata.parse_where(snapshot.manifest.settings["where"])
+    where = metadata.parse_where(snapshot.manifest.settings.where)
     return np.where(metadata.matches(documents, where), placed, _FILTERED_OUT)
 
 
@@ -92,7 +91,7 @@ def _held_by_others(snapshot: Snapshot, removal: Removal, wordings: pa.Array) ->
 
 def _occurrences(snapshot: Snapshot, sentences: pa.Table) -> list[tuple[str, int]]:
     """Each counted word with its sentence's row. No file that the settings name is needed for a takedown."""
-    settings = replace(Settings.of(snapshot.manifest.settings, {}), spellings=None)
+    settings = replace(snapshot.manifest.settings, spellings=None)
     targets = None
     if settings.words:
         listed = snapshot.table("frequencies").read(["word"])["word"].unique().to_pylist()

@@ -10,7 +10,6 @@ from xllexeme.store.manifest import Manifest
 from xllexeme.store.snapshots import SPARE_COPY, Snapshot, manifest_name, snapshot_numbers
 from xllexeme.store.upkeep.removal import Removal
 from xllexeme.store.upkeep.rewriting import rewrite, save
-from xllexeme.store.upkeep.shrinking import drop_index
 from xllexeme.store.upkeep.verify import failures, snapshot_problems
 
 
@@ -52,7 +51,7 @@ def _drop_damaged_indexes(folder: Folder, numbers: list[int]) -> None:
         )
         if any(map(concerns_index, problems)):
             snapshot = Snapshot(folder, number)
-            drop_index(snapshot)
+            snapshot.manifest.drop_index()
             save(snapshot)
 
 

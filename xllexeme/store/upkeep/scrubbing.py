@@ -6,7 +6,6 @@ Samples shrink and are not refilled, and the scores that remain keep their value
 import re
 from collections import Counter
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +13,7 @@ import pyarrow.compute as pc
 
 from xllexeme.columns import positions_in, run_lengths, run_starts, with_column
 from xllexeme.store.identity import hidden_name
+from xllexeme.store.manifest import Shard
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import DataFile
 from xllexeme.store.upkeep.recounting import contribution
@@ -29,7 +29,7 @@ class Scrubber:
     def __init__(self, removal: Removal) -> None:
         self._removal = removal
         self._revised: dict[tuple[str, str], DataFile] = {}
-        self._shards: dict[str, dict[str, Any]] = {}
+        self._shards: dict[str, Shard] = {}
         self._removed: set[tuple[int, int, int]] = set()
 
     @property

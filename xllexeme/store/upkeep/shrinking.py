@@ -1,7 +1,7 @@
 """Samples and index shards after some of their usages have gone."""
 
 from collections.abc import Iterable
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from xllexeme.columns import positions_in, with_column
 from xllexeme.hashing import mix
 from xllexeme.store import index
+from xllexeme.store.manifest import Shard
 from xllexeme.store.samples import with_first_numbers
 from xllexeme.store.snapshots import Snapshot
 
@@ -51,37 +52,28 @@ def shrunk_samples(samples: pa.Table, usages: Iterable[pa.Table]) -> tuple[pa.Ta
     return samples.filter(totals["depth"] > 0), numbers
 
 
-def shrink_index(snapshot: Snapshot, numbers: dict[str, np.ndarray], done: dict[str, dict[str, Any]]) -> None:
+def shrink_index(snapshot: Snapshot, numbers: dict[str, np.ndarray], done: dict[str, Shard]) -> None:
     """Keep the usages of these numbers in the index. `done` has the shards that other snapshots shared."""
     manifest = snapshot.manifest
-    shards = manifest.index.get("shards", [])
-    if "index" not in manifest.stages or not all(index.is_whole(snapshot.folder, shard) for shard in shards):
-        drop_index(snapshot)
+    is_whole = all(index.is_whole(snapshot.folder, shard) for shard in manifest.shards)
+    if not (manifest.index and "index" in manifest.stages and is_whole):
+        manifest.drop_index()
         return
-    for shard in shards:
-        if shard["file"] not in done:
-            done[shard["file"]] = _shrunk_shard(
-                snapshot, shard, numbers.get(shard["period"], np.empty(0, int))
-            )
-    shrunk = [done[shard["file"]] for shard in shards]
+    for shard in manifest.shards:
+        if shard.file not in done:
+            done[shard.file] = _shrunk_shard(snapshot, shard, numbers.get(shard.period, np.empty(0, int)))
     # With one of its shards changed, none of a period's can be reused by the next run.
-    changed = {new["period"] for old, new in zip(shards, shrunk, strict=True) if new != old}
-    shrunk = [shard | {"digest": 0} if shard["period"] in changed else shard for shard in shrunk]
-    manifest.index["shards"] = [shard for shard in shrunk if shard["vectors"]]
-    manifest.index["vectors"] = sum(shard["vectors"] for shard in shrunk)
+    changed = {shard.period for shard in manifest.shards if done[shard.file] != shard}
+    shrunk = [done[shard.file] for shard in manifest.shards if done[shard.file].vectors]
+    shrunk = [replace(shard, digest=0) if shard.period in changed else shard for shard in shrunk]
+    manifest.index = replace(manifest.index, shards=shrunk)
 
 
-def drop_index(snapshot: Snapshot) -> None:
-    """Leave the snapshot without an index, which the next run builds from the vectors."""
-    snapshot.manifest.index = {}
-    snapshot.manifest.stages.pop("index", None)
-
-
-def _shrunk_shard(snapshot: Snapshot, shard: dict[str, Any], numbers: np.ndarray) -> dict[str, Any]:
-    first, stop = np.searchsorted(numbers, [shard["first"], shard["first"] + shard["vectors"]]).tolist()
-    if stop - first == shard["vectors"]:
-        return shard | {"first": first}
-    kept = index.keep_only(index.load(snapshot.folder, shard["file"]), numbers[first:stop] - shard["first"])
+def _shrunk_shard(snapshot: Snapshot, shard: Shard, numbers: np.ndarray) -> Shard:
+    first, stop = np.searchsorted(numbers, [shard.first, shard.first + shard.vectors]).tolist()
+    if stop - first == shard.vectors:
+        return replace(shard, first=first)
+    kept = index.keep_only(index.load(snapshot.folder, shard.file), numbers[first:stop] - shard.first)
     name = index.new_name()
     checksum = index.save(snapshot.folder, name, kept)
-    return shard | {"first": first, "vectors": stop - first, "file": name, "checksum": checksum}
+    return replace(shard, first=first, vectors=stop - first, file=name, checksum=checksum)

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
@@ -14,7 +13,7 @@ from xllexeme.progress import log, progress
 from xllexeme.store import delta, index
 from xllexeme.store.folder import SEE_VERIFY, Folder
 from xllexeme.store.locks import pin
-from xllexeme.store.manifest import Manifest
+from xllexeme.store.manifest import Manifest, Shard
 from xllexeme.store.parts import Parts
 from xllexeme.store.samples import by_model, samples_in, scored_usages
 from xllexeme.store.snapshots import SPARE_COPY, Snapshot, manifest_name, snapshot_numbers
@@ -105,9 +104,9 @@ def _checks(
             version = manifest.tables[table.name]
             yield (table.name, "log"), partial(delta.check_log, table)
             yield (table.name, version, *table.files), partial(delta.check_version, table, version)
-    for shard in manifest.index.get("shards", []):
-        if to_read is None or to_read(shard["file"]):
-            yield shard["file"], partial(_check_shard, folder, shard)
+    for shard in manifest.shards:
+        if to_read is None or to_read(shard.file):
+            yield shard.file, partial(_check_shard, folder, shard)
     if to_read is None:
         state = repr([files for name, files in manifest.files.items() if name not in ("files", "rejections")])
         for file in snapshot.table("usages").files:
@@ -156,6 +155,6 @@ def _check_usages(snapshot: Snapshot, file: DataFile) -> None:
                 raise folder.damaged(f"usages/{file.name}", f"has {lacking} usages without a vector")
 
 
-def _check_shard(folder: Folder, shard: dict[str, Any]) -> None:
-    if folder.info(shard["file"]).is_file and not index.is_whole(folder, shard):
-        raise folder.damaged(shard["file"], "is damaged")
+def _check_shard(folder: Folder, shard: Shard) -> None:
+    if folder.info(shard.file).is_file and not index.is_whole(folder, shard):
+        raise folder.damaged(shard.file, "is damaged")

@@ -1,0 +1,47 @@
+"""The stages of a run, in their order."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from xllexeme.pipeline.encode import encode
+from xllexeme.pipeline.extract import extract
+from xllexeme.pipeline.index import index
+from xllexeme.pipeline.job import Job, Work
+from xllexeme.pipeline.score import score
+
+
+class Stage(NamedTuple):
+    """`run` does nothing if the snapshot has the stage's present key, and otherwise records the new one."""
+
+    run: Callable[[Job], Work]
+    builds_on: str | None
+    # The steps whose settings it applies, as `settings.py` names them.
+    steps: tuple[str, ...] = ()
+
+
+STAGES = {
+    "extract": Stage(extract, builds_on=None, steps=("read", "analyse", "sample")),
+    "encode": Stage(encode, builds_on="extract", steps=("encode",)),
+    "index": Stage(index, builds_on="encode"),
+    "score": Stage(score, builds_on="encode"),
+}
+
+
+def run_stage(job: Job, name: str) -> Work:
+    """Run one stage, and mark what was built on its earlier results as out of date."""
+    stage = STAGES[name]
+    keys = job.snapshot.manifest.stages
+    if stage.builds_on:
+        job.snapshot.require(stage.builds_on)
+    before = keys.get(name)
+    work = stage.run(job)
+    if keys[name] != before:
+        _outdate(keys, name)
+    return work
+
+
+def _outdate(keys: dict[str, int], name: str) -> None:
+    for later, stage in STAGES.items():
+        if stage.builds_on == name:
+            keys.pop(later, None)
+            _outdate(keys, later)
