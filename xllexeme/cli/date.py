@@ -1,7 +1,6 @@
 """The commands that date texts by their language."""
 
 import argparse
-from dataclasses import fields
 from typing import Any
 
 from xllexeme import dating
@@ -37,7 +36,7 @@ def add_commands(commands: Any) -> None:
         for setting in settings:
             add_setting(parser, FIELDS[setting])
         reading = parser.add_argument_group("reading")
-        for field in fields(ReadOptions):
+        for field in ReadOptions.options().values():
             add_setting(reading, field)
         parser.set_defaults(handler=_handle)
     add["train"]("--out", required=True, metavar="MODEL", help="the model's file")
