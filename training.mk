@@ -14,11 +14,11 @@ has-data:
 small: has-data install ## Retrain the packaged model, and the head that `senses` puts on it
 	$(TRAIN) --out $(MODELS)/small
 	cp $(MODELS)/small/*.json $(MODELS)/small/*.safetensors xllexeme/models/small/
-	export XLLEXEME_DATA="$(DATA)"; $(BIN)/python -m benchmarks.senses_head && $(BIN)/python -m benchmarks.senses_thresholds
+	export XLLEXEME_DATA="$(DATA)"; $(BIN)/python -m benchmarks.senses.head && $(BIN)/python -m benchmarks.senses.thresholds
 
 benchmark-models: has-data install ## Train each kind of model and compare them on the change benchmarks
 	$(TRAIN) --out $(MODELS)/one-pass $(RIVAL)
 	$(TRAIN) --out $(MODELS)/marked $(RIVAL) --kind marked
 	$(TRAIN) --out $(MODELS)/cross-encoder $(RIVAL) --kind cross-encoder --train-tokens 96
-	$(BIN)/python benchmarks/models.py "$(DATA)" small untuned \
+	$(BIN)/python benchmarks/encoder/models.py "$(DATA)" small untuned \
 		$(MODELS)/one-pass $(MODELS)/marked $(MODELS)/cross-encoder frequency count-vectors

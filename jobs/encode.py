@@ -1,5 +1,5 @@
 """`spark-submit jobs/encode.py` takes the options of `xllexeme encode`."""
 
-from xllexeme.pipeline.submit import submit
+from xllexeme.cli.submit import submit
 
 submit("encode")

@@ -1,5 +1,5 @@
 """`spark-submit jobs/extract.py` takes the options of `xllexeme extract`."""
 
-from xllexeme.pipeline.submit import submit
+from xllexeme.cli.submit import submit
 
 submit("extract")

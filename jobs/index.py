@@ -1,5 +1,5 @@
 """`spark-submit jobs/index.py` takes the options of `xllexeme index`."""
 
-from xllexeme.pipeline.submit import submit
+from xllexeme.cli.submit import submit
 
 submit("index")

@@ -1,5 +1,5 @@
 """`spark-submit jobs/refresh.py` takes the options of `xllexeme run`."""
 
-from xllexeme.pipeline.submit import submit
+from xllexeme.cli.submit import submit
 
 submit("run")

@@ -1,5 +1,5 @@
 """`spark-submit jobs/score.py` takes the options of `xllexeme score`."""
 
-from xllexeme.pipeline.submit import submit
+from xllexeme.cli.submit import submit
 
 submit("score")

@@ -32,7 +32,7 @@ def public_data():
 @pytest.fixture(scope="module")
 def spark():
     """One context for a module's runs, which find it active and leave it running."""
-    from xllexeme.pipeline.spark import spark_context
+    from xllexeme.pipeline.spark.session import spark_context
 
     with spark_context("local[2]", {}, verbose=False) as context:
         yield context

@@ -2,16 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from xllexeme.errors import UserError
-from xllexeme.lazy import on_first_use
+from xllexeme.common.errors import UserError
+from xllexeme.common.lazy import on_first_use
 
 if TYPE_CHECKING:
+    from xllexeme.api import Store
     from xllexeme.encoder.encoder import Encoder
-    from xllexeme.pipeline.runner import run
-    from xllexeme.store.queries import Store
+    from xllexeme.pipeline.run import run
 
 __version__ = "0.2.0"
 __all__ = ["Encoder", "Store", "UserError", "run"]
 
-_HOMES = {"Encoder": "encoder.encoder", "Store": "store.queries", "run": "pipeline.runner"}
+_HOMES = {"Encoder": "encoder.encoder", "Store": "api", "run": "pipeline.run"}
 __getattr__ = on_first_use(__name__, _HOMES)

@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from xllexeme.archive.options import ReadOptions
+from xllexeme.common.errors import UserError
+from xllexeme.common.hashing import hash_data
+from xllexeme.common.locations import absolute, is_remote, located
+from xllexeme.common.options import option, split_list
+from xllexeme.common.versions import version_of
 from xllexeme.encoder.checkpoint import DEFAULT_MODEL, PACKAGED
-from xllexeme.errors import UserError
-from xllexeme.hashing import hash_data
-from xllexeme.locations import absolute, is_remote, located
-from xllexeme.options import option, split_list
-from xllexeme.versions import version_of
 
 _LIST_FILES = (".txt", ".csv", ".tsv", ".xlsx", ".lst", ".list")
 # A seed is only hashed, so it may be as long as a hash.

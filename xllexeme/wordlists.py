@@ -2,9 +2,9 @@
 
 import os
 
+from xllexeme.common.locations import is_remote
 from xllexeme.contexts.analysis import Analysis
 from xllexeme.contexts.languages import language_code
-from xllexeme.locations import is_remote
 from xllexeme.settings import Settings
 
 
@@ -12,7 +12,7 @@ def listed(entries: tuple[str, ...], settings: Settings) -> list[str]:
     """The words of a setting such as --words. A file is read anew by every run, so that edits count."""
     if len(entries) != 1 or not (os.path.isabs(entries[0]) or is_remote(entries[0])):
         return list(entries)
-    from xllexeme.archive.lists import read_words
+    from xllexeme.archive.io.word_lists import read_words
 
     return read_words(entries[0], settings.encoding)
 
@@ -20,7 +20,7 @@ def listed(entries: tuple[str, ...], settings: Settings) -> list[str]:
 def analysis_of(settings: Settings) -> Analysis:
     spellings = []
     if settings.spellings:
-        from xllexeme.archive.lists import read_pairs
+        from xllexeme.archive.io.word_lists import read_pairs
 
         spellings = read_pairs(settings.spellings, settings.encoding)
     tags = tuple(tag.upper() for tag in settings.pos)

@@ -8,7 +8,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from xllexeme.archive.documents import Document, Rejection
-from xllexeme.archive.listing import list_sources
+from xllexeme.archive.listing.sources import list_sources
 from xllexeme.archive.options import ReadOptions
 from xllexeme.archive.reading import PIECE_BYTES, read, split
 

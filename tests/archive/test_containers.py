@@ -11,8 +11,8 @@ import pytest
 
 from tests.archive.samples import jsonl, tarred, write, zipped
 from tests.archive.test_ocr import ISSUE
-from xllexeme.archive import streams
-from xllexeme.archive.listing import list_sources
+from xllexeme.archive.io import streams
+from xllexeme.archive.listing.sources import list_sources
 from xllexeme.archive.options import ReadOptions
 from xllexeme.archive.reading import Piece, read, share_out
 

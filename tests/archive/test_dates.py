@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.archive.samples import jsonl
-from xllexeme.archive.dates import parse_date
-from xllexeme.archive.path_dates import date_in_path
+from xllexeme.archive.metadata.dates import parse_date
+from xllexeme.archive.metadata.path_dates import date_in_path
 from xllexeme.archive.problems import Unreadable
 
 NO_DATES = "|n.d.|3/7/50|7 March 50|Mar-50|43831|9999|0000|12|before 1850|after 1850|1850-|1850/..|1859-1850"

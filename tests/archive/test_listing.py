@@ -7,10 +7,10 @@ import pytest
 
 from tests.archive.samples import jsonl, read_all, write
 from tests.archive.test_ocr import ISSUE
-from xllexeme.archive.listing import list_sources
+from xllexeme.archive.listing.sources import list_sources
 from xllexeme.archive.options import ReadOptions
 from xllexeme.archive.reading import read, split
-from xllexeme.errors import UserError
+from xllexeme.common.errors import UserError
 
 
 def stamps(archive, only=None):

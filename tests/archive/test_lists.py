@@ -1,8 +1,8 @@
 import pytest
 
 from tests.archive.samples import workbook, write
-from xllexeme.archive.lists import read_pairs, read_words
-from xllexeme.errors import UserError
+from xllexeme.archive.io.word_lists import read_pairs, read_words
+from xllexeme.common.errors import UserError
 
 WORDS = ["R&D", "and/or", "Straße", "civil service", "null"]
 PAIRS = [("shew", "show"), ("to-day", "today")]

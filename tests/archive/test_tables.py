@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.archive.samples import marked_words, read_all, workbook, write
-from xllexeme.archive.tables import read_table
-from xllexeme.errors import UserError
+from xllexeme.archive.io.tables import read_table
+from xllexeme.common.errors import UserError
 
 ROWS = [["ID", "Date", "Text"], ["a", "1850", 'He said, "no;\nnever".'], ["b", "1950", "Straße"]]
 WUG = "lemma\tpos\tdate\tgrouping\tidentifier\tcontext\tindexes_target_token\n"

@@ -3,7 +3,7 @@ import pytest
 import xllexeme
 from tests import corpus
 from xllexeme import Store
-from xllexeme.pipeline.spark import spark_context
+from xllexeme.pipeline.spark.session import spark_context
 
 PERIODS = ["1700-1799", "1800-1899", "1900-1999"]
 SCRIPT = "<script>document.title='run'</script><img src=x onerror=\"document.title='run'\">"

@@ -10,7 +10,7 @@ import pytest
 import xllexeme
 from tests import corpus
 from xllexeme import Store
-from xllexeme.training.wug import read_uses
+from xllexeme.datasets.wug import read_uses
 
 PRIVATE = "private-folder"
 STAGES = ["extract", "encode", "score"]

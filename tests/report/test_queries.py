@@ -11,10 +11,10 @@ import pytest
 
 from tests.report.conftest import FORMULA, PERIODS
 from xllexeme import Encoder, Store
-from xllexeme.columns import with_column
-from xllexeme.store import index
-from xllexeme.store.ranking import ranked
-from xllexeme.training.wug import read_uses
+from xllexeme.common.columns import with_column
+from xllexeme.datasets.wug import read_uses
+from xllexeme.queries.ranking import ranked
+from xllexeme.store import shards as index
 
 
 def test_a_look_alike_ranks_by_a_quarter_of_its_change(store):

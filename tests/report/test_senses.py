@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist, jensenshannon
 
-from xllexeme.change.further import further_scores, intervals, turning_point
+from xllexeme.change.clusters import find_senses, gained
 from xllexeme.change.scores import WordChange
-from xllexeme.change.senses import find_senses, gained
+from xllexeme.change.usage_measures import further_scores, intervals, turning_point
 
 
 def vectors_of(senses, chance, noise=0.05, common=0.5):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import ortho_group
 
-from xllexeme.similarity.vectors import write_vectors
+from xllexeme.datasets.word_vectors import write_vectors
 
 SIZE, WIDTH = 400, 12
 ANIMALS = ["your", "dog", "chased", "my", "cat", "the", "hound", "old"]

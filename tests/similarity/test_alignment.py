@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from tests.similarity.conftest import ENGLISH, FOREIGN, SIZE
+from xllexeme.datasets.word_vectors import VectorFile, unit
 from xllexeme.similarity import align
 from xllexeme.similarity.mapping import crowding, nearest
-from xllexeme.similarity.vectors import VectorFile, unit
 
 
 def aligning(cli, spaces, *options):

@@ -9,11 +9,11 @@ from safetensors.torch import save_file
 
 from tests.models import save_tiny_model
 from tests.similarity.conftest import write_pairs
-from xllexeme.errors import UserError
+from xllexeme.common.errors import UserError
+from xllexeme.datasets.word_vectors import unit
 from xllexeme.similarity import load
 from xllexeme.similarity.scorer import EncoderScorer
 from xllexeme.similarity.sentences import SentenceEncoder
-from xllexeme.similarity.vectors import unit
 
 TEXTS = ["the plane landed", "she saw a green field and the old river bank", "money", "the horse went"]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from xllexeme.errors import UserError
+from xllexeme.common.errors import UserError
 from xllexeme.similarity.datasets import read_datasets
 from xllexeme.similarity.files import read_dictionary, read_pairs, read_passages
 

@@ -9,11 +9,11 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from xllexeme.datasets.word_vectors import unit
 from xllexeme.similarity.batches import Sentences, cosines
 from xllexeme.similarity.decomposition import DecompositionNetwork, decompose
 from xllexeme.similarity.evaluation import ranking_figures
 from xllexeme.similarity.paper import MEASURES
-from xllexeme.similarity.vectors import unit
 
 TABLE = unit(np.random.default_rng(0).normal(size=(30, 7))).astype(np.float32) * (np.arange(30) > 0)[:, None]
 WORDS = st.lists(st.integers(1, 29), min_size=1, max_size=5, unique=True)

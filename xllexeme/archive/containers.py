@@ -11,13 +11,13 @@ from dataclasses import replace
 from functools import partial
 from typing import IO, Any, NamedTuple
 
-from xllexeme.archive.catalog import Catalog, first_row, tables_above
 from xllexeme.archive.documents import Rejection
 from xllexeme.archive.entries import Entry
-from xllexeme.archive.kinds import is_hidden, kind_of
+from xllexeme.archive.io.kinds import is_hidden, kind_of
+from xllexeme.archive.io.streams import seekable
+from xllexeme.archive.listing.sorting import select
+from xllexeme.archive.metadata.catalog import Catalog, first_row, tables_above
 from xllexeme.archive.problems import Unreadable, printable, rejection
-from xllexeme.archive.selection import select
-from xllexeme.archive.streams import seekable
 
 
 class Member(NamedTuple):

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import IO
 
-from xllexeme.archive.catalog import CONFLICT, Catalog, Fields
-from xllexeme.archive.dates import parse_date
 from xllexeme.archive.documents import (
     BY_FILE,
     BY_POSITION,
@@ -18,13 +16,15 @@ from xllexeme.archive.documents import (
     Rejection,
     Token,
 )
-from xllexeme.archive.fields import is_blank, roles
-from xllexeme.archive.kinds import kind_of
+from xllexeme.archive.io.kinds import kind_of
+from xllexeme.archive.io.streams import DECOMPRESSORS, Meter, read_whole, text_lines
+from xllexeme.archive.metadata.catalog import CONFLICT, Catalog, Fields
+from xllexeme.archive.metadata.dates import parse_date
+from xllexeme.archive.metadata.fields import is_blank, roles
+from xllexeme.archive.metadata.path_dates import date_in_path
 from xllexeme.archive.options import ReadOptions
-from xllexeme.archive.path_dates import date_in_path
 from xllexeme.archive.problems import Unreadable, bad_date, rejection, too_large
-from xllexeme.archive.streams import DECOMPRESSORS, Meter, read_whole, text_lines
-from xllexeme.hashing import hash_bytes, hash_text
+from xllexeme.common.hashing import hash_bytes, hash_text
 
 Found = Document | Rejection
 Opener = Callable[[str], AbstractContextManager[IO[bytes]]]

@@ -3,8 +3,8 @@
 import codecs
 from dataclasses import dataclass
 
-from xllexeme.errors import UserError
-from xllexeme.options import Options, option
+from xllexeme.common.errors import UserError
+from xllexeme.common.options import Options, option
 
 MEGABYTE = 1 << 20
 

@@ -1,7 +1,7 @@
 """Why a file or a document could not be read, in words that name the remedy."""
 
 from xllexeme.archive.documents import Rejection
-from xllexeme.errors import UserError, first_line
+from xllexeme.common.errors import UserError, first_line
 
 # The fault is the system's and not the file's, so another try may succeed.
 IO_ERROR = "io_error"

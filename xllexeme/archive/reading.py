@@ -6,15 +6,15 @@ from importlib import import_module
 from typing import IO, NamedTuple
 
 from xllexeme.archive import containers
-from xllexeme.archive.catalog import cached_catalog
 from xllexeme.archive.documents import Document, Rejection
 from xllexeme.archive.entries import Entry
-from xllexeme.archive.kinds import CONTAINERS, kind_of
-from xllexeme.archive.listing import Source
+from xllexeme.archive.io.kinds import CONTAINERS, kind_of
+from xllexeme.archive.io.streams import Meter, open_location
+from xllexeme.archive.listing.sources import Source
+from xllexeme.archive.metadata.catalog import cached_catalog
 from xllexeme.archive.options import MEGABYTE, ReadOptions, is_utf8
 from xllexeme.archive.problems import IO_ERROR, rejection
-from xllexeme.archive.streams import Meter, open_location
-from xllexeme.errors import UserError
+from xllexeme.common.errors import UserError
 
 PIECE_BYTES = 16 * MEGABYTE
 MAX_NESTING = 3

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from xllexeme.change.permutation import permutation_test
+from xllexeme.change.significance import permutation_test
 from xllexeme.change.units import Units
 
 # With fewer units in a period, leaving one unit's pairs out leaves too little to compare or permute.

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import lapack
 
-from xllexeme.change.permutation import UnitPairs
+from xllexeme.change.significance import UnitPairs
 
 # Directions in which the units vary more than this many times the average are damped.
 _DAMPING = 3

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from xllexeme.checks import LARGEST, check_no_credentials, check_text, check_whole
-from xllexeme.errors import UserError
+from xllexeme.common.checks import LARGEST, check_no_credentials, check_text, check_whole
+from xllexeme.common.errors import UserError
 
 # Prose, filters and documents' ids may hold any web address.
 _FREE_TEXT = ("text", "passage", "where", "document")

@@ -3,16 +3,16 @@
 import argparse
 from typing import TYPE_CHECKING, Any
 
+from xllexeme.change.measures import MEASURES
 from xllexeme.cli.output import in_context, print_record, print_rows
 from xllexeme.cli.queries import add_between, add_query, open_store, print_scores
-from xllexeme.errors import UserError
-from xllexeme.measures import MEASURES
-from xllexeme.progress import log
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from xllexeme.store.queries import Store
+    from xllexeme.api import Store
 
 _CONTEXT, _NEIGHBOURS = 35, 5
 
@@ -42,7 +42,7 @@ def _drift(arguments: argparse.Namespace) -> None:
     tables = [own.drift(word, arguments.by) for own, word in sides]
     rows = pa.concat_tables(tables)
     if arguments.beside:
-        from xllexeme.store.translations import with_distances
+        from xllexeme.queries.translations import with_distances
 
         rows = with_distances(rows, *((own.snapshot, word) for own, word in sides))
     if len(rows) and rows["p"].null_count == len(rows):

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from xllexeme.cli.output import add_format, print_rows
+from xllexeme.common.errors import UserError
 from xllexeme.encoder.checkpoint import DEFAULT_MODEL
-from xllexeme.errors import UserError
 from xllexeme.settings import Settings
 
 _SUMMARY = "compare models with human judgments of change, or of word-in-context pairs"
@@ -35,10 +35,10 @@ def add_commands(commands: Any) -> None:
 
 
 def _handle(arguments: argparse.Namespace) -> None:
+    from xllexeme.datasets.tasks import Protocol
     from xllexeme.evaluation.baselines import BASELINES, Baseline
     from xllexeme.evaluation.runner import evaluate
     from xllexeme.evaluation.systems import find_model
-    from xllexeme.evaluation.tasks import Protocol
 
     machine = Settings(sample=arguments.sample, device=arguments.device, precision=arguments.precision)
     if arguments.repeats < 1 or arguments.seed < 0:

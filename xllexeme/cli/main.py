@@ -11,11 +11,11 @@ from importlib import import_module
 from typing import NoReturn
 
 import xllexeme
-from xllexeme.checks import check_no_credentials
 from xllexeme.cli.arguments import check_arguments, chosen_actions
-from xllexeme.credentials import without_credentials
-from xllexeme.errors import UserError, did_you_mean, first_line
-from xllexeme.progress import log
+from xllexeme.common.checks import check_no_credentials
+from xllexeme.common.credentials import without_credentials
+from xllexeme.common.errors import UserError, did_you_mean, first_line
+from xllexeme.common.progress import log
 
 # Each has add_commands(commands), and leaves slow imports to its handlers.
 _COMMAND_MODULES = (

@@ -8,7 +8,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from xllexeme.spreadsheets import write_csv
+from xllexeme.common.spreadsheets import write_csv
 
 Row = Mapping[str, Any]
 # Control characters in an archive's text must not drive the terminal.

@@ -4,14 +4,14 @@ import argparse
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
+from xllexeme.change.measures import MEASURES
 from xllexeme.cli.output import add_format, in_context, print_rows
 from xllexeme.cli.stages import add_store, print_summary
-from xllexeme.measures import MEASURES
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from xllexeme.store.queries import Store
+    from xllexeme.api import Store
 
 _CONTEXT = 45
 
@@ -62,7 +62,7 @@ def add_between(parser: argparse.ArgumentParser) -> None:
 
 
 def open_store(arguments: argparse.Namespace) -> "Store":
-    from xllexeme.store.queries import Store
+    from xllexeme.api import Store
 
     return Store.open(arguments.store, arguments.snapshot, getattr(arguments, "model", None))
 

@@ -7,7 +7,7 @@ from typing import Any
 from xllexeme.cli.output import print_record
 from xllexeme.cli.queries import add_between, add_query, open_store
 from xllexeme.cli.senses import add_lexicon
-from xllexeme.errors import UserError
+from xllexeme.common.errors import UserError
 from xllexeme.report.options import ReportOptions
 
 

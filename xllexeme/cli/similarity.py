@@ -8,8 +8,8 @@ from typing import Any
 from xllexeme.cli.output import add_format, print_record, print_rows
 from xllexeme.cli.senses import add_lexicon
 from xllexeme.cli.stages import add_store
-from xllexeme.errors import UserError
-from xllexeme.progress import log
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log
 from xllexeme.settings import Settings
 from xllexeme.similarity import options
 

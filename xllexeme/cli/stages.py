@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from xllexeme.cli.output import add_format, print_record
-from xllexeme.options import Option, flag
+from xllexeme.common.options import Option, flag
 from xllexeme.settings import Settings
 
 FIELDS = Settings.options()
@@ -78,7 +78,7 @@ def _handle(arguments: argparse.Namespace) -> None:
 
         print_summary(plan(**options), format)
         return
-    from xllexeme.pipeline.runner import run
+    from xllexeme.pipeline.run import run
 
     if command != "run":
         options["stages"] = [command]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from xllexeme.cli.output import add_format, print_rows
-from xllexeme.options import flag
+from xllexeme.common.options import flag
 from xllexeme.training.recipe_file import FIELDS, read_recipe
 
 _SUMMARY = "train a model on annotated usages; the same command resumes an interrupted run"

@@ -5,8 +5,8 @@ from typing import Any
 
 from xllexeme.cli.output import add_format, print_record
 from xllexeme.cli.stages import add_store
-from xllexeme.errors import UserError
-from xllexeme.progress import log
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log
 
 
 def add_commands(commands: Any) -> None:
@@ -42,7 +42,7 @@ def _verify(arguments: argparse.Namespace) -> None:
     if arguments.repair:
         repair(arguments.store)
     if arguments.rebuild_index:
-        from xllexeme.pipeline.runner import run
+        from xllexeme.pipeline.run import run
 
         run(None, arguments.store, stages=["index"], rebuild_index=True)
         drop_damaged_indexes(arguments.store)

@@ -8,6 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from xllexeme.archive.documents import Document
+from xllexeme.common.hashing import hash_text
+from xllexeme.common.schemas import DOCUMENTS, SENTENCES
 from xllexeme.contexts.languages import language_code
 from xllexeme.contexts.lexicon import Lexicon
 from xllexeme.contexts.originals import original_columns
@@ -15,8 +17,6 @@ from xllexeme.contexts.placing import place_sentences
 from xllexeme.contexts.reading import SEPARATOR, read, single_line
 from xllexeme.contexts.sentences import Span
 from xllexeme.contexts.tokens import find_words, take_marked_words, word_columns
-from xllexeme.hashing import hash_text
-from xllexeme.schemas.tables import DOCUMENTS, SENTENCES
 
 
 @dataclass(frozen=True)

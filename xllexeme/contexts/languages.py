@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from xllexeme.errors import UserError, did_you_mean
+from xllexeme.common.errors import UserError, did_you_mean
 
 # simplemma keeps one dictionary for each of these groups.
 _SHARED_CODES = {"no": "nb", "bs": "hbs", "hr": "hbs", "sr": "hbs", "sh": "hbs", "cmn": "zh", "fil": "tl"}

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xllexeme.columns import positions_in
-from xllexeme.errors import UserError, did_you_mean
-from xllexeme.hashing import hash_text
+from xllexeme.common.columns import positions_in
+from xllexeme.common.errors import UserError, did_you_mean
+from xllexeme.common.hashing import hash_text
 
 _OWN_COLUMNS = {"id": "id", "document": "id", "file": "file", "date": "date", "year": "first_year"}
 

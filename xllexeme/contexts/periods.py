@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xllexeme.errors import UserError
+from xllexeme.common.errors import UserError
 
 OUTSIDE, SPANNING = -1, -2
 MAX_PERIODS = 250

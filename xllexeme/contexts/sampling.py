@@ -8,8 +8,8 @@ Partitions then pass on only the usages at or past that level: about one and a h
 import numpy as np
 import pyarrow as pa
 
-from xllexeme.columns import run_lengths, run_starts, sort_by
-from xllexeme.hashing import hash_text, mix
+from xllexeme.common.columns import run_lengths, run_starts, sort_by
+from xllexeme.common.hashing import hash_text, mix
 
 LEVELS = 64
 

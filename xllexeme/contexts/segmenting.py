@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import regex
 
+from xllexeme.common.errors import UserError
 from xllexeme.contexts.characters import code_points, substrings
-from xllexeme.errors import UserError
 
 LINE_END_HYPHEN = r"[-¬\xad‐⸗][ \t]*\r?\n[ \t]*"
 # Combining marks and joiners stay inside a word, and so do a hyphen, an apostrophe and the & of R&D.

@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from xllexeme.common.hashing import hash_text, mix
 from xllexeme.contexts.occurrences import Occurrences, coded_tokens, read_forms, read_starts
-from xllexeme.hashing import hash_text, mix
 
 Columns = dict[str, pa.Array | np.ndarray]
 _PASSAGE_REACH = 3

@@ -5,7 +5,7 @@ Each function takes its command's options as keyword arguments, and gives rows a
 
 from typing import TYPE_CHECKING
 
-from xllexeme.lazy import on_first_use
+from xllexeme.common.lazy import on_first_use
 
 if TYPE_CHECKING:
     from xllexeme.dating.api import Dater, audit, control, evaluate, features, train

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log
 from xllexeme.dating import auditing, evaluation, files, plotting
 from xllexeme.dating.dater import Dater, Row
 from xllexeme.dating.options import MIN_YEARS, SPLITS, THRESHOLD, Options
 from xllexeme.dating.study import Study
 from xllexeme.dating.texts import Location, read_texts
-from xllexeme.errors import UserError
-from xllexeme.progress import log
 
 
 def train(archive: Location, out: Location | None = None, **settings: Any) -> Dater:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log, progress
 from xllexeme.dating.dater import Dater, Row, estimates, year_columns
 from xllexeme.dating.evaluation import Dated
 from xllexeme.dating.folds import FOLDS, spread_folds, unit_of
@@ -12,8 +14,6 @@ from xllexeme.dating.model import YearModel
 from xllexeme.dating.options import MIN_YEARS
 from xllexeme.dating.study import Study
 from xllexeme.dating.texts import Text, in_batches
-from xllexeme.errors import UserError
-from xllexeme.progress import log, progress
 
 _ROUNDS = 3
 _TIMES_MEDIAN = 4

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log
 from xllexeme.contexts.periods import Period
 from xllexeme.dating import files
 from xllexeme.dating.model import Estimate, Method, YearModel
 from xllexeme.dating.options import Options
 from xllexeme.dating.texts import Location, Text, in_batches, read_texts
 from xllexeme.dating.words import body
-from xllexeme.errors import UserError
-from xllexeme.progress import log
 
 Row = dict[str, Any]
 NO_WORDS = "has no word that the dating model knows"

@@ -5,6 +5,8 @@ from itertools import product
 
 import numpy as np
 
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log
 from xllexeme.contexts.periods import Period
 from xllexeme.dating.chunks import Chunks, cut
 from xllexeme.dating.dater import Dater, Row, estimates
@@ -14,8 +16,6 @@ from xllexeme.dating.options import Options
 from xllexeme.dating.paper import fit_classifier
 from xllexeme.dating.study import Study
 from xllexeme.dating.texts import Location, Text, periods_of, read_texts
-from xllexeme.errors import UserError
-from xllexeme.progress import log
 
 Dated = tuple[Text, Estimate]
 _MOST_SOURCES = 500

@@ -10,13 +10,13 @@ from typing import Any, get_args
 
 import numpy as np
 
-from xllexeme.archive.streams import open_location
+from xllexeme.archive.io.streams import open_location
+from xllexeme.common.errors import UserError
+from xllexeme.common.locations import absolute, is_remote
+from xllexeme.common.output_files import written_whole
 from xllexeme.dating.model import Method, YearModel
 from xllexeme.dating.paper import BayesModel, ForestModel
 from xllexeme.dating.texts import Location
-from xllexeme.errors import UserError
-from xllexeme.folders import written_whole
-from xllexeme.locations import absolute, is_remote
 
 # An optional part needs no new format: a release that does not know it passes it over.
 FORMAT = 1

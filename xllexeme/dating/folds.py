@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from xllexeme.common.hashing import hash_text, mix
 from xllexeme.dating.texts import Text
-from xllexeme.hashing import hash_text, mix
 
 FOLDS = 5
 

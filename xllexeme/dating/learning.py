@@ -6,6 +6,7 @@ from datetime import date
 
 import numpy as np
 
+from xllexeme.common.errors import UserError
 from xllexeme.dating.bags import Bags, bags_of, users
 from xllexeme.dating.blend import MIXTURE
 from xllexeme.dating.curves import Curves, fit_curves, voices_of
@@ -14,7 +15,6 @@ from xllexeme.dating.model import YearModel
 from xllexeme.dating.texts import Text
 from xllexeme.dating.tuning import draw_trials, learn_likeness, tune
 from xllexeme.dating.words import Coder
-from xllexeme.errors import UserError
 
 MOST_WORDS = 40_000
 _MOST_YEARS = 96

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from xllexeme.archive.options import ReadOptions
-from xllexeme.options import option
+from xllexeme.common.options import option
 
 METHODS = ("default", "paper", "bayes")
 SPLITS = ("document", "author", "chunk")

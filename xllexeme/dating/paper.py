@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.special import softmax
 
+from xllexeme.common.errors import UserError, needs_extra
 from xllexeme.contexts.periods import Period
 from xllexeme.dating.bags import summing
 from xllexeme.dating.chunks import Chunks
@@ -14,7 +15,6 @@ from xllexeme.dating.intervals import LEVELS
 from xllexeme.dating.model import Estimate
 from xllexeme.dating.options import Options
 from xllexeme.dating.texts import Text, periods_of
-from xllexeme.errors import UserError, needs_extra
 
 _TREES = 20
 

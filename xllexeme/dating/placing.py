@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from xxhash import xxh3_64_hexdigest
 
 from xllexeme.archive.documents import BY_RECORD, UNDATED, Date, Document, Rejection
-from xllexeme.archive.streams import open_location
+from xllexeme.archive.io.streams import open_location
 from xllexeme.dating.dater import NO_WORDS, Dater
 from xllexeme.dating.files import located
 from xllexeme.dating.model import Estimate, YearModel

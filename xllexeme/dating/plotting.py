@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
+from xllexeme.common.errors import UserError, needs_extra
 from xllexeme.dating.chunks import PER_WORDS
 from xllexeme.dating.dater import Row
 from xllexeme.dating.paper import PeriodLearner
 from xllexeme.dating.study import Study
-from xllexeme.errors import UserError, needs_extra
 
 _COLUMNS = 5
 

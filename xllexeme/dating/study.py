@@ -6,6 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log
 from xllexeme.contexts.languages import language_code
 from xllexeme.contexts.periods import Period, choose_width, parse_periods, periods_for
 from xllexeme.dating.dater import Dater
@@ -15,8 +17,6 @@ from xllexeme.dating.model import Method, YearModel
 from xllexeme.dating.options import Options
 from xllexeme.dating.paper import PeriodLearner
 from xllexeme.dating.texts import Location, Text, periods_of, read_texts, sample
-from xllexeme.errors import UserError
-from xllexeme.progress import log
 
 
 class Learner(Protocol):

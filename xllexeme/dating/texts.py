@@ -10,16 +10,16 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from xllexeme.archive.documents import Date, Document, Rejection
-from xllexeme.archive.fields import is_blank, matching
-from xllexeme.archive.listing import list_sources
+from xllexeme.archive.listing.sources import list_sources
+from xllexeme.archive.metadata.fields import is_blank, matching
 from xllexeme.archive.options import ReadOptions
 from xllexeme.archive.reading import Piece, read
+from xllexeme.common.errors import UserError
+from xllexeme.common.hashing import hash_text
+from xllexeme.common.locations import absolute
+from xllexeme.common.progress import log
 from xllexeme.contexts.periods import Period, place
 from xllexeme.dating.words import body
-from xllexeme.errors import UserError
-from xllexeme.hashing import hash_text
-from xllexeme.locations import absolute
-from xllexeme.progress import log
 
 Location = str | os.PathLike[str]
 AUTHOR = ("author", "authorname", "authors", "authorid", "president", "speaker", "writer", "creator", "autor")

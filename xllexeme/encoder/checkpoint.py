@@ -8,8 +8,8 @@ from typing import Any
 
 import xxhash
 
+from xllexeme.common.errors import UserError, first_line
 from xllexeme.encoder.cautions import TRAINING_RECORD, cautions
-from xllexeme.errors import UserError, first_line
 
 DEFAULT_MODEL = "small"
 SHORT_NAMES = {"xl-lexeme": "pierluigic/xl-lexeme"}

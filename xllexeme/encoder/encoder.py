@@ -11,13 +11,13 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
-from xllexeme.checks import check_text
+from xllexeme.common.checks import check_text
+from xllexeme.common.errors import UserError
 from xllexeme.encoder.checkpoint import DEFAULT_MAX_TOKENS, DEFAULT_MODEL, Checkpoint
 from xllexeme.encoder.forward import build_forward, first_position
 from xllexeme.encoder.kernels import PRECISIONS, Target, choose_device, choose_precision
 from xllexeme.encoder.loading import load_model, load_tokenizer
 from xllexeme.encoder.pieces import Pieces, Usage, Window
-from xllexeme.errors import UserError
 
 # A CPU is fastest while a batch stays in its cache; a GPU needs far more to be kept busy.
 _CPU_BATCH_TOKENS = 1024

@@ -7,10 +7,10 @@ from typing import Any
 import torch
 import transformers
 
+from xllexeme.common.errors import UserError, first_line
 from xllexeme.encoder.adapter import merge_adapter
 from xllexeme.encoder.cautions import TRAINING_RECORD
 from xllexeme.encoder.checkpoint import ADAPTER_SETTINGS, Checkpoint, cannot_load
-from xllexeme.errors import UserError, first_line
 
 
 def load_model(checkpoint: Checkpoint) -> Any:

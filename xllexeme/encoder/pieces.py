@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from tokenizers import AddedToken, Regex, pre_tokenizers
 
-from xllexeme.errors import UserError
+from xllexeme.common.errors import UserError
 
 MARKERS = ("<t>", "</t>")
 Usage = tuple[str, int, int]

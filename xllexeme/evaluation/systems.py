@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from xllexeme.columns import batches
+from xllexeme.common.columns import batches
+from xllexeme.common.progress import progress
+from xllexeme.datasets.examples import Usage
+from xllexeme.datasets.tasks import Protocol, Scores, Task
 from xllexeme.encoder.checkpoint import Checkpoint
-from xllexeme.evaluation.tasks import Protocol, Scores, Task
-from xllexeme.progress import progress
-from xllexeme.training.examples import Usage
 
 if TYPE_CHECKING:
     from xllexeme.encoder.encoder import Encoder

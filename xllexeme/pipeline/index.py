@@ -9,18 +9,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xllexeme.columns import positions_in
-from xllexeme.hashing import hash_data, hash_text
+from xllexeme.common.columns import positions_in
+from xllexeme.common.hashing import hash_data, hash_text
+from xllexeme.common.versions import version_of
+from xllexeme.pipeline.encode.new_vectors import shares
+from xllexeme.pipeline.encode.placement import gpu_for
 from xllexeme.pipeline.job import Job, Work
-from xllexeme.pipeline.missing import shares
-from xllexeme.pipeline.placement import gpu_for
-from xllexeme.pipeline.spark import runs_here
-from xllexeme.pipeline.tasks import Addressed, collect, regroup
-from xllexeme.store import index as faiss_index
+from xllexeme.pipeline.spark.session import runs_here
+from xllexeme.pipeline.spark.tasks import Addressed, collect, regroup
+from xllexeme.store import shards as faiss_index
 from xllexeme.store.manifest import Index, Quantiser, Shard
 from xllexeme.store.samples import scored_usages, with_first_numbers
 from xllexeme.store.vectors import as_column, as_matrix, load_vectors
-from xllexeme.versions import version_of
 
 # Lists that were trained on a much smaller store no longer divide it well.
 _GROWTH_BEFORE_TRAINING = 4

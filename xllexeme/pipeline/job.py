@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from xllexeme.encoder.checkpoint import Checkpoint
-from xllexeme.pipeline.spark import spark_context
+from xllexeme.pipeline.spark.session import spark_context
 from xllexeme.settings import Settings
 from xllexeme.store.snapshots import Snapshot
 

@@ -7,15 +7,15 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from xllexeme.common.progress import log
 from xllexeme.encoder.estimate import SAMPLE_SENTENCES, Estimate, estimate
-from xllexeme.pipeline.encode import describe
-from xllexeme.pipeline.extract import extract
-from xllexeme.pipeline.missing import FASTER, HOURS, missing_sentences
-from xllexeme.pipeline.placement import place
-from xllexeme.pipeline.runner import Location, open_job
-from xllexeme.pipeline.tasks import by_hash, collect, regroup
-from xllexeme.pipeline.worker import usages_of
-from xllexeme.progress import log
+from xllexeme.pipeline.encode.new_vectors import FASTER, HOURS, missing_sentences
+from xllexeme.pipeline.encode.placement import place
+from xllexeme.pipeline.encode.stage import describe
+from xllexeme.pipeline.encode.worker import usages_of
+from xllexeme.pipeline.extract.stage import extract
+from xllexeme.pipeline.run import Location, open_job
+from xllexeme.pipeline.spark.tasks import by_hash, collect, regroup
 
 
 def plan(archive: Location, **options: Any) -> dict[str, Any]:

@@ -4,15 +4,15 @@ from typing import Any
 
 import pyarrow as pa
 
-from xllexeme.columns import positions_in, sort_by
-from xllexeme.hashing import hash_text
+from xllexeme.common.columns import positions_in, sort_by
+from xllexeme.common.hashing import hash_text
+from xllexeme.common.versions import version_of
+from xllexeme.pipeline.encode.new_vectors import shares
 from xllexeme.pipeline.job import Job, Work
-from xllexeme.pipeline.missing import shares
-from xllexeme.pipeline.tasks import Addressed, collect, regroup
+from xllexeme.pipeline.spark.tasks import Addressed, collect, regroup
+from xllexeme.scoring.scorer import Scorer, with_false_discovery_rates
 from xllexeme.store.samples import tested_pairs
-from xllexeme.store.scoring import Scorer, with_false_discovery_rates
 from xllexeme.store.tables import DataFile
-from xllexeme.versions import version_of
 
 
 def score(job: Job) -> Work:

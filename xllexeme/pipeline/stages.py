@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from xllexeme.pipeline.encode import encode
-from xllexeme.pipeline.extract import extract
+from xllexeme.pipeline.encode.stage import encode
+from xllexeme.pipeline.extract.stage import extract
 from xllexeme.pipeline.index import index
 from xllexeme.pipeline.job import Job, Work
 from xllexeme.pipeline.score import score

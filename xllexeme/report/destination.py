@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from xllexeme.checks import checked_location
-from xllexeme.errors import UserError
-from xllexeme.folders import check_local
+from xllexeme.common.checks import checked_location
+from xllexeme.common.errors import UserError
+from xllexeme.common.output_files import check_local
 
 _RECORD = ".xllexeme-files"
 

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
-from xllexeme.spreadsheets import as_text
+from xllexeme.common.spreadsheets import as_text
 
 _COLUMNS = (
     "lemma pos date grouping identifier description context indexes_target_token indexes_target_sentence"

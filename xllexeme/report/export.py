@@ -12,18 +12,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from xllexeme.checks import checked_texts, one_or_several
-from xllexeme.columns import batches, positions_in, runs
-from xllexeme.errors import UserError, did_you_mean
-from xllexeme.measures import STORED
+from xllexeme.api import Store
+from xllexeme.change.measures import STORED
+from xllexeme.common.checks import checked_texts, one_or_several
+from xllexeme.common.columns import batches, positions_in, runs
+from xllexeme.common.errors import UserError, did_you_mean
+from xllexeme.common.spreadsheets import write_csv
+from xllexeme.queries.word_lookup import find_word
 from xllexeme.report import durel
 from xllexeme.report.destination import local_folder, replacing
 from xllexeme.report.publishing import public_scores, public_usages
-from xllexeme.spreadsheets import write_csv
 from xllexeme.store.citations import cite
-from xllexeme.store.naming import find_word
 from xllexeme.store.parts import Parts
-from xllexeme.store.queries import Store
 from xllexeme.store.samples import scored_usages
 from xllexeme.store.vectors import load_vectors
 

@@ -1,10 +1,10 @@
 """Dictionary senses for the clusters of a profile."""
 
 from xllexeme import senses
+from xllexeme.common.progress import log
 from xllexeme.contexts.languages import language_code, split_language
-from xllexeme.progress import log
+from xllexeme.queries.profile.profiles import Profile
 from xllexeme.report.options import ReportOptions
-from xllexeme.report.profiles import Profile
 from xllexeme.store.snapshots import Snapshot
 
 

@@ -3,15 +3,15 @@
 from itertools import pairwise
 from typing import Any
 
+from xllexeme.queries.concordance import Concordance
+from xllexeme.queries.omissions import on_other_pairs
+from xllexeme.queries.ranking import Ranker
+from xllexeme.queries.top import Between, Ranking, main_pair, ranking
+from xllexeme.queries.turnover import first_of_each_trend, turnover
 from xllexeme.report.publishing import public_scores
 from xllexeme.report.quotes import quoted
-from xllexeme.store.concordance import Concordance
-from xllexeme.store.omissions import on_other_pairs
-from xllexeme.store.ranking import Ranker
 from xllexeme.store.samples import Pair
 from xllexeme.store.snapshots import Snapshot
-from xllexeme.store.top import Between, Ranking, main_pair, ranking
-from xllexeme.store.turnover import first_of_each_trend, turnover
 
 _TURNOVER = 500
 

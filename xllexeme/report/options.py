@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from xllexeme.checks import check_whole, checked_location
-from xllexeme.errors import UserError
+from xllexeme.common.checks import check_whole, checked_location
+from xllexeme.common.errors import UserError
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,8 +5,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from xllexeme.columns import positions_in, with_column
-from xllexeme.locations import last_name
+from xllexeme.common.columns import positions_in, with_column
+from xllexeme.common.locations import last_name
 from xllexeme.store.manifest import Manifest
 
 _QUOTED = re.compile("“.*”")

@@ -10,20 +10,20 @@ import numpy as np
 import pyarrow as pa
 
 import xllexeme
-from xllexeme.columns import batches, positions_in
-from xllexeme.progress import log, progress
+from xllexeme.api import Store
+from xllexeme.common.columns import batches, positions_in
+from xllexeme.common.progress import log, progress
+from xllexeme.queries.profile.nearest import nearest_words
+from xllexeme.queries.profile.profiles import add_nearest, profiles
+from xllexeme.queries.ranking import Ranker
+from xllexeme.queries.top import main_pair
 from xllexeme.report.destination import local_folder, replacing
 from xllexeme.report.glosses import Glosser
 from xllexeme.report.lists import rankings, turnover_list
-from xllexeme.report.nearest import nearest_words
 from xllexeme.report.options import ReportOptions
-from xllexeme.report.profiles import add_nearest, profiles
 from xllexeme.report.publishing import model_labels, public_setting
 from xllexeme.report.quotes import quoted
 from xllexeme.store.parts import document_count
-from xllexeme.store.queries import Store
-from xllexeme.store.ranking import Ranker
-from xllexeme.store.top import main_pair
 
 _SITE = Path(__file__).parent / "site"
 _WORDS_IN_FILE = 20

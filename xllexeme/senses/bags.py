@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from xllexeme.datasets.word_vectors import unit
 from xllexeme.senses.languages import Candidate, English
 from xllexeme.senses.methods import Method
 from xllexeme.senses.targets import Target, content_words
@@ -13,7 +14,6 @@ from xllexeme.senses.wiki import read_articles
 from xllexeme.senses.withholding import Withheld
 from xllexeme.senses.word_vectors import load
 from xllexeme.senses.wordnet import REMEMBERED, Synset
-from xllexeme.similarity.vectors import unit
 
 _RELATIONS = ("hypernyms", "hyponyms", "holonyms")
 

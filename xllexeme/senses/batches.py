@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TypeVar
 
-from xllexeme.progress import progress
+from xllexeme.common.progress import progress
 
 Item = TypeVar("Item")
 

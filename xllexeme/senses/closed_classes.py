@@ -1,7 +1,7 @@
 """The articles, pronouns, prepositions and conjunctions of some languages. The lists are model-made."""
 
+from xllexeme.contexts.function_words import FUNCTION_WORDS
 from xllexeme.senses.targets import spelling
-from xllexeme.similarity.function_words import FUNCTION_WORDS
 
 _CEDILLAS = str.maketrans("şţ", "șț")
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from xllexeme.errors import UserError, first_line, needs_extra
+from xllexeme.common.errors import UserError, first_line, needs_extra
 from xllexeme.senses.editions import PARTS, Files, lexnames, pos_of_key, sense_index, with_princeton_offsets
 from xllexeme.senses.sources import contents
 from xllexeme.senses.targets import spelling

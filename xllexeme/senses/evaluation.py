@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from xllexeme.errors import UserError
+from xllexeme.common.errors import UserError
 from xllexeme.senses.files import File
 from xllexeme.senses.reading import Input, read_targets
 from xllexeme.senses.tagger import Tagger

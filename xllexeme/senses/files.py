@@ -9,17 +9,17 @@ from functools import cached_property
 from typing import IO, Any
 
 from xllexeme.archive.entries import Entry, Opener
-from xllexeme.archive.fields import matching
 from xllexeme.archive.formats.json_values import loads
 from xllexeme.archive.formats.markup import Element, parse
 from xllexeme.archive.formats.records import flatten
-from xllexeme.archive.kinds import kind_of
+from xllexeme.archive.io.kinds import kind_of
+from xllexeme.archive.io.streams import Meter, decode, open_location
+from xllexeme.archive.io.tables import parse_table, records
+from xllexeme.archive.io.workbooks import WORKBOOKS
+from xllexeme.archive.metadata.fields import matching
 from xllexeme.archive.options import ReadOptions, codec
 from xllexeme.archive.problems import Unreadable, explain
-from xllexeme.archive.streams import Meter, decode, open_location
-from xllexeme.archive.tables import parse_table, records
-from xllexeme.archive.workbooks import WORKBOOKS
-from xllexeme.errors import UserError
+from xllexeme.common.errors import UserError
 from xllexeme.senses.targets import MARK
 
 Record = dict[str, str]

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from xllexeme.errors import UserError
+from xllexeme.common.errors import UserError
 from xllexeme.senses.compiling import compile_language
 from xllexeme.senses.sources import Location, contents, holders, locate
 from xllexeme.senses.targets import Target, spelling

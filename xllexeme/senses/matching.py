@@ -11,10 +11,10 @@ from safetensors import safe_open
 from torch import Tensor
 from torch.nn.functional import linear, normalize
 
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.encoder.encoder import Encoder
-from xllexeme.errors import UserError
-from xllexeme.progress import log
 from xllexeme.senses.languages import Candidate
 from xllexeme.senses.profiles import EXAMPLES, GLOSS, NAMES, Profiles
 from xllexeme.senses.targets import Target

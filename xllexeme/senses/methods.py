@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from xllexeme.errors import UserError, did_you_mean
+from xllexeme.common.errors import UserError, did_you_mean
 
 PARTS = ("encoder", "frequency", "graph", "bags", "first")
 PRESETS = {"default": ("encoder", "frequency"), "paper": ("graph", "bags")}

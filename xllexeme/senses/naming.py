@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch.nn.functional import normalize
 
-from xllexeme.errors import UserError
+from xllexeme.common.errors import UserError
 from xllexeme.senses.batches import in_batches
 from xllexeme.senses.choices import Scores
 from xllexeme.senses.languages import Candidate

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from xllexeme.datasets.word_vectors import unit
 from xllexeme.senses.batches import in_batches
 from xllexeme.senses.sources import cache_faults, cache_folder
 from xllexeme.senses.targets import WORD
 from xllexeme.senses.wordnet import WordNet
-from xllexeme.similarity.vectors import unit
 
 if TYPE_CHECKING:
     from xllexeme.encoder.encoder import Encoder

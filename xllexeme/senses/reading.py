@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from xllexeme.archive.fields import ID, TEXT, matching
 from xllexeme.archive.formats.markup import each, name_of, text_of
-from xllexeme.errors import UserError
-from xllexeme.progress import log
+from xllexeme.archive.metadata.fields import ID, TEXT, matching
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log
 from xllexeme.senses.files import File, Record, cell
 from xllexeme.senses.targets import MARK, POS, Target, as_target
 

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from xllexeme.errors import UserError, first_line
-from xllexeme.folders import written_whole
-from xllexeme.progress import log
+from xllexeme.common.errors import UserError, first_line
+from xllexeme.common.output_files import written_whole
+from xllexeme.common.progress import log
 
 Location = str | os.PathLike[str] | None
 # NLTK's copies of WordNet 3.0 and of the Open Multilingual Wordnet, whose German is in the extension.

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from xllexeme.common.errors import UserError
 from xllexeme.encoder.checkpoint import Checkpoint
-from xllexeme.errors import UserError
 from xllexeme.senses.batches import in_batches
 from xllexeme.senses.calibration import probability
 from xllexeme.senses.choices import Choice, Scores, choose

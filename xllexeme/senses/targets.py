@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from xllexeme.common.errors import UserError
+from xllexeme.contexts.function_words import FUNCTION_WORDS
 from xllexeme.encoder.pieces import check_span
-from xllexeme.errors import UserError
-from xllexeme.similarity.function_words import FUNCTION_WORDS
 
 MARK = re.compile(r"(</?t>)", re.IGNORECASE)
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")

@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from xllexeme.archive.fields import TEXT
+from xllexeme.archive.metadata.fields import TEXT
+from xllexeme.common.errors import UserError
 from xllexeme.contexts.sentences import sentence_spans
-from xllexeme.errors import UserError
 from xllexeme.senses.files import File, Record, cell
 from xllexeme.senses.wordnet import WordNet
 

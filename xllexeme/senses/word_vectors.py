@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from xllexeme.archive.options import ReadOptions
-from xllexeme.errors import UserError, first_line, needs_extra
-from xllexeme.folders import written_whole
+from xllexeme.common.errors import UserError, first_line, needs_extra
+from xllexeme.common.output_files import written_whole
 from xllexeme.senses.targets import content_words
 
 MOST_WORDS = 500_000

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import orjson
 
-from xllexeme.errors import UserError
-from xllexeme.folders import written_whole
-from xllexeme.hashing import hash_data
-from xllexeme.progress import log
+from xllexeme.common.errors import UserError
+from xllexeme.common.hashing import hash_data
+from xllexeme.common.output_files import written_whole
+from xllexeme.common.progress import log
 from xllexeme.senses.compiling import WORDNET_FILES, compile_wordnet, synset_id
 from xllexeme.senses.sources import Location, cache_faults, cache_folder, holders, locate
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from xllexeme.lazy import on_first_use
+from xllexeme.common.lazy import on_first_use
 
 if TYPE_CHECKING:
     from xllexeme.similarity.alignment import align

@@ -5,9 +5,9 @@ import torch
 from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from xllexeme.progress import progress
+from xllexeme.common.progress import progress
+from xllexeme.datasets.word_vectors import unit
 from xllexeme.similarity.mapping import FREQUENT, agreement, mutual_pairs, procrustes, refined
-from xllexeme.similarity.vectors import unit
 
 # On the main axes alone a game settles in thousands of steps, which a CPU can afford.
 _WORDS, _AXES = 4000, 48

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from xllexeme.errors import UserError
-from xllexeme.folders import new_folder
-from xllexeme.progress import log
+from xllexeme.common.errors import UserError
+from xllexeme.common.output_files import new_folder
+from xllexeme.common.progress import log
+from xllexeme.datasets.word_vectors import VectorFile, check_widths, write_vectors
 from xllexeme.similarity.adversarial import adversarial
 from xllexeme.similarity.mapping import FREQUENT, agreement, crowding, nearest, normalised, procrustes
 from xllexeme.similarity.options import ADVERSARIAL_STEPS, ALIGNMENTS, MOST_WORDS
 from xllexeme.similarity.self_learning import self_learn
-from xllexeme.similarity.vectors import VectorFile, check_widths, write_vectors
 
 Dictionary = Mapping[str, Sequence[str]]
 # A source word's row, and the rows of its translations.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from xllexeme.errors import UserError
+from xllexeme.common.errors import UserError
 from xllexeme.similarity.files import Pair, read_lines, read_pairs
 
 # Of every five documents, in the file's order.

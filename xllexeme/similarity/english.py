@@ -4,8 +4,8 @@ import warnings
 from functools import cache
 from typing import Any
 
-from xllexeme.errors import needs_extra
-from xllexeme.similarity.function_words import PRONOUNS
+from xllexeme.common.errors import needs_extra
+from xllexeme.contexts.function_words import PRONOUNS
 
 # Nouns, pronouns and adjectives say who did what to whom, so their places count double.
 _HEAVY_TAGS, _HEAVY = ("NN", "PRP", "WP", "JJ"), 2.0

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from scipy.stats import spearmanr
 
-from xllexeme.errors import UserError
-from xllexeme.evaluation.correlation import correlate
+from xllexeme.common.correlation import correlate
+from xllexeme.common.errors import UserError
 from xllexeme.similarity.datasets import Dataset
 from xllexeme.similarity.scorer import Scorer, numbered
 

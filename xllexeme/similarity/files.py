@@ -7,14 +7,14 @@ import unicodedata
 from contextlib import nullcontext
 from typing import NamedTuple
 
-from xllexeme.archive.delimited import Row, split_rows
-from xllexeme.archive.fields import plain
+from xllexeme.archive.io.delimited import Row, split_rows
+from xllexeme.archive.io.streams import text_lines
+from xllexeme.archive.io.tables import SEPARATORS, opened
+from xllexeme.archive.io.workbooks import WORKBOOKS, read_sheets
+from xllexeme.archive.metadata.fields import plain
 from xllexeme.archive.options import ReadOptions
-from xllexeme.archive.streams import text_lines
-from xllexeme.archive.tables import SEPARATORS, opened
-from xllexeme.archive.workbooks import WORKBOOKS, read_sheets
-from xllexeme.errors import UserError
-from xllexeme.progress import log
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log
 
 _NUMBERED = re.compile(
     "(sentence|sent|text|passage|question|s)([12ab]|one|two)|(first|second|left|right)(sentence|text)"

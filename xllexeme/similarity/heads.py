@@ -8,8 +8,8 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
+from xllexeme.common.errors import UserError, first_line
 from xllexeme.encoder.checkpoint import PACKAGED, Checkpoint
-from xllexeme.errors import UserError, first_line
 
 _POOLINGS = {"pooling_mode_cls_token": "cls", "pooling_mode_mean_tokens": "mean"}
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from xllexeme.errors import UserError, did_you_mean
+from xllexeme.common.errors import UserError, did_you_mean
 from xllexeme.similarity.options import DEFAULT_MIX, METHODS, ORDERS, TRAINED_METHODS, TRANSLATION_MODEL
 from xllexeme.similarity.scorer import EncoderScorer, Scorer
 from xllexeme.similarity.sentences import SentenceEncoder

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 import torch
 
-from xllexeme.similarity.vectors import unit
+from xllexeme.datasets.word_vectors import unit
 
 # Rare words' vectors are too noisy to induce a dictionary from, or to measure a neighbourhood with.
 FREQUENT = 20_000

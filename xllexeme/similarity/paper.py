@@ -10,7 +10,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from scipy.special import expit
 
-from xllexeme.errors import UserError, first_line
+from xllexeme.common.errors import UserError, first_line
 from xllexeme.similarity import baselines, order
 from xllexeme.similarity.batches import Measure, Sentences
 from xllexeme.similarity.decomposition import DecompositionNetwork

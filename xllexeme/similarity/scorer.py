@@ -7,9 +7,9 @@ from itertools import chain
 import numpy as np
 import regex
 
-from xllexeme.checks import check_text
-from xllexeme.errors import UserError
-from xllexeme.progress import progress
+from xllexeme.common.checks import check_text
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import progress
 from xllexeme.similarity.options import UNKNOWN_SCRIPTS
 from xllexeme.similarity.sentences import SentenceEncoder
 

@@ -8,19 +8,19 @@ import pyarrow as pa
 import torch
 from scipy.ndimage import maximum_filter1d
 
-from xllexeme.checks import check_text
+from xllexeme.api import Store
+from xllexeme.common.checks import check_text
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log, progress
 from xllexeme.contexts.lexicon import Lexicon
 from xllexeme.contexts.reading import read
 from xllexeme.contexts.splitting import reading_spans
-from xllexeme.errors import UserError
-from xllexeme.progress import log, progress
+from xllexeme.queries.similar import lexicon_of
 from xllexeme.similarity.archive import Archive
 from xllexeme.similarity.options import TRANSLATION_MODEL
 from xllexeme.similarity.sentences import SentenceEncoder
 from xllexeme.similarity.stored import StoredVectors
 from xllexeme.store.folder import Folder
-from xllexeme.store.queries import Store
-from xllexeme.store.search import lexicon_of
 
 COLUMNS = pa.schema(
     {"query": pa.int64(), "score": pa.float64(), "document": pa.string(), "date": pa.string()}

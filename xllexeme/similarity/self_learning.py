@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from xllexeme.progress import progress
+from xllexeme.common.progress import progress
 from xllexeme.similarity.mapping import FREQUENT, crowding, nearest, normalised, procrustes, refined
 
 _WORDS = 4000

@@ -7,14 +7,14 @@ from functools import cached_property
 import numpy as np
 import xxhash
 
-from xllexeme.columns import batches
+from xllexeme.common.columns import batches
+from xllexeme.datasets.word_vectors import unit
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.encoder.encoder import Encoder
 from xllexeme.encoder.kernels import choose_device, choose_precision
 from xllexeme.encoder.pieces import Pool, Window
 from xllexeme.similarity.heads import read_head
 from xllexeme.similarity.options import DEFAULT_MIX, TRANSLATION_MODEL
-from xllexeme.similarity.vectors import unit
 
 _TEXTS_AT_ONCE = 16384
 
@@ -28,7 +28,7 @@ class SentenceEncoder:
         self._checkpoint = Checkpoint.find(model)
         self._head = read_head(self._checkpoint)
         self.name, self._device = self._checkpoint.name, device
-        # benchmarks/similarity.py shows that the default models' scores survive bf16.
+        # benchmarks/similarity/speed.py shows that the default models' scores survive bf16.
         self.precision = choose_precision(precision, choose_device(device), self.name in DEFAULT_MIX)
 
     @cached_property

@@ -7,11 +7,11 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from xllexeme.errors import UserError
+from xllexeme.common.errors import UserError
+from xllexeme.datasets.word_vectors import VectorFile, check_widths, unit
 from xllexeme.similarity.alignment import ALIGNED_FILES
 from xllexeme.similarity.options import MOST_WORDS
 from xllexeme.similarity.sentences import SentenceEncoder
-from xllexeme.similarity.vectors import VectorFile, check_widths, unit
 
 # Which of the space's vocabularies has the word, and its spelling there.
 Key = tuple[int, str]

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from xllexeme.errors import UserError, first_line
-from xllexeme.progress import log
+from xllexeme.common.errors import UserError, first_line
+from xllexeme.common.progress import log
 from xllexeme.store.folder import Folder
 from xllexeme.store.locks import writer_lock
 from xllexeme.store.snapshots import Snapshot

@@ -9,9 +9,9 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from xllexeme.errors import UserError
-from xllexeme.folders import new_folder
-from xllexeme.progress import progress
+from xllexeme.common.errors import UserError
+from xllexeme.common.output_files import new_folder
+from xllexeme.common.progress import progress
 from xllexeme.similarity.baselines import greedy
 from xllexeme.similarity.batches import Sentences
 from xllexeme.similarity.decomposition import DecompositionNetwork

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import torch
 
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log
+from xllexeme.contexts.function_words import FUNCTION_WORDS
 from xllexeme.contexts.segmenting import WORD
-from xllexeme.errors import UserError
-from xllexeme.progress import log
+from xllexeme.datasets.word_vectors import unit
 from xllexeme.similarity.batches import Sentences
 from xllexeme.similarity.english import is_english, order_weights
-from xllexeme.similarity.function_words import FUNCTION_WORDS
 from xllexeme.similarity.spaces import Key, Space
-from xllexeme.similarity.vectors import unit
 
 if TYPE_CHECKING:
     from xllexeme.senses import Tagger

@@ -12,7 +12,7 @@ from deltalake import DeltaTable, Schema
 from deltalake.exceptions import DeltaError
 from deltalake.transaction import AddAction, RemoveAction, create_table_with_add_actions
 
-from xllexeme.errors import UserError, first_line
+from xllexeme.common.errors import UserError, first_line
 from xllexeme.store.folder import SEE_VERIFY, Folder
 from xllexeme.store.tables import DataFile, Table
 

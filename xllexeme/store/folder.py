@@ -11,8 +11,8 @@ from uuid import uuid4
 import pyarrow as pa
 from pyarrow import fs
 
-from xllexeme.errors import UserError
-from xllexeme.locations import absolute, is_remote, resolve
+from xllexeme.common.errors import UserError
+from xllexeme.common.locations import absolute, is_remote, resolve
 
 FORMAT = 2
 MARKER = "xllexeme-store.json"

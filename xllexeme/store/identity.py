@@ -7,8 +7,8 @@ from typing import Any
 import pyarrow as pa
 
 from xllexeme.archive.documents import BY_FILE, BY_POSITION, BY_RECORD, Date, Document
-from xllexeme.columns import with_column
-from xllexeme.hashing import hash_text
+from xllexeme.common.columns import with_column
+from xllexeme.common.hashing import hash_text
 from xllexeme.store.parts import Parts
 
 

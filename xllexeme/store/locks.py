@@ -9,8 +9,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import IO
 from uuid import uuid4
 
-from xllexeme.errors import UserError
-from xllexeme.progress import log
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log
 from xllexeme.store.folder import LOCK, Folder
 from xllexeme.store.snapshots import Snapshot, manifest_name
 

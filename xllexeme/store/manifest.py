@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
-from xllexeme.hashing import hash_data
+from xllexeme.common.hashing import hash_data
 from xllexeme.settings import Settings
 from xllexeme.store.folder import Folder
 from xllexeme.store.tables import DataFile

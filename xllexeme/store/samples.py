@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xllexeme.columns import positions_in, with_column
-from xllexeme.store.coverage import Coverage
+from xllexeme.common.columns import positions_in, with_column
+from xllexeme.scoring.coverage import Coverage
 from xllexeme.store.manifest import Model
 from xllexeme.store.tables import DataFile, Table
 

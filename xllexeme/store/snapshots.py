@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from xllexeme.errors import UserError
+from xllexeme.common.errors import UserError
 from xllexeme.store.folder import FORMAT, Folder
 from xllexeme.store.manifest import Manifest, Model
 from xllexeme.store.tables import Table

@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from xllexeme.errors import first_line
-from xllexeme.schemas.tables import LAYOUTS
+from xllexeme.common.errors import first_line
+from xllexeme.common.schemas import LAYOUTS
 from xllexeme.store.folder import Folder
 
 # Values in these columns never repeat, so a dictionary only costs time.

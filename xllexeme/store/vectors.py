@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xllexeme.columns import sort_by
-from xllexeme.errors import UserError
-from xllexeme.hashing import mix
+from xllexeme.common.columns import sort_by
+from xllexeme.common.errors import UserError
+from xllexeme.common.hashing import mix
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import DataFile, Table, new_file_name
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from math import ceil
 from random import Random
 
-from xllexeme.errors import UserError
-from xllexeme.training.examples import Batch, Pair, TaggedWord, Usage
+from xllexeme.common.errors import UserError
+from xllexeme.datasets.examples import Batch, Pair, TaggedWord, Usage
+from xllexeme.datasets.sources import read_sources
 from xllexeme.training.recipe import ONE_PASS, Recipe
 from xllexeme.training.senses import SenseCorpus
-from xllexeme.training.sources import read_sources
 
 
 class Curriculum:

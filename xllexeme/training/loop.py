@@ -9,11 +9,11 @@ import numpy as np
 import torch
 from transformers import get_linear_schedule_with_warmup
 
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log, progress
+from xllexeme.datasets.examples import Batch
 from xllexeme.encoder.kernels import PRECISIONS, choose_device, choose_precision
-from xllexeme.errors import UserError
-from xllexeme.progress import log, progress
 from xllexeme.training.batches import Curriculum
-from xllexeme.training.examples import Batch
 from xllexeme.training.metrics import accuracy, best_threshold
 from xllexeme.training.network import Network
 

@@ -7,13 +7,13 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
+from xllexeme.common.errors import UserError, needs_extra
+from xllexeme.datasets.examples import Batch
 from xllexeme.encoder.checkpoint import CROSS_ENCODER_HEAD, Checkpoint
 from xllexeme.encoder.forward import first_position
 from xllexeme.encoder.loading import keep_layers, load_model, load_tokenizer
 from xllexeme.encoder.pieces import MARKERS, Pieces
-from xllexeme.errors import UserError, needs_extra
 from xllexeme.training.cross_encoder import joint_windows
-from xllexeme.training.examples import Batch
 from xllexeme.training.losses import classification_loss, contrastive_loss
 from xllexeme.training.packing import pooled_vectors
 from xllexeme.training.recipe import CROSS_ENCODER, ONE_PASS, Recipe

@@ -3,8 +3,8 @@
 import math
 from dataclasses import dataclass, replace
 
-from xllexeme.errors import UserError
-from xllexeme.options import flag, option
+from xllexeme.common.errors import UserError
+from xllexeme.common.options import flag, option
 
 MARKED, ONE_PASS, CROSS_ENCODER = KINDS = ("marked", "one-pass", "cross-encoder")
 _CHOICES = {"kind": KINDS, "keep": ("best", "last")}

@@ -7,8 +7,8 @@ from dataclasses import Field, fields
 from pathlib import Path
 from typing import Any, get_args
 
-from xllexeme.errors import UserError, did_you_mean
-from xllexeme.options import flag
+from xllexeme.common.errors import UserError, did_you_mean
+from xllexeme.common.options import flag
 from xllexeme.training.recipe import Recipe
 
 FIELDS = {field.name: field for field in fields(Recipe)}

@@ -12,11 +12,11 @@ from typing import Any
 import torch
 from xxhash import xxh3_128_hexdigest
 
+from xllexeme.common.errors import UserError
+from xllexeme.common.output_files import check_unused
+from xllexeme.common.progress import log
 from xllexeme.encoder.cautions import TRAINING_RECORD
 from xllexeme.encoder.checkpoint import Checkpoint
-from xllexeme.errors import UserError
-from xllexeme.folders import check_unused
-from xllexeme.progress import log
 from xllexeme.training.batches import Curriculum
 from xllexeme.training.loop import Trial
 from xllexeme.training.network import Network

@@ -6,7 +6,7 @@ from itertools import accumulate, combinations
 from math import ceil
 from random import Random
 
-from xllexeme.training.examples import Batch, Link, Pair, TaggedWord
+from xllexeme.datasets.examples import Batch, Link, Pair, TaggedWord
 
 _SENSES_A_LEMMA = 3
 _USAGES_A_SENSE = 2

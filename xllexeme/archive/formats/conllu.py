@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from xllexeme.archive.catalog import Fields
 from xllexeme.archive.entries import Entry, Found
-from xllexeme.archive.fields import roles
 from xllexeme.archive.formats.builder import PARAGRAPH, SPACE, Builder
 from xllexeme.archive.formats.tagged import Gatherer
+from xllexeme.archive.metadata.catalog import Fields
+from xllexeme.archive.metadata.fields import roles
 
 _OF_THE_SENTENCE = ("sent_id", "text", "s_", "newpar", "newdoc", "global.", "transition", "translit")
 _PREFIX = re.compile(r"^(?:meta::|newdoc |doc_)")

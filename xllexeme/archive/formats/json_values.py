@@ -7,10 +7,10 @@ from typing import Any
 import orjson
 
 from xllexeme.archive.entries import Entry, Found
-from xllexeme.archive.fields import roles
 from xllexeme.archive.formats import records
+from xllexeme.archive.io.streams import decode
+from xllexeme.archive.metadata.fields import roles
 from xllexeme.archive.problems import Unreadable, printable
-from xllexeme.archive.streams import decode
 
 
 def loads(data: bytes) -> Any:

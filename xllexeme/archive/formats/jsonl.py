@@ -7,12 +7,12 @@ from itertools import islice
 from typing import IO
 
 from xllexeme.archive.entries import Entry, Found
-from xllexeme.archive.fields import roles
 from xllexeme.archive.formats import records
 from xllexeme.archive.formats.json_values import loads, read_whole
+from xllexeme.archive.metadata.fields import roles
 from xllexeme.archive.options import MEGABYTE, is_utf8
 from xllexeme.archive.problems import Unreadable, rejection, too_large
-from xllexeme.hashing import hash_bytes
+from xllexeme.common.hashing import hash_bytes
 
 # Past this offset a row is known by its byte, since its line number would take reading all that is before.
 NUMBERED_BYTES = 16 * MEGABYTE

@@ -8,9 +8,9 @@ from typing import Any
 from lxml import etree
 
 from xllexeme.archive.entries import Entry
+from xllexeme.archive.io.streams import decode
 from xllexeme.archive.options import is_utf8
 from xllexeme.archive.problems import Unreadable, too_large, undecodable
-from xllexeme.archive.streams import decode
 
 Element = Any
 _DECLARES_ENCODING = re.compile(rb"\s*<\?xml[^>]*encoding")

@@ -2,9 +2,9 @@
 
 import math
 
-from xllexeme.archive.catalog import Fields
-from xllexeme.archive.dates import parse_date
 from xllexeme.archive.formats.markup import Element, each, name_of, text_of
+from xllexeme.archive.metadata.catalog import Fields
+from xllexeme.archive.metadata.dates import parse_date
 
 _NAMES = {
     "title": "title",

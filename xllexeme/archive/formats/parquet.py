@@ -7,10 +7,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from xllexeme.archive.entries import Entry, Found
-from xllexeme.archive.fields import roles
 from xllexeme.archive.formats import records
+from xllexeme.archive.io.streams import seekable
+from xllexeme.archive.metadata.fields import roles
 from xllexeme.archive.options import MEGABYTE
-from xllexeme.archive.streams import seekable
 
 _BATCH_BYTES = 4 * MEGABYTE
 _BATCH_ROWS = 64

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from xllexeme.archive.entries import Entry, Found
-from xllexeme.archive.fields import as_string, roles
+from xllexeme.archive.metadata.fields import as_string, roles
 from xllexeme.archive.problems import Unreadable, rejection
-from xllexeme.hashing import hash_text
+from xllexeme.common.hashing import hash_text
 
 _WRAPPERS = ("metadata", "meta")
 _DEEPEST = 8

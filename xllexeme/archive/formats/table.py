@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from xllexeme.archive.dates import parse_date
 from xllexeme.archive.documents import Date, Token
 from xllexeme.archive.entries import Entry, Found
-from xllexeme.archive.fields import header_names, matching, roles
 from xllexeme.archive.formats import records
-from xllexeme.archive.tables import WUG_SPAN, parse_table
+from xllexeme.archive.io.tables import WUG_SPAN, parse_table
+from xllexeme.archive.metadata.dates import parse_date
+from xllexeme.archive.metadata.fields import header_names, matching, roles
 
 _SAMPLE_ROWS = 20
 _SPAN = re.compile(r"(\d{1,9}):(\d{1,9})")

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from xllexeme.archive.catalog import Fields
 from xllexeme.archive.documents import Document
 from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.formats.builder import Builder
+from xllexeme.archive.metadata.catalog import Fields
 
 # A longer document is passed on in parts of one unit, since a word costs far more memory than its letters.
 PART_WORDS = 250_000

@@ -1,8 +1,8 @@
 """What a TEI header says of its text. The header's own publication and revision dates are never used."""
 
-from xllexeme.archive.catalog import Fields
-from xllexeme.archive.dates import parse_date
 from xllexeme.archive.formats.markup import Element, each, name_of, text_of
+from xllexeme.archive.metadata.catalog import Fields
+from xllexeme.archive.metadata.dates import parse_date
 
 XML = "{http://www.w3.org/XML/1998/namespace}"
 _FIELDS = {

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from xllexeme.archive.documents import Date
 from xllexeme.archive.entries import Entry, Found
-from xllexeme.archive.layouts import as_page, is_page, semeval_corpus
-from xllexeme.archive.streams import decode
-from xllexeme.hashing import hash_text
+from xllexeme.archive.io.streams import decode
+from xllexeme.archive.listing.layouts import as_page, is_page, semeval_corpus
+from xllexeme.common.hashing import hash_text
 
 
 def read(entry: Entry) -> Iterator[Found]:

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from xllexeme.archive.catalog import Fields
 from xllexeme.archive.entries import Entry, Found
-from xllexeme.archive.fields import ID, matching
 from xllexeme.archive.formats.builder import PARAGRAPH, SPACE
 from xllexeme.archive.formats.tagged import Gatherer
+from xllexeme.archive.metadata.catalog import Fields
+from xllexeme.archive.metadata.fields import ID, matching
 
 _TAG = re.compile(r"<(/?)([A-Za-z!?][^\s/>]*)([^\t]*)>\s*")
 _ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 
 from xllexeme.archive.documents import BY_FILE, BY_RECORD
-from xllexeme.columns import positions_in
-from xllexeme.errors import UserError, did_you_mean
-from xllexeme.hashing import hash_text
+from xllexeme.common.columns import positions_in
+from xllexeme.common.errors import UserError, did_you_mean
+from xllexeme.common.hashing import hash_text
 from xllexeme.store.folder import Folder
 from xllexeme.store.identity import copy_marks, identified_documents, marks
 from xllexeme.store.locks import writer_lock

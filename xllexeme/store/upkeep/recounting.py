@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xllexeme.columns import positions_in
+from xllexeme.common.columns import positions_in
 from xllexeme.contexts import metadata
 from xllexeme.contexts.occurrences import find_occurrences, parse_targets
 from xllexeme.contexts.periods import OUTSIDE, SPANNING, parse_period, place

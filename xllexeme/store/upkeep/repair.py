@@ -3,7 +3,7 @@
 import os
 from functools import partial
 
-from xllexeme.progress import log
+from xllexeme.common.progress import log
 from xllexeme.store.folder import Folder
 from xllexeme.store.locks import writer_lock
 from xllexeme.store.manifest import Manifest

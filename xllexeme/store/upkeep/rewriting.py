@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xllexeme.columns import with_column
+from xllexeme.common.columns import with_column
 from xllexeme.store import delta
 from xllexeme.store.folder import Folder
 from xllexeme.store.locks import hand_on_pins, tidy_pins

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xllexeme.columns import positions_in, run_lengths, run_starts, with_column
+from xllexeme.common.columns import positions_in, run_lengths, run_starts, with_column
 from xllexeme.store.identity import hidden_name
 from xllexeme.store.manifest import Shard
 from xllexeme.store.snapshots import Snapshot

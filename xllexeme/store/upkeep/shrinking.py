@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xllexeme.columns import positions_in, with_column
-from xllexeme.hashing import mix
-from xllexeme.store import index
+from xllexeme.common.columns import positions_in, with_column
+from xllexeme.common.hashing import mix
+from xllexeme.store import shards as index
 from xllexeme.store.manifest import Shard
 from xllexeme.store.samples import with_first_numbers
 from xllexeme.store.snapshots import Snapshot

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from xllexeme.schemas.tables import LAYOUTS
+from xllexeme.common.schemas import LAYOUTS
 from xllexeme.store.folder import PARTIAL, Folder
 from xllexeme.store.snapshots import Snapshot, snapshot_numbers
 from xllexeme.store.vectors import adopt_vectors

@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 import pyarrow as pa
 
-from xllexeme.errors import UserError
-from xllexeme.progress import log
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log
 from xllexeme.store import delta
 from xllexeme.store.folder import Folder
 from xllexeme.store.locks import drop_unless_pinned, is_pinned, writer_lock

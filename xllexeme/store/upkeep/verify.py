@@ -8,9 +8,10 @@ from functools import partial
 import numpy as np
 import pyarrow.compute as pc
 
-from xllexeme.errors import UserError
-from xllexeme.progress import log, progress
-from xllexeme.store import delta, index
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log, progress
+from xllexeme.store import delta
+from xllexeme.store import shards as index
 from xllexeme.store.folder import SEE_VERIFY, Folder
 from xllexeme.store.locks import pin
 from xllexeme.store.manifest import Manifest, Shard

@@ -1,0 +1,70 @@
+"""What one-pass encoding and --top save, with the model `small`."""
+
+import argparse
+import time
+
+import transformers
+
+from benchmarks.common import SOTU, SOTU_PERIODS, UN_PERIODS, fresh, linked, report, un_speeches, xllexeme
+from xllexeme import Store, run
+from xllexeme.encoder.checkpoint import Checkpoint
+from xllexeme.encoder.loading import load_tokenizer
+from xllexeme.encoder.pieces import Pieces
+from xllexeme.pipeline.spark.session import spark_context
+from xllexeme.store.citations import cite
+from xllexeme.store.parts import Parts
+
+TOP = 50
+
+
+def count_tokens(name, archive, periods):
+    """What each way of encoding sends through the model. Marked usages are counted from one in twenty."""
+    store, tokens = fresh("counted"), {}
+    xllexeme("extract", archive, "--store", store, "--periods", periods)
+    snapshot = Store.open(store).snapshot
+    usages = snapshot.table("usages").read()
+    rows = cite(Parts(snapshot), usages).select(["text", "start", "end"]).to_pydict().values()
+    spans = list(zip(*rows, strict=True))
+    for way, markers, step in (("one-pass", [], 1), ("marked", ["<t>", "</t>"], 20)):
+        tokenizer = load_tokenizer(Checkpoint.find("small"))
+        tokenizer.add_tokens(markers)
+        tokens[way] = step * sum(len(window.ids) for window in Pieces(tokenizer, 128).windows(spans[::step]))
+    ratio = tokens["marked"] / tokens["one-pass"]
+    report(f"{name}: tokens for --periods {periods}", [{"usages": len(usages)} | tokens | {"ratio": ratio}])
+
+
+def measure(name, archive, periods):
+    full, seconds, done = fresh("full"), {}, {}
+    with spark_context(None, {}, verbose=False):
+        for stage in ("extract", "encode", "index", "score"):
+            began = time.perf_counter()
+            done[stage] = run(archive, full, stages=[stage], periods=periods, model="small")
+            seconds[stage] = time.perf_counter() - began
+    whole = done["encode"]
+    row = {"usages": whole["encoded"], "tokens": whole["tokens"]}
+    share = (seconds["index"] + seconds["score"]) / seconds["encode"]
+    report(f"{name}: whole vocabulary, seconds by stage", [row | seconds | {"(index+score)/encode": share}])
+
+    chosen = fresh("chosen")
+    part = xllexeme("run", archive, "--store", chosen, "--periods", periods, "--model", "small", "--top", TOP)
+    lists = [set(Store.open(store).top(TOP)["word"].to_pylist()) for store in (full, chosen)]
+    row = {"found": len(lists[0] & lists[1]), "seconds": part.seconds}
+    savings = {
+        f"fewer {what}": whole[key] / part.result[key]
+        for what, key in (("usages", "encoded"), ("tokens", "tokens"))
+    }
+    report(f"{name}: --top {TOP}", [row | savings])
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("archives", nargs="*", default=["tokens", "sotu", "un"])
+    names = parser.parse_args().archives
+    transformers.logging.set_verbosity_error()
+    if "tokens" in names:
+        for periods in (SOTU_PERIODS, "50y"):
+            count_tokens("State of the Union", SOTU, periods)
+    if "sotu" in names:
+        measure("State of the Union", SOTU, SOTU_PERIODS)
+    if "un" in names:
+        measure("UN, every 20th speech", linked("un-part", un_speeches()[::20]), UN_PERIODS)

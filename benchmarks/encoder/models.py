@@ -1,0 +1,91 @@
+"""One row for each system: its Spearman correlations on the change benchmarks, and its speed.
+
+Speed is measured in CPU time on one thread, so that a busy machine does not distort it.
+"""
+
+import argparse
+import logging
+import os
+import time
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from xllexeme.cli.output import add_format, print_rows
+from xllexeme.common.correlation import correlate
+from xllexeme.datasets.tasks import Protocol, Task
+from xllexeme.datasets.wug_tasks import find_wug_tasks
+from xllexeme.encoder.checkpoint import Checkpoint
+from xllexeme.encoder.encoder import Encoder
+from xllexeme.encoder.loading import keep_layers, load_model, load_tokenizer
+from xllexeme.evaluation.baselines import BASELINES, Baseline
+from xllexeme.evaluation.systems import CrossModel, Model, VectorModel, find_model
+
+SETS = ("dwug_en", "dwug_de", "nordiachange", "rushifteval")
+TIMED_SAMPLE = 4
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of public data")
+    parser.add_argument("systems", nargs="+", help="models, baselines, or `untuned` for the base of small")
+    parser.add_argument("--sets", nargs="*", default=SETS, help="none, to measure speed alone")
+    parser.add_argument("--sample", type=int, default=30)
+    parser.add_argument("--precision", default="bf16", help="for the correlations; speeds are in fp32")
+    add_format(parser)
+    arguments = parser.parse_args()
+    logging.basicConfig(format="%(message)s", level=logging.INFO)
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"
+    torch.set_num_threads(1)
+    folder = arguments.data / "change"
+    tasks = [task for name in arguments.sets for task in find_wug_tasks(folder / name, None)]
+    (timed,) = find_wug_tasks(folder / SETS[0], None)
+    rows = []
+    for name in arguments.systems:
+        row = {"system": name} | correlations(name, tasks, arguments.sample, arguments.precision)
+        rows.append(row | speed(name, timed))
+        logging.info("%s", rows[-1])
+    print_rows(rows, arguments.format)
+
+
+def correlations(name: str, tasks: list[Task], sample: int, precision: str) -> dict[str, float | None]:
+    """By APD, for the systems that have several scores."""
+    system = Baseline(name, BASELINES[name]) if name in BASELINES else load(name, precision)
+    found = {}
+    for task in tasks:
+        (scores,) = system.score(task, Protocol(sample))
+        found[task.name] = correlate(task.gold, [next(iter(scores.values()))]).spearman
+    return found
+
+
+def speed(name: str, task: Task) -> dict[str, Any]:
+    """On annotated usages, which share no sentences, so one-pass gains nothing here."""
+    if name in BASELINES:
+        return {"tokens_per_second": None, "usages_per_second": None}
+    model = load(name, "fp32")
+    pairs = [pair for periods in task.draw(TIMED_SAMPLE, 0).values() for pair in zip(*periods, strict=True)]
+    model.distances(pairs[:4])
+    encoder = model.network.encoder if isinstance(model, CrossModel) else model.encoder
+    tokens, began = encoder.tokens_encoded, time.process_time()
+    model.distances(pairs)
+    seconds = time.process_time() - began
+    return {
+        "tokens_per_second": round((encoder.tokens_encoded - tokens) / seconds),
+        "usages_per_second": round(2 * len(pairs) / seconds, 1),
+    }
+
+
+def load(name: str, precision: str) -> Model:
+    if name != "untuned":
+        return find_model(name, "cpu", precision)
+    small = Checkpoint.find("small")
+    assert small.base
+    model, layers = VectorModel(small.base, "cpu", precision), load_model(small.base)
+    keep_layers(layers, small.recipe["layers"])
+    model.encoder = Encoder(layers, load_tokenizer(small), small.max_tokens, "cpu", precision)
+    return model
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,174 @@
+"""The calibration of a tag's score: python -m benchmarks.senses.calibration [fit | MODEL].
+
+`fit` makes xllexeme/senses/calibration.safetensors from development data alone. Without it, the scores
+are measured on the test sets, with `small` or the model named.
+"""
+
+import sys
+from collections import defaultdict
+
+import numpy as np
+from safetensors.numpy import save_file
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.common import SOTU, WORK, report
+from benchmarks.senses.data import gold_set, load
+from benchmarks.senses.judged import LABELS, judged_words
+from benchmarks.senses.samples import (
+    SPOILINGS,
+    bare,
+    development_words,
+    hide_own_counts,
+    spoiled,
+    translated_words,
+    with_synsets,
+)
+from benchmarks.senses.sentences import SENTENCES, write_table
+from xllexeme.senses import calibration
+from xllexeme.senses.evaluation import read_gold_set
+from xllexeme.senses.word_vectors import train
+
+EDGES = np.linspace(0, 1, 11)[1:-1]
+
+
+def systems(language="en", **options):
+    """A tagger for each kind of method."""
+    if not (vectors := WORK / "addresses.bin").exists():
+        train(SOTU / "speeches", vectors)
+    found = {
+        "default": load(language, **options),
+        "--no-head": load(language, head=False, **options),
+        "frequency": load(language, method="frequency"),
+        "graph": load(language, method="graph", graph_languages="en"),
+    }
+    if language == "en":
+        found["paper"] = load(method="paper", graph_languages="en", vectors=str(vectors))
+    return found
+
+
+def choices(tagger, words):
+    """The evidence for each sense that is named, and whether that sense is right."""
+    screened = [(hide_own_counts(tagger.screen(word.target), word), word) for word in words]
+    kept = [(usage, word) for usage, word in screened if usage.candidates]
+    for (usage, word), scores in zip(kept, tagger.totals([usage for usage, _ in kept]), strict=True):
+        choice = tagger.choose(usage, scores)
+        yield choice.evidence, choice.candidate.sense.synset in word.synsets
+
+
+def regression(features, verdicts):
+    fitted = LogisticRegression(fit_intercept=False, max_iter=1000).fit(features, verdicts)
+    return np.ascontiguousarray(fitted.coef_[0])
+
+
+def by_group(taggers, words, name_of):
+    groups = defaultdict(list)
+    for name, tagger in taggers.items():
+        for evidence, is_right in choices(tagger, words):
+            # Every method names a word's only sense alike.
+            if evidence.basis != "only" or name == "default":
+                groups[name_of(evidence)].append((evidence, is_right))
+    return groups.items()
+
+
+def fit():
+    taggers = systems()
+    words = development_words(taggers["default"].wordnet)
+    weights = {}
+    for group, found in by_group(taggers, words + spoiled(words), lambda evidence: evidence.group):
+        weights[group] = regression(
+            [evidence.features() for evidence, _ in found], [right for _, right in found]
+        )
+        print(group, len(found), weights[group].round(2))
+    save_file(weights, calibration.WEIGHTS)
+    fit_translated(weights)
+    save_file(weights, calibration.WEIGHTS)
+
+
+def fit_translated(weights):
+    """There are few labels outside English, so they only shift and scale the English odds."""
+    groups = defaultdict(list)
+    for code in LABELS:
+        taggers = systems(code)
+        words = judged_words(code, taggers["default"].wordnet)
+        for group, found in by_group(taggers, words, lambda evidence: f"{evidence.basis}.translated"):
+            groups[group] += found
+    for group, found in groups.items():
+        odds = [(1, calibration.log_odds(evidence)) for evidence, _ in found]
+        weights[group] = regression(odds, [right for _, right in found])
+        print(group, len(found), weights[group].round(2))
+
+
+def scored(tagger, words):
+    """For each tag, the sense's share among the word's senses, its score, and whether it is right."""
+    is_english = tagger.language.code == "en"
+    return np.array(
+        [
+            (
+                1 if found.basis == "only" else expit(found.odds),
+                calibration.probability(found, is_english),
+                right,
+            )
+            for found, right in choices(tagger, words)
+        ]
+    ).T
+
+
+def error(scores, verdicts):
+    """The expected calibration error, over ten bins of equal width."""
+    return float(np.abs(np.bincount(np.digitize(scores, EDGES), scores - verdicts)).sum() / len(scores))
+
+
+def summary(name, tagger, words):
+    shares, scores, verdicts = scored(tagger, words)
+    return {
+        "case": name,
+        "words": len(words),
+        "tagged": len(scores),
+        "right": verdicts.mean(),
+        "F1": 200 * verdicts.sum() / (len(words) + len(scores)),
+        "mean share": shares.mean(),
+        "mean score": scores.mean(),
+        "error of share": error(shares, verdicts),
+        "error of score": error(scores, verdicts),
+    }
+
+
+def reliability(tagger, words):
+    shares, scores, verdicts = scored(tagger, words)
+    rows = []
+    for low, high in ((0, 0.3), (0.3, 0.5), (0.5, 0.7), (0.7, 0.8), (0.8, 0.9), (0.9, 1)):
+        rows.append({"from": low, "to": high})
+        for name, values in (("share", shares), ("score", scores)):
+            inside = (values > low) & (values <= high)
+            rows[-1] |= {f"{name}: tags": int(inside.sum()), f"mean {name}": values[inside].mean()}
+            rows[-1][f"{name}: right"] = verdicts[inside].mean()
+    return rows
+
+
+def measure(model="small"):
+    taggers = systems(model=model)
+    default = taggers["default"]
+    stated = [word for name in ("senseval2", "senseval3") for word in with_synsets(default, gold_set(name))]
+    marked = list(map(bare, stated))
+    if model != "small":
+        report(model, [summary("stated", default, stated[::8]), summary("marked only", default, marked[::8])])
+        return
+    rows = []
+    for name, tagger in taggers.items():
+        rows += [summary(f"{name}, stated", tagger, stated), summary(f"{name}, marked only", tagger, marked)]
+    rows += [summary(kind, default, spoiled(marked, [kind])) for kind in SPOILINGS]
+    rows.append(summary("MCL-WiC French", load("fr"), translated_words(default)))
+    for code in SENTENCES:
+        gold = read_gold_set(str(write_table(code, WORK)))
+        rows.append(summary(f"model-labelled {code}", load(code), with_synsets(default, gold)))
+    report("Both Sensevals, with lemma and part of speech stated or not, and other languages", rows)
+    report("Reliability, stated", reliability(default, stated))
+    report("Reliability, marked only", reliability(default, marked))
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] == ["fit"]:
+        fit()
+    else:
+        measure(*sys.argv[1:])

@@ -1,0 +1,189 @@
+"""A standalone cluster with two workers, and S3-compatible storage. Every server listens on loopback."""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pyspark
+import pytest
+
+import xllexeme
+from tests import corpus
+from tests.corpus import FLAGS, ROOT, SETTINGS, assert_same, contents
+from xllexeme import Store, UserError
+from xllexeme.common.locations import resolve
+from xllexeme.store import locks
+from xllexeme.store.folder import LOCK, Folder
+from xllexeme.store.upkeep.forget import forget
+from xllexeme.store.upkeep.vacuum import vacuum
+from xllexeme.store.upkeep.verify import find_problems
+
+SPARK_HOME = Path(pyspark.__file__).parent
+SECRET = "not-for-any-log-4711"
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def server(arguments, log, ready, **options):
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            map(str, arguments), stdout=output, stderr=output, start_new_session=True, **options
+        )
+    try:
+        deadline = time.monotonic() + 120
+        while ready not in log.read_text():
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.2)
+        yield process
+    finally:
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory):
+    return corpus.write(tmp_path_factory.mktemp("archive"), corpus.documents(), files=4)
+
+
+@pytest.fixture(scope="module")
+def expected(archive, marked_model, tmp_path_factory):
+    store = tmp_path_factory.mktemp("local")
+    xllexeme.run(archive, store, model=marked_model, master="local[1]", **SETTINGS)
+    return contents(store)
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """The arguments of spark-submit for two workers, each of which reports one made-up GPU."""
+    environment = os.environ | {"SPARK_HOME": str(SPARK_HOME), "SPARK_LOCAL_IP": "127.0.0.1"}
+    environment |= {"SPARK_DAEMON_MEMORY": "512m", "PYSPARK_PYTHON": sys.executable}
+    (tmp_path / "nvidia-smi").write_text("#!/bin/sh\necho 0\n")
+    (tmp_path / "nvidia-smi").chmod(0o755)
+    environment["PATH"] = f"{tmp_path}:{environment['PATH']}"
+    settings = tmp_path / "daemon.conf"
+    settings.write_text(
+        "spark.master.rest.enabled false\nspark.worker.resource.gpu.amount 1\n"
+        f"spark.worker.resource.gpu.discoveryScript {ROOT / 'conf' / 'find-gpus.sh'}\n"
+    )
+    url = f"spark://127.0.0.1:{(port := free_port())}"
+
+    def daemon(kind, name, ready, *arguments):
+        launch = [
+            SPARK_HOME / "bin" / "spark-class",
+            f"org.apache.spark.deploy.{kind}",
+            "--host",
+            "127.0.0.1",
+        ]
+        launch += ["--webui-port", free_port(), "--properties-file", settings, *arguments]
+        return server(launch, tmp_path / f"{name}.log", ready, env=environment)
+
+    def worker(name):
+        arguments = ["--cores", 4, "--memory", "2g", "--work-dir", tmp_path / name, url]
+        return daemon("worker.Worker", name, "Successfully registered", *arguments)
+
+    with daemon("master.Master", "master", "ALIVE", "--port", port), worker("one"), worker("two"):
+        submit = [SPARK_HOME / "bin" / "spark-submit", "--master", url]
+        submit += ["--properties-file", ROOT / "conf" / "spark-gpu.conf", "--conf", "spark.ui.enabled=false"]
+        yield [*submit, "--conf", "spark.driver.host=127.0.0.1"], environment
+
+
+def test_two_workers_with_scheduled_gpus_give_local_modes_results(
+    cluster, archive, expected, marked_model, tmp_path
+):
+    submit, environment = cluster
+    job = [*submit, ROOT / "jobs" / "refresh.py", archive, "--store", tmp_path / "store", *FLAGS]
+    job += ["--model", marked_model, "--device", "cpu", "--format", "json"]
+    done = subprocess.run(job, env=environment, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["encoded"] == len(expected[1])
+    assert_same(contents(tmp_path / "store"), expected)
+    for worker in ("one", "two"):
+        (executor,) = (tmp_path / worker).glob("app-*/*")
+        assert "gpu" in (executor / "stderr").read_text()
+        assert (executor / "xllexeme.zip").is_file()
+        assert list(executor.glob("model-*/pytorch_model.bin"))
+
+
+@pytest.fixture
+def bucket(tmp_path, monkeypatch):
+    if not shutil.which("weed"):
+        pytest.skip("SeaweedFS (weed) is not on the PATH")
+    identity = {
+        "name": "test",
+        "credentials": [{"accessKey": "test", "secretKey": SECRET}],
+        "actions": ["Admin"],
+    }
+    (tmp_path / "s3.json").write_text(json.dumps({"identities": [identity]}))
+    ports = {
+        f"{role}.port{kind}": free_port()
+        for role in ("master", "volume", "filer", "s3")
+        for kind in ("", ".grpc")
+    }
+    launch = ["weed", "server", "-s3", f"-dir={tmp_path}", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"]
+    launch += [
+        f"-s3.config={tmp_path / 's3.json'}",
+        "-master.volumeSizeLimitMB=64",
+        "-master.telemetry=false",
+    ]
+    launch += ["-s3.port.iceberg=0", *(f"-{name}={port}" for name, port in ports.items())]
+    variables = {"ACCESS_KEY_ID": "test", "SECRET_ACCESS_KEY": SECRET, "REGION": "us-east-1"}
+    variables |= {"ENDPOINT_URL": f"http://127.0.0.1:{ports['s3.port']}", "EC2_METADATA_DISABLED": "true"}
+    for name, value in variables.items():
+        monkeypatch.setenv(f"AWS_{name}", value)
+    monkeypatch.setattr(locks, "LEASE_SECONDS", 3)
+    with server(launch, tmp_path / "weed.log", "Start Seaweed S3 API Server", cwd=tmp_path):
+        from pyarrow.fs import S3FileSystem
+
+        S3FileSystem(endpoint_override=variables["ENDPOINT_URL"], allow_bucket_creation=True).create_dir(
+            "library"
+        )
+        yield "s3://library"
+
+
+def test_archive_and_store_on_s3(bucket, archive, expected, marked_model):
+    filesystem, top = resolve(bucket)
+    for file in archive.iterdir():
+        with filesystem.open_output_stream(f"{top}/archive/{file.name}") as sink:
+            sink.write(file.read_bytes())
+    store = f"{bucket}/store"
+    done = corpus.command(
+        "run", f"{bucket}/archive", "--store", store, *FLAGS, "--model", marked_model, "--verbose"
+    )
+    assert done.returncode == 0, done.stderr
+    assert_same(contents(store), expected)
+    assert len(Store.open(store).similar("a <t>plane</t> landed")) == 10
+    from pyarrow.fs import FileSelector
+
+    files = (
+        entry
+        for entry in filesystem.get_file_info(FileSelector(f"{top}/store", recursive=True))
+        if entry.is_file
+    )
+    stored = b"".join(filesystem.open_input_file(entry.path).read() for entry in files)
+    assert SECRET.encode() not in stored + done.stdout.encode() + done.stderr.encode()
+
+    with locks.writer_lock(Folder.at(store)), pytest.raises(UserError, match="another run is writing"):
+        vacuum(store, keep=1)
+    Folder.at(store).write_json(LOCK, ["a writer that died", 0])
+    assert xllexeme.run(f"{bucket}/archive", store)["files_read"] == 0
+    assert forget(store, "d001")["documents"] == 1
+    assert vacuum(store, keep=1)["snapshots_dropped"] == 0
+    assert find_problems(store) == []
+
+
+def test_credentials_in_a_location_are_refused_unprinted(cli):
+    said = cli("top", "--store", f"s3://key:{SECRET}@library/store")[2]
+    assert "AWS_SECRET_ACCESS_KEY" in said
+    assert SECRET not in said

@@ -1,0 +1,1 @@
+"""Which of an archive's files are to be read."""

@@ -1,0 +1,122 @@
+"""The files under a local folder or a prefix of an object store, with their sizes and stamps."""
+
+import os
+import posixpath
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from xllexeme.archive.documents import Rejection
+from xllexeme.archive.io.kinds import is_hidden, kind_of
+from xllexeme.archive.problems import Unreadable, printable, rejection
+from xllexeme.common.errors import UserError, first_line
+
+STORE_MARKER = "xllexeme-store.json"
+
+
+class Walk:
+    """Gathers `files`, the size and stamp of each by its path under `root`, and names those it cannot."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.files: dict[str, tuple[int, str]] = {}
+        self.rejections: list[Rejection] = []
+
+    def kind(self, path: str = "") -> str | None:
+        """What is at a path: "file", "folder" or nothing."""
+        location = f"{self.root}/{path}" if path else self.root or "/"
+        if "://" not in location:
+            return "folder" if os.path.isdir(location) else "file" if os.path.exists(location) else None
+        with _listing(location) as (filesystem, inner):
+            info = filesystem.get_file_info(inner)
+        return {"File": "file", "Directory": "folder"}.get(info.type.name)
+
+    def add(self, path: str = "", recursive: bool = True) -> None:
+        """Add a file or a folder's files, if there is one."""
+        kind = self.kind(path)
+        if kind and "://" in self.root:
+            self._add_remote(path, kind, recursive)
+        elif kind:
+            status = os.stat(f"{self.root}/{path}")
+            if kind == "file":
+                self._add_file(path, status)
+            else:
+                self._add_folder(f"{path}/" if path else "", recursive, {(status.st_dev, status.st_ino)})
+
+    def add_tables(self, folder: str) -> None:
+        """Add the metadata tables of one folder, without looking at its other files."""
+        if "://" in self.root:
+            listed = Walk(self.root)
+            listed.add(folder, recursive=False)
+            self.files |= {path: f for path, f in listed.files.items() if kind_of(path).format == "metadata"}
+            return
+        with suppress(OSError):
+            for name in os.listdir(f"{self.root}/{folder}"):
+                if "meta" in name.lower() and kind_of(name).format == "metadata" and not is_hidden(name):
+                    self.add(posixpath.join(folder, name), recursive=False)
+
+    def _add_file(self, path: str, status: os.stat_result) -> None:
+        if not path.isascii() and printable(path) != path:
+            self.rejections.append(
+                rejection(path, Unreadable("bad_name", "its name is not UTF-8: rename it"))
+            )
+        elif stat.S_ISREG(status.st_mode):
+            self.files[path] = status.st_size, f"{status.st_size}-{status.st_mtime_ns}-{status.st_ctime_ns}"
+
+    def _add_folder(self, prefix: str, recursive: bool, above: set[tuple[int, int]]) -> None:
+        try:
+            with os.scandir(f"{self.root}/{prefix}") as scan:
+                entries = {entry.name: entry for entry in scan}
+        except OSError as error:
+            self.rejections.append(rejection(prefix or ".", error))
+            return
+        if prefix and not entries and os.path.islink(f"{self.root}/{prefix[:-1]}"):
+            problem = Unreadable("empty", "links to an empty folder, whose disk may not be mounted")
+            self.rejections.append(rejection(prefix, problem))
+        if STORE_MARKER in entries:
+            return
+        while entries:
+            name, entry = entries.popitem()
+            if is_hidden(name):
+                continue
+            try:
+                status = entry.stat()
+            except OSError as error:
+                self.rejections.append(rejection(prefix + name, error))
+                continue
+            if not stat.S_ISDIR(status.st_mode):
+                self._add_file(prefix + name, status)
+            # A link to a folder above would never end.
+            elif recursive and (identity := (status.st_dev, status.st_ino)) not in above:
+                self._add_folder(f"{prefix}{name}/", True, above | {identity})
+
+    def _add_remote(self, path: str, kind: str, recursive: bool) -> None:
+        from pyarrow.fs import FileSelector
+
+        with _listing(self.root) as (filesystem, top):
+            inner = f"{top}/{path}".rstrip("/")
+            infos = filesystem.get_file_info(
+                [inner] if kind == "file" else FileSelector(inner, recursive=recursive)
+            )
+        stores = tuple(
+            file.path.removesuffix(STORE_MARKER) for file in infos if file.base_name == STORE_MARKER
+        )
+        for file in infos:
+            relative = file.path[len(top) :].lstrip("/")
+            if (
+                file.is_file
+                and not file.path.startswith(stores)
+                and not any(map(is_hidden, relative.split("/")))
+            ):
+                self.files[relative] = file.size, f"{file.size}-{file.mtime_ns}"
+
+
+@contextmanager
+def _listing(location: str) -> Iterator[tuple[Any, str]]:
+    from xllexeme.common.locations import resolve
+
+    try:
+        yield resolve(location)
+    except OSError as error:
+        raise UserError(f"cannot list {location}: {first_line(error)}") from error

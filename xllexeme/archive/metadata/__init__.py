@@ -1,0 +1,1 @@
+"""Dates, fields and the tables that describe files."""

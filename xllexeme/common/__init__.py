@@ -1,0 +1,1 @@
+"""What every other package needs, and nothing that is particular to one."""

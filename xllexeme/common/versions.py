@@ -1,0 +1,41 @@
+"""What shapes each step's output besides its settings and inputs. It is part of the step's key."""
+
+import unicodedata
+from importlib import metadata
+from typing import NamedTuple
+
+from xllexeme.common.hashing import hash_data
+
+
+class Step(NamedTuple):
+    """`method` is raised by hand whenever a change to the code changes what the step gives."""
+
+    method: int
+    libraries: tuple[str, ...]
+
+
+STEPS = {
+    "read": Step(1, ("lxml", "python-calamine")),
+    "analyse": Step(1, ("pycountry", "regex", "sentencex", "simplemma")),
+    "analyse-cjk": Step(1, ("fugashi", "rjieba", "unidic-lite")),
+    "sample": Step(1, ("pyarrow",)),
+    # This key decides which usages are wanted. A vector's own key holds no version, so none is made twice.
+    "encode": Step(1, ()),
+    "index": Step(1, ("faiss-cpu", "faiss-gpu")),
+    "score": Step(4, ("numpy", "scipy", "simplemma")),
+}
+
+
+def version_of(step: str) -> int:
+    """Return a hash of a step's method and of the installed releases of its libraries."""
+    method, libraries = STEPS[step]
+    # Python's own tables of letters decide what a word is.
+    letters = unicodedata.unidata_version if step == "analyse" else None
+    return hash_data(method, letters, {library: _release(library) for library in libraries})
+
+
+def _release(library: str) -> str | None:
+    try:
+        return metadata.version(library)
+    except metadata.PackageNotFoundError:
+        return None

@@ -1,0 +1,1 @@
+"""Annotated data and word vectors, as they are published."""

@@ -1,0 +1,1 @@
+"""Keeping the store's documents in step with the archive."""

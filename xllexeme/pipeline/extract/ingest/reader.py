@@ -1,0 +1,105 @@
+"""An executor's share of reading: pieces of files in, parts out."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from xllexeme.archive.documents import BY_RECORD, Document, Rejection
+from xllexeme.archive.options import ReadOptions
+from xllexeme.archive.reading import Piece, read
+from xllexeme.common.errors import UserError
+from xllexeme.common.hashing import hash_text
+from xllexeme.pipeline.extract.ingest.part_writer import Filed, PartWriter
+from xllexeme.store.identity import content_key, marks
+from xllexeme.store.parts import Part
+
+if TYPE_CHECKING:
+    from xllexeme.dating.placing import Placer
+
+
+@dataclass
+class Harvest:
+    """What reading gave. Documents are counted by file."""
+
+    parts: list[Part] = field(default_factory=list)
+    documents: Counter[str] = field(default_factory=Counter)
+    forgotten: Counter[str] = field(default_factory=Counter)
+    rejections: list[tuple[str, Rejection]] = field(default_factory=list)
+    # For each made-up id that 0.2.0 was told to forget, the marks of the document that was found under it.
+    better_marks: dict[int, set[int]] = field(default_factory=dict)
+
+    @classmethod
+    def joined(cls, harvests: Iterable["Harvest"]) -> "Harvest":
+        """Add up the harvests of several tasks."""
+        whole = cls()
+        for harvest in harvests:
+            whole.parts += harvest.parts
+            whole.documents.update(harvest.documents)
+            whole.forgotten.update(harvest.forgotten)
+            whole.rejections += harvest.rejections
+            whole.better_marks |= harvest.better_marks
+        return whole
+
+
+@dataclass
+class Reader:
+    """Reads from `root`, and names each file by `prefix` and its path."""
+
+    root: str
+    prefix: str
+    options: ReadOptions
+    writer: PartWriter
+    forgotten: frozenset[int]
+    placer: "Placer | None" = None
+
+    def __call__(self, pieces: Sequence[Piece]) -> Harvest:
+        harvest = Harvest()
+        harvest.parts = self.writer.write(filed for piece in pieces for filed in self._kept(piece, harvest))
+        return harvest
+
+    def _kept(self, piece: Piece, harvest: Harvest) -> Iterator[Filed]:
+        file = self.prefix + piece.source.path
+        for found in self._read(piece):
+            if isinstance(found, Rejection):
+                if self.forgotten.isdisjoint({found.record, hash_text(found.id or "")}):
+                    harvest.rejections.append((file, found))
+                else:
+                    harvest.forgotten[file] += 1
+                continue
+            columns = {
+                "file": file,
+                "named_by": found.named_by,
+                "record": found.record,
+                "content": content_key(found),
+                "retained": False,
+            }
+            if self.forgotten and self._is_forgotten(found, columns, harvest):
+                harvest.forgotten[file] += 1
+                continue
+            try:
+                language = self._language(found)
+            except UserError as error:
+                why = Rejection(file, "language", f"{found.id}: {error}", found.id, found.record)
+                harvest.rejections.append((file, why))
+                continue
+            harvest.documents[file] += 1
+            yield Filed(found, language, columns)
+
+    def _read(self, piece: Piece) -> Iterator[Document | Rejection]:
+        if self.placer is None:
+            return read(self.root, piece, self.options)
+        return self.placer(piece.source.path, read(self.root, piece, self.options, ["no_date"]))
+
+    def _is_forgotten(self, document: Document, columns: dict[str, Any], harvest: Harvest) -> bool:
+        known_by = marks(columns | {"id": document.id, "date": document.date.label})
+        if document.named_by != BY_RECORD and hash_text(document.id) in self.forgotten:
+            harvest.better_marks[hash_text(document.id)] = known_by
+            return True
+        return not self.forgotten.isdisjoint(known_by)
+
+    def _language(self, document: Document) -> str:
+        analysis = self.writer.analysis
+        if document.tokens is None and (analysis.pos or analysis.match == "lemma-pos"):
+            raise UserError("its file marks no parts of speech, which --pos and --match lemma-pos need")
+        return analysis.language_of(document)

@@ -1,0 +1,1 @@
+"""Starting Spark, and running tasks over Arrow tables."""

@@ -1,0 +1,131 @@
+"""Starting Spark quietly, and reporting its failures in one line."""
+
+import os
+import re
+import shutil
+import sys
+import tempfile
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import xllexeme
+from xllexeme.common.errors import UserError, first_line
+
+_DEFAULTS = {"spark.app.name": "xllexeme", "spark.ui.showConsoleProgress": "false"}
+_ONE_MACHINE = {
+    "spark.ui.enabled": "false",
+    "spark.driver.host": "127.0.0.1",
+    "spark.driver.bindAddress": "127.0.0.1",
+    "spark.driver.memory": "2g",
+    # The JVM only passes bytes along here, so it is tuned to start fast and leave the cores to Python.
+    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+}
+
+
+def check_java() -> None:
+    home = os.environ.get("JAVA_HOME")
+    if not (is_submitted() or shutil.which("java", path=os.path.join(home, "bin") if home else None)):
+        place = f"in JAVA_HOME ({home})" if home else "on the PATH"
+        raise UserError(
+            f"Spark needs Java 17 or later, and there is none {place}: install it, such as OpenJDK 17"
+        )
+
+
+def runs_here(context: Any) -> bool:
+    """Whether the tasks run on this machine, with its packages and models."""
+    return _is_local(context.master)
+
+
+@contextmanager
+def spark_context(master: str | None, properties: Mapping[str, str], verbose: bool) -> Iterator[Any]:
+    """The context that is already active, left running, or else one for the length of the block."""
+    from pyspark import SparkContext
+
+    with ExitStack() as stack:
+        context = SparkContext._active_spark_context
+        if context is None:
+            check_java()
+            context = _start(master, properties, verbose)
+            stack.callback(context.stop)
+        if not runs_here(context):
+            _ship_package(context)
+        yield context
+
+
+@contextmanager
+def one_line_failures() -> Iterator[None]:
+    """Raise what went wrong in a task, without the stack traces that Spark wraps around it."""
+    from py4j.protocol import Py4JError
+    from pyspark.errors import PySparkException
+
+    try:
+        yield
+    except (Py4JError, PySparkException) as error:
+        raised = re.findall(r"^([\w.]+(?:Error|Exception)): (.*)", str(error), re.MULTILINE)
+        if ours := [message for kind, message in raised if kind.endswith("UserError")]:
+            raise UserError(ours[-1]) from error
+        if "No space left on device" in str(error):
+            raise UserError("the disk of the store or of Spark's temporary files is full") from error
+        aborted = re.search(r"Job aborted due to stage failure: (.*)", str(error))
+        cause = ": ".join(raised[-1]) if raised else aborted[1] if aborted else first_line(error)
+        raise UserError(f"a Spark task failed (--verbose shows Spark's log): {cause}") from error
+
+
+def _start(master: str | None, properties: Mapping[str, str], verbose: bool) -> Any:
+    from pyspark import SparkConf, SparkContext
+
+    chosen = dict(properties) | ({"spark.master": master} if master else {})
+    if not is_submitted():
+        chosen.setdefault("spark.master", "local[*]")
+        if chosen["spark.master"].startswith("local"):
+            chosen = _ONE_MACHINE | chosen
+            os.environ["PYSPARK_PYTHON"] = sys.executable
+    quiet = {} if verbose else {"spark.log.level": "OFF"}
+    with tempfile.TemporaryFile() as noise:
+        try:
+            with ExitStack() as stack:
+                if not verbose:
+                    stack.enter_context(_standard_error_to(noise))
+                # The JVM reads its own options at launch, so they have to be set before it is there.
+                return SparkContext(conf=SparkConf().setAll(list((_DEFAULTS | quiet | chosen).items())))
+        except Exception as error:
+            noise.seek(0)
+            said = f"{noise.read().decode(errors='replace')}\n{error}"
+            cause = re.search(r"(?:Error|Exception): (.+)", said)
+            reason = cause[1] if cause else first_line(error)
+            raise UserError(f"Spark did not start (it needs Java 17 or later): {reason}") from error
+
+
+@contextmanager
+def _standard_error_to(file: IO[bytes]) -> Iterator[None]:
+    """A JVM launched meanwhile keeps the file as its standard error."""
+    sys.stderr.flush()
+    kept = os.dup(2)
+    os.dup2(file.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
+def _ship_package(context: Any) -> None:
+    """Executors need the libraries installed; this package itself travels with the job."""
+    if any(name.endswith("/xllexeme.zip") for name in context.listFiles):
+        return
+    root, bundle = Path(xllexeme.__file__).parent, os.path.join(context._temp_dir, "xllexeme.zip")
+    with zipfile.ZipFile(bundle, "w") as archive:
+        for file in root.rglob("*.py"):
+            archive.write(file, file.relative_to(root.parent))
+    context.addPyFile(bundle)
+
+
+def _is_local(master: str) -> bool:
+    return master.startswith("local") and not master.startswith("local-cluster")
+
+
+def is_submitted() -> bool:
+    return "PYSPARK_GATEWAY_PORT" in os.environ

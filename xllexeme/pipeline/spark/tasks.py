@@ -1,0 +1,103 @@
+"""Spark tasks over Arrow tables.
+
+Rows cross a shuffle as whole tables, one for each destination. The JVM never converts a row, and the SQL
+engine is never started.
+"""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
+from uuid import uuid4
+from zipimport import zipimporter
+
+import numpy as np
+import pyarrow as pa
+
+from xllexeme.common.columns import run_starts
+from xllexeme.common.progress import progress
+from xllexeme.pipeline.spark.session import one_line_failures
+
+# A table, and for each of its rows the number of the task that is to get it.
+Addressed = tuple[pa.Table, np.ndarray]
+
+
+def spread(context: Any, items: Sequence[Any]) -> Any:
+    """An RDD with one task for each item."""
+    return context.parallelize(items, max(len(items), 1)).mapPartitions(_begin_task)
+
+
+def regroup(addressed: Any, tasks: int, schema: pa.Schema | None = None) -> Any:
+    """Shuffle an RDD of `Addressed` into one of (task number, table).
+
+    A task that is sent nothing yields nothing, or an empty table if there is a `schema`.
+    """
+
+    def join(number: int, pieces: Iterable[tuple[int, pa.Table]]) -> Iterator[tuple[int, pa.Table]]:
+        if tables := [table for _, table in _begin_task(pieces)]:
+            yield number, pa.concat_tables(tables)
+        elif schema is not None:
+            yield number, schema.empty_table()
+
+    return addressed.flatMap(_cut).partitionBy(tasks, int).mapPartitionsWithIndex(join)
+
+
+def by_hash(table: pa.Table, hashes: np.ndarray, tasks: int) -> Addressed:
+    return table, hashes % tasks
+
+
+def in_batches(sizes: Sequence[int], limit: int, at_least: int) -> list[slice]:
+    """Runs of items of even total size: none far past `limit`, and `at_least` so many if possible."""
+    ends = np.cumsum(sizes, dtype=np.int64)
+    if not len(ends):
+        return []
+    total = max(int(ends[-1]), 1)
+    # Whole waves of tasks keep every core busy to the end.
+    count = -(-total // (limit * at_least)) * at_least
+    starts = run_starts((ends - np.asarray(sizes)) * count // total).tolist()
+    return [slice(start, stop) for start, stop in zip(starts, [*starts[1:], len(ends)], strict=True)]
+
+
+def collect(label: str, rdd: Any, watch: Callable[[], float] | None = None) -> list[Any]:
+    """The RDD's items, under a progress bar. `watch` gives the share done; by default tasks are counted."""
+    context, group, steps = rdd.context, uuid4().hex, 1000
+
+    def work() -> list[Any]:
+        context.setJobGroup(group, label, interruptOnCancel=True)
+        with one_line_failures():
+            return rdd.collect()
+
+    with ThreadPoolExecutor(1) as thread, progress(label, steps) as update:
+        job = thread.submit(work)
+        try:
+            while not wait([job], 0.5).done:
+                update(int(steps * (watch() if watch else _share_of_tasks(context, group))))
+        except BaseException:
+            with one_line_failures():
+                context.cancelJobGroup(group)
+            raise
+        return job.result()
+
+
+def _begin_task(items: Iterable[Any]) -> Iterable[Any]:
+    """PySpark has each open zip importer reread its archive before every task, at 80 ms a time."""
+    for path, importer in list(sys.path_importer_cache.items()):
+        if isinstance(importer, zipimporter):
+            del sys.path_importer_cache[path]
+    return items
+
+
+def _cut(addressed: Addressed) -> Iterator[tuple[int, pa.Table]]:
+    table, destinations = addressed
+    order = np.argsort(destinations, kind="stable")
+    for rows in np.split(order, run_starts(destinations[order])[1:]):
+        if len(rows):
+            # A slice would be pickled with all of its parent's memory.
+            yield int(destinations[rows[0]]), table.take(rows)
+
+
+def _share_of_tasks(context: Any, group: str) -> float:
+    tracker = context.statusTracker()
+    jobs = filter(None, map(tracker.getJobInfo, tracker.getJobIdsForGroup(group)))
+    stages = list(filter(None, (tracker.getStageInfo(stage) for job in jobs for stage in job.stageIds)))
+    return sum(stage.numCompletedTasks for stage in stages) / max(sum(stage.numTasks for stage in stages), 1)

@@ -1,0 +1,1 @@
+"""Questions to a store, one module for each. None starts Spark."""

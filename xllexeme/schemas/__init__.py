@@ -1,1 +1,0 @@
-"""Every stored table's schema."""

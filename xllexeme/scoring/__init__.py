@@ -1,0 +1,1 @@
+"""A store's words through the measures of `change`."""
