@@ -4,13 +4,14 @@ from typing import TYPE_CHECKING
 
 from xllexeme.common.errors import UserError
 from xllexeme.common.lazy import on_first_use
+from xllexeme.common.release import VERSION
 
 if TYPE_CHECKING:
     from xllexeme.api import Store
     from xllexeme.encoder.encoder import Encoder
     from xllexeme.pipeline.run import run
 
-__version__ = "0.2.0"
+__version__ = VERSION
 __all__ = ["Encoder", "Store", "UserError", "run"]
 
 _HOMES = {"Encoder": "encoder.encoder", "Store": "api", "run": "pipeline.run"}

@@ -9,7 +9,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from xllexeme.archive.options import ReadOptions
 from xllexeme.common.errors import UserError
@@ -18,6 +18,9 @@ from xllexeme.common.locations import absolute, is_remote, located
 from xllexeme.common.options import option, split_list
 from xllexeme.common.versions import version_of
 from xllexeme.encoder.checkpoint import DEFAULT_MODEL, PACKAGED
+
+if TYPE_CHECKING:
+    from xllexeme.contexts.analysis import Analysis
 
 _LIST_FILES = (".txt", ".csv", ".tsv", ".xlsx", ".lst", ".list")
 # A seed is only hashed, so it may be as long as a hash.
@@ -177,6 +180,24 @@ class Settings(ReadOptions):
         """Return the settings of the study, as a snapshot holds them."""
         values = {name: getattr(self, name) for name, own in self.options().items() if own.declared.step}
         return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
+
+    def listed(self, entries: tuple[str, ...]) -> list[str]:
+        """Return the words of `words` or `exclude`. A file is read anew by every run, so that edits count."""
+        if len(entries) != 1 or not (os.path.isabs(entries[0]) or is_remote(entries[0])):
+            return list(entries)
+        from xllexeme.archive.word_lists import read_words
+
+        return read_words(entries[0], self.encoding)
+
+    def analysis(self) -> "Analysis":
+        """Return the settings that decide a sentence's words, with the table of spellings read."""
+        from xllexeme.archive.word_lists import read_pairs
+        from xllexeme.contexts.analysis import Analysis
+        from xllexeme.contexts.languages import language_code
+
+        spellings = read_pairs(self.spellings, self.encoding) if self.spellings else []
+        tags = tuple(tag.upper() for tag in self.pos)
+        return Analysis(language_code(self.language), self.language_field, self.match, tags, tuple(spellings))
 
     def key(self, step: str, inputs: object, **resolved: object) -> int:
         """Return a hash of a step's settings, its version and its other `inputs`.

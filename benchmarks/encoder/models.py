@@ -14,13 +14,13 @@ import torch
 
 from xllexeme.cli.output import add_format, print_rows
 from xllexeme.common.correlation import correlate
-from xllexeme.datasets.tasks import Protocol, Task
-from xllexeme.datasets.wug_tasks import find_wug_tasks
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.encoder.encoder import Encoder
 from xllexeme.encoder.loading import keep_layers, load_model, load_tokenizer
 from xllexeme.evaluation.baselines import BASELINES, Baseline
 from xllexeme.evaluation.systems import CrossModel, Model, VectorModel, find_model
+from xllexeme.evaluation.tasks import Protocol, Task
+from xllexeme.evaluation.wug_tasks import find_wug_tasks
 
 SETS = ("dwug_en", "dwug_de", "nordiachange", "rushifteval")
 TIMED_SAMPLE = 4

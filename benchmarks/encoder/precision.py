@@ -11,11 +11,11 @@ from scipy.stats import spearmanr
 
 from benchmarks.common import real_usages, report
 from xllexeme import Encoder
-from xllexeme.datasets.tasks import Protocol
-from xllexeme.datasets.wug_tasks import find_wug_tasks
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.encoder.loading import load_model
 from xllexeme.evaluation.systems import find_model
+from xllexeme.evaluation.tasks import Protocol
+from xllexeme.evaluation.wug_tasks import find_wug_tasks
 
 
 class Int8:

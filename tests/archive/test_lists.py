@@ -1,7 +1,7 @@
 import pytest
 
 from tests.archive.samples import workbook, write
-from xllexeme.archive.io.word_lists import read_pairs, read_words
+from xllexeme.archive.word_lists import read_pairs, read_words
 from xllexeme.common.errors import UserError
 
 WORDS = ["R&D", "and/or", "Straße", "civil service", "null"]

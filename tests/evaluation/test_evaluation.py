@@ -11,8 +11,8 @@ from tests.annotated import run_command, usage, write_table, write_wug
 from tests.models import WORDS
 from xllexeme import Encoder
 from xllexeme.common.correlation import Correlation, correlate, fisher_z
-from xllexeme.datasets.wug_tasks import find_wug_tasks
 from xllexeme.evaluation.baselines import count_vector_distance, frequency_difference
+from xllexeme.evaluation.wug_tasks import find_wug_tasks
 from xllexeme.training.metrics import accuracy, area_under_curve, best_threshold
 
 GOLD = {"plane": 0.9, "bank": 0.7, "horse": 0.1, "river": 0.2, "table": 0.4, "cloud": 0.5}

@@ -35,10 +35,10 @@ def add_commands(commands: Any) -> None:
 
 
 def _handle(arguments: argparse.Namespace) -> None:
-    from xllexeme.datasets.tasks import Protocol
     from xllexeme.evaluation.baselines import BASELINES, Baseline
     from xllexeme.evaluation.runner import evaluate
     from xllexeme.evaluation.systems import find_model
+    from xllexeme.evaluation.tasks import Protocol
 
     machine = Settings(sample=arguments.sample, device=arguments.device, precision=arguments.precision)
     if arguments.repeats < 1 or arguments.seed < 0:

@@ -47,14 +47,13 @@ def _report(arguments: argparse.Namespace) -> None:
 
 def _export(arguments: argparse.Namespace) -> None:
     from xllexeme.settings import Settings
-    from xllexeme.wordlists import listed
 
     store, words = open_store(arguments), None
     if arguments.words is not None:
         settings = Settings.of(
             {"words": arguments.words, "encoding": store.snapshot.manifest.settings.encoding}
         )
-        if not (words := listed(settings.words, settings)):
+        if not (words := settings.listed(settings.words)):
             raise UserError("--words names no word")
     elif arguments.n is not None:
         words = store.top(arguments.n)["word"].to_pylist()

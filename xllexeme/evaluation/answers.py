@@ -3,7 +3,7 @@
 from pathlib import Path
 from statistics import fmean
 
-from xllexeme.datasets.tasks import Task
+from xllexeme.evaluation.tasks import Task
 
 
 def answer_files(folder: Path, task: Task) -> list[Path]:

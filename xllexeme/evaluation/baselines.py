@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from xllexeme.datasets.tasks import Protocol, Scores, Task
+from xllexeme.evaluation.tasks import Protocol, Scores, Task
 
 WINDOW = 10
 

@@ -13,13 +13,13 @@ from xllexeme.common.progress import log
 from xllexeme.contexts.languages import language_code
 from xllexeme.datasets.examples import Pair
 from xllexeme.datasets.files import matching
-from xllexeme.datasets.semeval import SemEvalTask, corpus_folders
 from xllexeme.datasets.sources import read_annotations, read_sources
-from xllexeme.datasets.tasks import Protocol, Task, read_gold
-from xllexeme.datasets.wug_tasks import find_wug_tasks
 from xllexeme.evaluation.answers import answer_files, write_answers
 from xllexeme.evaluation.baselines import Baseline
+from xllexeme.evaluation.semeval import SemEvalTask, corpus_folders
 from xllexeme.evaluation.systems import Model
+from xllexeme.evaluation.tasks import Protocol, Task, read_gold
+from xllexeme.evaluation.wug_tasks import find_wug_tasks
 from xllexeme.training.metrics import accuracy, area_under_curve, best_threshold
 
 Row = dict[str, Any]

@@ -9,8 +9,8 @@ import numpy as np
 from xllexeme.common.columns import batches
 from xllexeme.common.progress import progress
 from xllexeme.datasets.examples import Usage
-from xllexeme.datasets.tasks import Protocol, Scores, Task
 from xllexeme.encoder.checkpoint import Checkpoint
+from xllexeme.evaluation.tasks import Protocol, Scores, Task
 
 if TYPE_CHECKING:
     from xllexeme.encoder.encoder import Encoder

@@ -10,8 +10,8 @@ from xllexeme.common.versions import version_of
 from xllexeme.pipeline.encode.new_vectors import shares
 from xllexeme.pipeline.job import Job, Work
 from xllexeme.pipeline.spark.tasks import Addressed, collect, regroup
+from xllexeme.scoring.coverage import tested_pairs
 from xllexeme.scoring.scorer import Scorer, with_false_discovery_rates
-from xllexeme.store.samples import tested_pairs
 from xllexeme.store.tables import DataFile
 
 

@@ -13,7 +13,6 @@ from xllexeme.contexts.occurrences import PHRASE_COLUMNS, find_occurrences, pars
 from xllexeme.contexts.surroundings import Surroundings
 from xllexeme.store.parts import Parts, is_present, owners, parts_of
 from xllexeme.store.snapshots import Snapshot
-from xllexeme.wordlists import analysis_of
 
 _ORDER = ("word", "last_year", "date", "document", "offset", "start")
 _CITED = ("document", "date", "text", "start", "end", "file")
@@ -64,7 +63,7 @@ class Concordance:
             sentences = self._parts.sentences.read_file(name, columns, coded=["words", "forms"])
         else:
             sentences = self._parts.sentences.take(name, np.flatnonzero(counted[owner]), columns)
-        targets = parse_targets(words, analysis_of(self._settings)) if self._settings.words else None
+        targets = parse_targets(words, self._settings.analysis()) if self._settings.words else None
         found, owner = find_occurrences(sentences, targets), owner[counted[owner]]
         found = found.take(np.flatnonzero(positions_in(found.names, list(words))[found.codes] >= 0))
         around, owner = Surroundings(sentences, owner), owner[found.rows]

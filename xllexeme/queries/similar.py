@@ -19,7 +19,6 @@ from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.store import shards as index
 from xllexeme.store.samples import with_first_numbers
 from xllexeme.store.snapshots import Snapshot
-from xllexeme.wordlists import analysis_of
 
 if TYPE_CHECKING:
     from xllexeme.encoder.encoder import Encoder
@@ -42,10 +41,10 @@ def lexicon_of(snapshot: Snapshot) -> Lexicon:
     """Return the lexicon with which a query is read as the store's own text was."""
     settings = snapshot.manifest.settings
     try:
-        analysis = analysis_of(settings)
+        analysis = settings.analysis()
     except UserError as error:
         log.warning("the query is read without the store's --spellings: %s", error)
-        analysis = analysis_of(replace(settings, spellings=None))
+        analysis = replace(settings, spellings=None).analysis()
     return analysis.lexicon(analysis.language)
 
 

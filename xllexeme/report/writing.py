@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-import xllexeme
 from xllexeme.api import Store
 from xllexeme.common.columns import batches, positions_in
 from xllexeme.common.progress import log, progress
+from xllexeme.common.release import VERSION
 from xllexeme.queries.profile.nearest import nearest_words
 from xllexeme.queries.profile.profiles import add_nearest, profiles
 from xllexeme.queries.ranking import Ranker
@@ -107,7 +107,7 @@ def _write_words(
 def _about(store: Store) -> dict[str, Any]:
     manifest = store.snapshot.manifest
     return {
-        "version": xllexeme.__version__,
+        "version": VERSION,
         "archive": public_setting(manifest.archive),
         "snapshot": manifest.number,
         "created": manifest.created,

@@ -107,3 +107,8 @@ class Coverage:
         """For each earlier and later period, the number of words with so many units in both."""
         holds = (self._units >= enough).astype(np.float32)
         return np.triu(holds.T @ holds, 1).astype(np.int64)
+
+
+def tested_pairs(samples: pa.Table, periods: Sequence[str]) -> set[tuple[str, str]]:
+    """Return the pairs that a run tests. The others are tested when a query asks for them."""
+    return {(periods[a], periods[b]) for a, b in np.argwhere(Coverage(samples, periods).tested)}

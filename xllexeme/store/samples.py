@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.common.columns import positions_in, with_column
-from xllexeme.scoring.coverage import Coverage
 from xllexeme.store.manifest import Model
 from xllexeme.store.tables import DataFile, Table
 
@@ -55,8 +54,3 @@ def by_model(samples: pa.Table, models: Sequence[Model]) -> list[tuple[Model, pa
     confirmed = samples["confirmed"]
     shares = (samples.filter(pc.invert(confirmed)), samples.filter(confirmed))
     return [(model, share) for model, share in zip(models, shares, strict=False) if len(share)]
-
-
-def tested_pairs(samples: pa.Table, periods: Sequence[str]) -> set[Pair]:
-    """The pairs that a run tests. The others are tested when a query asks for them."""
-    return {(periods[a], periods[b]) for a, b in np.argwhere(Coverage(samples, periods).tested)}

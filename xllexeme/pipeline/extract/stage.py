@@ -27,15 +27,14 @@ from xllexeme.pipeline.extract.scan import Scan
 from xllexeme.pipeline.job import Job, Work
 from xllexeme.pipeline.spark.tasks import collect, spread
 from xllexeme.store.parts import Parts, document_count, is_present, parts_of
-from xllexeme.wordlists import analysis_of, listed
 
 
 def extract(job: Job) -> Work:
-    settings, analysis = job.settings, analysis_of(job.settings)
+    settings, analysis = job.settings, job.settings.analysis()
     if settings.periods:
         parse_periods(settings.periods)
     where = metadata.parse_where(settings.where)
-    words, excluded = listed(settings.words, settings), listed(settings.exclude, settings)
+    words, excluded = settings.listed(settings.words), settings.listed(settings.exclude)
     _check_language(analysis)
     work, new_years = ingest(job, analysis)
     manifest = job.snapshot.manifest

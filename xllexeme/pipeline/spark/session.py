@@ -11,7 +11,6 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-import xllexeme
 from xllexeme.common.errors import UserError, first_line
 
 _DEFAULTS = {"spark.app.name": "xllexeme", "spark.ui.showConsoleProgress": "false"}
@@ -116,7 +115,7 @@ def _ship_package(context: Any) -> None:
     """Executors need the libraries installed; this package itself travels with the job."""
     if any(name.endswith("/xllexeme.zip") for name in context.listFiles):
         return
-    root, bundle = Path(xllexeme.__file__).parent, os.path.join(context._temp_dir, "xllexeme.zip")
+    root, bundle = Path(__file__).parents[2], os.path.join(context._temp_dir, "xllexeme.zip")
     with zipfile.ZipFile(bundle, "w") as archive:
         for file in root.rglob("*.py"):
             archive.write(file, file.relative_to(root.parent))

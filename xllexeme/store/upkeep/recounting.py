@@ -14,7 +14,6 @@ from xllexeme.contexts.periods import OUTSIDE, SPANNING, parse_period, place
 from xllexeme.store.parts import Parts, is_present, owners, parts_of
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.upkeep.removal import Removal
-from xllexeme.wordlists import analysis_of
 
 _FILTERED_OUT = -3
 _LEFT_OUT = {OUTSIDE: "outside_periods", SPANNING: "spanning_periods", _FILTERED_OUT: "filtered_out"}
@@ -97,6 +96,6 @@ def _occurrences(snapshot: Snapshot, sentences: pa.Table) -> list[tuple[str, int
         listed = snapshot.table("frequencies").read(["word"])["word"].unique().to_pylist()
         if not listed:
             return []
-        targets = parse_targets(listed, analysis_of(settings))
+        targets = parse_targets(listed, settings.analysis())
     found = find_occurrences(sentences, targets)
     return list(zip(found.names.take(found.codes).to_pylist(), found.rows.tolist(), strict=True))

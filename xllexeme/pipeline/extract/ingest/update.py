@@ -30,7 +30,6 @@ from xllexeme.pipeline.spark.tasks import collect, in_batches, spread
 from xllexeme.settings import Settings
 from xllexeme.store.identity import hidden_name, identified_documents
 from xllexeme.store.parts import Parts, parts_of, put_parts
-from xllexeme.wordlists import analysis_of
 
 if TYPE_CHECKING:
     from xllexeme.dating.placing import Placer
@@ -69,7 +68,7 @@ def ingest(job: Job, analysis: Analysis) -> tuple[Work, Counter[tuple[int, int]]
     refuse_rejected_feed(job, harvest, fates)
 
     # The old table of spellings may be gone, and only documents stored by 0.2.0 or earlier would need it.
-    earlier = analysis_of(replace(job.earlier_settings, spellings=None)) if is_outdated else None
+    earlier = replace(job.earlier_settings, spellings=None).analysis() if is_outdated else None
     put_parts(snapshot, revised_parts(job, writer, harvest.parts, fates, earlier))
     _record_files(job, changes, harvest, fates, reading)
     record_rejections(job, changes, harvest.rejections + fates.held, read)

@@ -10,13 +10,13 @@ from typing import Any
 import xllexeme
 from xllexeme.archive.io.streams import text_lines
 from xllexeme.archive.io.tables import opened
-from xllexeme.archive.io.word_lists import read_words
 from xllexeme.archive.listing.layouts import semeval_corpus
 from xllexeme.archive.options import ReadOptions
+from xllexeme.archive.word_lists import read_words
 from xllexeme.common.errors import UserError
 from xllexeme.datasets.files import files_under
-from xllexeme.datasets.tasks import SCORES, Periods, Protocol, Scores, Task, read_gold
 from xllexeme.evaluation.systems import VectorModel
+from xllexeme.evaluation.tasks import SCORES, Periods, Protocol, Scores, Task, read_gold
 
 _LANGUAGES = {"eng": "english", "ger": "german", "lat": "latin", "swe": "swedish"}
 _PART_OF_SPEECH = re.compile(r"_(?:nn|vb)$")

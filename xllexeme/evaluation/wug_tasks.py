@@ -14,9 +14,9 @@ import numpy as np
 from xllexeme.change.scores import compare
 from xllexeme.common.errors import UserError
 from xllexeme.datasets.files import files_under, located, read_rows
-from xllexeme.datasets.tasks import SCORES, Periods, Protocol, Scores, Task, read_gold, read_number
 from xllexeme.datasets.wug import Use, is_table, read_judgments, read_uses, table_beside
 from xllexeme.evaluation.systems import VectorModel
+from xllexeme.evaluation.tasks import SCORES, Periods, Protocol, Scores, Task, read_gold, read_number
 
 _RUSHIFTEVAL = re.compile(r"rushifteval([123])")
 _TOKEN = re.compile(r"\w+")

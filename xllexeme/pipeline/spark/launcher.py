@@ -1,0 +1,17 @@
+"""The process of spark-submit, as a script that it runs sees it."""
+
+import io
+
+
+class LauncherErrors(io.TextIOBase):
+    """spark-submit's own standard error. It pours a script's into standard output, among the results."""
+
+    def __init__(self) -> None:
+        from pyspark.java_gateway import launch_gateway
+
+        self._stream = launch_gateway().jvm.System.err
+
+    def write(self, text: str) -> int:
+        """Pass the text on to the JVM."""
+        self._stream.print(text)
+        return len(text)
