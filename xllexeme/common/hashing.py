@@ -1,9 +1,12 @@
 """Stable 64-bit hashes. Stores keep their values, so none of these may change."""
 
 import json
+from typing import TYPE_CHECKING
 
-import numpy as np
 from xxhash import xxh3_64_intdigest
+
+if TYPE_CHECKING:
+    import numpy as np
 
 
 def hash_bytes(content: bytes) -> int:
@@ -21,8 +24,11 @@ def hash_data(*parts: object) -> int:
     return hash_bytes(json.dumps(parts, sort_keys=True).encode())
 
 
-def mix(values: np.ndarray, salt: np.ndarray | int) -> np.ndarray:
-    """Unsigned hashes of int64 values and a salt, by the SplitMix64 finaliser."""
+def mix(values: "np.ndarray", salt: "np.ndarray | int") -> "np.ndarray":
+    """Return unsigned hashes of int64 values and a salt, by the SplitMix64 finaliser."""
+    # The settings import this module, and `--help` must not wait for numpy.
+    import numpy as np
+
     odd = np.uint64(0x9E3779B97F4A7C15)
     mixed = values.astype(np.uint64) + np.atleast_1d(salt).astype(np.uint64) * odd
     mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
