@@ -1,118 +1,66 @@
-"""Zip and tar files, read in place like folders. Nothing is ever extracted under a member's own name."""
+"""Zip and tar files, read like folders: their members are selected, and described by their own tables."""
 
 import posixpath
-import shutil
-import tarfile
-import tempfile
-import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
-from typing import IO, Any, NamedTuple
+from itertools import chain
+from typing import IO
 
 from xllexeme.archive.documents import Rejection
 from xllexeme.archive.entries import Entry
-from xllexeme.archive.io.kinds import is_hidden, kind_of
-from xllexeme.archive.io.streams import seekable
-from xllexeme.archive.listing.sorting import select
-from xllexeme.archive.metadata.catalog import Catalog, first_row, tables_above
-from xllexeme.archive.problems import Unreadable, printable, rejection
+from xllexeme.archive.formats.members import Contents, Member
+from xllexeme.archive.io.file_names import is_hidden
+from xllexeme.archive.listing.metadata_tables import read_catalog, tables_above
+from xllexeme.archive.listing.selection import select
+from xllexeme.archive.metadata.catalog import first_row
+from xllexeme.archive.problems import printable, rejection
 
 
-class Member(NamedTuple):
-    name: str
-    size: int
-    open: Callable[[], Any]
-    # Whether it may give more bytes than it takes up, as a packed, sparse or linked file does.
-    expands: bool
+def unpack(entry: Entry, contents: Contents) -> Iterator[Entry | Rejection]:
+    """Yield the entries in a container's range of members, each valid until the next is asked for."""
+    members = contents.members
+    numbers = {}
+    for number, member in enumerate(members):
+        if name := _visible_name(member):
+            # A name given twice is an update: the later member holds, as it does for tar itself.
+            numbers[f"{entry.path}/{name}"] = number
+    stop = entry.stop or len(members)
+    in_range = {path for path, number in numbers.items() if entry.start <= number < stop}
 
+    @contextmanager
+    def opener(path: str) -> Iterator[IO[bytes]]:
+        member = members[numbers[path]]
+        with member.open() as stream:
+            yield entry.meter.watch(stream) if member.expands else stream
 
-def part_sizes(stream: IO[bytes], format: str) -> list[int]:
-    """The unpacked size of each member."""
-    return [member.size for member in (_zip_members(stream) if format == "zip" else _tar_members(stream))]
+    inner = replace(entry, opener=opener, start=0, stop=None)
+    selection = select(numbers, inner.read)
+    yield from (rejected for rejected in selection.rejections if rejected.file in in_range)
 
-
-def unpack(entry: Entry) -> Iterator[Entry | Rejection]:
-    """The entries of a container, each valid until the next is asked for."""
-    with ExitStack() as stack:
-        members, faults = _members(entry, stack)
-        # A name given twice is an update: the later member holds, as it does for tar itself.
-        numbers = {
-            f"{entry.path}/{name}": n for n, member in enumerate(members) if (name := _visible(member))
-        }
-        by_path = {path: members[number] for path, number in numbers.items()}
-        mine = {path for path, n in numbers.items() if entry.start <= n < (entry.stop or len(members))}
-
-        @contextmanager
-        def opener(path: str) -> Iterator[IO[bytes]]:
-            with by_path[path].open() as stream:
-                yield entry.meter.watch(stream) if by_path[path].expands else stream
-
-        inner = replace(entry, opener=opener, start=0, stop=None)
-        selection = select(by_path, inner.read)
-        yield from (rejected for rejected in selection.rejections if rejected.file in mine)
-        catalogs = {}
-        for path in (path for paths in selection.tables.values() for path in paths):
-            try:
-                with inner.open(path) as stream:
-                    catalogs[path] = Catalog(stream, path, entry.options)
-            except Exception as error:
-                yield from [rejection(path, error)] if path in mine else []
-        for path in (path for path in selection.formats if path in mine):
-            own = [catalogs[table] for table in tables_above(path, selection.tables) if table in catalogs]
-            tables = [*entry.catalogs, *own]
-            row = first_row(tables, path) or entry.row
-            yield replace(inner, path=path, row=row, catalogs=tables, pages=selection.pages.get(path, ()))
-        if faults and entry.stop is None:
-            yield rejection(entry.path, faults[0], f"after {len(members)} files")
-
-
-def _visible(member: Member) -> str:
-    """A member's name with forward slashes, or nothing if it is hidden."""
-    name = printable(posixpath.normpath(member.name.replace("\\", "/")).lstrip("/"))
-    return "" if any(is_hidden(part) and part != ".." for part in name.split("/")) else name
-
-
-def _members(entry: Entry, stack: ExitStack) -> tuple[list[Member], list[Exception]]:
-    """The members, as far as a damaged tar file goes, and what stopped it."""
-    stream = stack.enter_context(entry.open())
-    if kind_of(entry.path).format == "zip":
-        return list(_zip_members(stack.enter_context(seekable(stream)))), []
-    members: list[Member] = []
-    faults: list[Exception] = []
-    if not stream.seekable():
-        # A table or a METS file may come after the files that it describes, so one pass would not do.
-        packed, stream = stream, stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+    by_table = {}
+    for table in chain.from_iterable(selection.tables.values()):
         try:
-            shutil.copyfileobj(packed, stream)
-        except Unreadable:
-            raise
+            with inner.open(table) as stream:
+                by_table[table] = read_catalog(stream, table, entry.options)
         except Exception as error:
-            faults.append(error)
-        stream.seek(0)
-    try:
-        members.extend(_tar_members(stream))
-    except tarfile.TarError as error:
-        faults.append(error)
-    return members, faults
+            if table in in_range:
+                yield rejection(table, error)
+
+    for path in selection.formats:
+        if path in in_range:
+            inside = [by_table[table] for table in tables_above(path, selection.tables) if table in by_table]
+            catalogs = [*entry.catalogs, *inside]
+            row = first_row(catalogs, path) or entry.row
+            yield replace(inner, path=path, row=row, catalogs=catalogs, pages=selection.pages.get(path, ()))
+    if contents.fault and entry.stop is None:
+        yield rejection(entry.path, contents.fault, f"after {len(members)} files")
 
 
-def _zip_members(stream: IO[bytes]) -> Iterator[Member]:
-    archive = zipfile.ZipFile(stream)
-    for info in archive.infolist():
-        if not info.is_dir():
-            yield Member(info.filename, info.file_size, partial(archive.open, info), True)
-
-
-def _tar_members(stream: IO[bytes]) -> Iterator[Member]:
-    archive = tarfile.TarFile(fileobj=stream)
-    for info in archive:
-        if info.isfile() or info.islnk():
-            yield Member(
-                info.name, info.size, partial(archive.extractfile, info), info.issparse() or info.islnk()
-            )
-    # tarfile takes a cut or damaged header for the end.
-    stream.seek(archive.offset)
-    if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
-        raise tarfile.ReadError("the tar file is cut short or damaged")
+def _visible_name(member: Member) -> str:
+    """Return a member's name with forward slashes, or nothing if it is hidden."""
+    name = posixpath.normpath(member.name.replace("\\", "/"))
+    name = printable(name.lstrip("/"))
+    if any(is_hidden(part) and part != ".." for part in name.split("/")):
+        return ""
+    return name

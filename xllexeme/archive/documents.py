@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Date(NamedTuple):
-    """A date as shown to users, and the first and last year in which it may lie."""
+    """A date has a label for users, and the first and last year in which it may lie."""
 
     label: str
     first_year: int
@@ -23,7 +23,7 @@ BY_POSITION = "position"
 
 
 class Token(NamedTuple):
-    """A word that the file itself marks. Offsets are code points into the document's text."""
+    """A token is a word that the file itself marks, by offsets in code points into the document's text."""
 
     start: int
     end: int
@@ -33,7 +33,7 @@ class Token(NamedTuple):
 
 @dataclass
 class Document:
-    """A dated text. Formats that mark their own sentences and words pass them on."""
+    """A document is a dated text. Formats that mark their own sentences and words pass them on."""
 
     id: str
     date: Date
@@ -49,7 +49,7 @@ class Document:
 
 
 class Rejection(NamedTuple):
-    """A document that was found and not kept. `kind` is a short code to count by, such as no_date."""
+    """A rejection is a document found and not kept. `kind` is a code to count by, such as no_date."""
 
     file: str
     kind: str

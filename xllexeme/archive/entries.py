@@ -16,11 +16,11 @@ from xllexeme.archive.documents import (
     Rejection,
     Token,
 )
-from xllexeme.archive.io.kinds import kind_of
+from xllexeme.archive.io.file_names import extensions_of
 from xllexeme.archive.io.streams import DECOMPRESSORS, Meter, read_whole, text_lines
-from xllexeme.archive.metadata.catalog import CONFLICT, Catalog, Fields
+from xllexeme.archive.metadata.catalog import CONFLICT, Catalog
 from xllexeme.archive.metadata.dates import parse_date
-from xllexeme.archive.metadata.fields import is_blank, roles
+from xllexeme.archive.metadata.fields import Fields, is_blank, roles
 from xllexeme.archive.metadata.path_dates import date_in_path
 from xllexeme.archive.options import ReadOptions
 from xllexeme.archive.problems import Unreadable, bad_date, rejection, too_large
@@ -32,7 +32,7 @@ Opener = Callable[[str], AbstractContextManager[IO[bytes]]]
 
 @dataclass
 class Entry:
-    """A file of the archive or of a container. `path` runs from the archive's top, through containers."""
+    """An entry is a file to read. Its `path` runs from the archive's root, through any containers."""
 
     path: str
     opener: Opener
@@ -52,12 +52,17 @@ class Entry:
 
     @contextmanager
     def open(self, path: str | None = None) -> Iterator[IO[bytes]]:
-        """The unpacked bytes of this file or of one of its pages."""
-        compression = kind_of(path or self.path).compression
-        with self.opener(path or self.path) as stream:
-            yield self.meter.watch(DECOMPRESSORS[compression](stream)) if compression else stream
+        """Yield a stream of the unpacked bytes of this file, or of one of its pages."""
+        path = path or self.path
+        extensions = extensions_of(path)
+        with self.opener(path) as stream:
+            if extensions and extensions.compression:
+                yield self.meter.watch(DECOMPRESSORS[extensions.compression](stream))
+            else:
+                yield stream
 
     def read(self, path: str | None = None) -> bytes:
+        """Return all unpacked bytes of this file or of one of its pages, up to the document limit."""
         with self.open(path) as stream:
             content = read_whole(stream, self.options.max_document_bytes)
         if path in (None, self.path):
@@ -65,10 +70,12 @@ class Entry:
         return content
 
     def lines(self) -> Iterator[str]:
+        """Yield the file's decoded lines, none longer than the document limit."""
         with self.open() as stream:
             yield from text_lines(stream, self.options.encoding, self.options.max_document_bytes)
 
     def reject(self, kind: str, reason: str, place: str = "") -> Rejection:
+        """Return a rejection of this file or, with a `place` such as "line 12", of that part of it."""
         return rejection(self.path, Unreadable(kind, reason), place)
 
     def document(
@@ -86,17 +93,16 @@ class Entry:
         tokens: list[Token] | None = None,
         record: int | None = None,
     ) -> Found:
-        """A document, dated by its own `fields`, a table, its file's `header` or its path, in that order.
+        """Return a document dated by its `fields`, a table, its file's `header` or its path, in that order.
 
         `place` says where in the file it is, as in "line 12", and names it if it has no `id`. `record` is the
         hash of its row, in a format that has rows.
         """
         if record is None:
             record = hash_text(text) if self._digest is None else hash_text(self._digest, place)
-        fields, header = fields or {}, header or {}
-        row = self.row
-        if id and self.catalogs:
-            row = next(filter(None, (catalog.row_of_id(id) for catalog in self.catalogs)), row)
+        fields = fields or {}
+        header = header or {}
+        row = self._row_of(id) if id and self.catalogs else self.row
         try:
             if len(text) > self.options.max_document_bytes:
                 raise too_large(self.options.max_document_bytes)
@@ -105,18 +111,33 @@ class Entry:
             date = date or self._date((fields, row, header), use_path)
         except Unreadable as problem:
             if problem.kind not in self.forgiven:
-                rejected = rejection(self.path, problem, f"{place} ({id[:80]})" if place and id else place)
+                where = f"{place} ({id[:80]})" if place and id else place
+                rejected = rejection(self.path, problem, where)
                 # All empty files are alike, so their hash would name no document.
                 return rejected._replace(id=id or None, record=record if text.strip() else None)
             date = UNDATED
         if sentences is None and tokens is None:
-            text = (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).strip()
-        named_by = BY_RECORD if id else BY_POSITION if place else BY_FILE
-        if not id:
-            id = f"{self.path}#{place.removeprefix('line ').replace(' ', '')}" if place else self.path
+            if "\r" in text:
+                text = text.replace("\r\n", "\n").replace("\r", "\n")
+            text = text.strip()
+        if id:
+            named_by = BY_RECORD
+        elif place:
+            named_by = BY_POSITION
+            id = f"{self.path}#{place.removeprefix('line ').replace(' ', '')}"
+        else:
+            named_by = BY_FILE
+            id = self.path
         metadata = header | row | fields if header or row else fields
         metadata.pop(CONFLICT, None)
         return Document(id, date, text, metadata, unit, sentences, tokens, named_by, record)
+
+    def _row_of(self, id: str) -> Fields:
+        """Return the first row that a table has for this document, or else the row of its file."""
+        for catalog in self.catalogs:
+            if row := catalog.row_of_id(id):
+                return row
+        return self.row
 
     def _date(self, layers: Sequence[Fields], use_path: bool) -> Date:
         for layer in layers:
@@ -124,7 +145,10 @@ class Entry:
                 raise Unreadable("bad_date", f"the metadata table dates it twice: {layer[CONFLICT]}")
             names = roles(layer, self.options).date if layer else ()
             for name in names:
-                if date := parse_date(layer[name].rstrip("s") + "s" if name == "decade" else layer[name]):
+                value = layer[name]
+                if name == "decade":
+                    value = value.rstrip("s") + "s"
+                if date := parse_date(value):
                     return date
             for name in names:
                 if not is_blank(layer[name]):

@@ -11,7 +11,7 @@ MEGABYTE = 1 << 20
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions(Options):
-    """The part of a run's settings that the readers see."""
+    """These options are the part of a run's settings that the readers see."""
 
     encoding: str = option("utf-8", "encoding of text files, tables and word lists", "NAME", step="read")
     metadata: str | None = option(
@@ -50,13 +50,15 @@ class ReadOptions(Options):
 
     @property
     def max_document_bytes(self) -> int:
+        """The limit on a document, which also bounds a line and a row."""
         return self.max_document_mb * MEGABYTE
 
 
 def is_utf8(encoding: str) -> bool:
+    """Return whether an encoding is UTF-8, under any of its names."""
     return codecs.lookup(encoding).name.startswith("utf-8")
 
 
 def codec(encoding: str) -> str:
-    """The codec to decode with: for UTF-8, the one that drops a byte-order mark."""
+    """Return the codec to decode with: for UTF-8, the one that drops a byte-order mark."""
     return "utf-8-sig" if is_utf8(encoding) else encoding

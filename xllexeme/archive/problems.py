@@ -10,7 +10,7 @@ HELD_BACK = "held_back"
 
 
 class Unreadable(UserError):
-    """A fault in one file or document. `kind` is the code under which it is counted."""
+    """This error is a fault in one file or document. `kind` is the code under which it is counted."""
 
     def __init__(self, kind: str, reason: str) -> None:
         super().__init__(kind, reason)
@@ -22,14 +22,17 @@ class Unreadable(UserError):
 
 
 def too_large(limit: int) -> Unreadable:
+    """Return the fault of a document of over `limit` bytes."""
     return Unreadable("too_large", f"over the limit of {limit >> 20} MB a document: see --max-document-mb")
 
 
 def undecodable() -> Unreadable:
+    """Return the fault of a file that is not in the expected encoding."""
     return Unreadable("bad_encoding", "does not decode: name its encoding with --encoding, such as cp1252")
 
 
 def bad_date(name: str, value: str) -> Unreadable:
+    """Return the fault of a field whose value is no date."""
     if value.isdigit() and len(value) in (4, 5):
         # Spreadsheets count from 1900 or from 1904, and the number does not say which.
         return Unreadable("bad_date", f"{name} {value} may be a spreadsheet's day number: save it as a date")
@@ -37,7 +40,7 @@ def bad_date(name: str, value: str) -> Unreadable:
 
 
 def explain(error: Exception) -> Unreadable:
-    """Any library's complaint about a file, as one of ours."""
+    """Return any library's complaint about a file as one of ours."""
     if isinstance(error, Unreadable):
         return error
     if isinstance(error, UnicodeError):
@@ -49,11 +52,12 @@ def explain(error: Exception) -> Unreadable:
 
 
 def rejection(file: str, error: Exception, place: str = "") -> Rejection:
+    """Return the record of an error in a file, or at a `place` in it, in text that can be stored."""
     problem = explain(error)
     reason = f"{place}: {problem.reason}" if place else problem.reason
     return Rejection(printable(file), problem.kind, printable(reason))
 
 
 def printable(text: str) -> str:
-    """`text` with each lone surrogate replaced by one character, so that it can be stored as UTF-8."""
+    """Return `text` with each lone surrogate replaced by one character, so that it encodes as UTF-8."""
     return text if text.isascii() else text.encode(errors="replace").decode()

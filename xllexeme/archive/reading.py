@@ -2,61 +2,56 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
-from importlib import import_module
+from functools import partial
 from typing import IO, NamedTuple
 
 from xllexeme.archive import containers
 from xllexeme.archive.documents import Document, Rejection
-from xllexeme.archive.entries import Entry
-from xllexeme.archive.io.kinds import CONTAINERS, kind_of
+from xllexeme.archive.entries import Entry, Found
+from xllexeme.archive.formats.cutting import LargeFile
+from xllexeme.archive.formats.registry import FORMATS
+from xllexeme.archive.io.kinds import kind_of
 from xllexeme.archive.io.streams import Meter, open_location
+from xllexeme.archive.listing.metadata_tables import cached_catalog
 from xllexeme.archive.listing.sources import Source
-from xllexeme.archive.metadata.catalog import cached_catalog
-from xllexeme.archive.options import MEGABYTE, ReadOptions, is_utf8
+from xllexeme.archive.options import MEGABYTE, ReadOptions
 from xllexeme.archive.problems import IO_ERROR, rejection
 from xllexeme.common.errors import UserError
 
 PIECE_BYTES = 16 * MEGABYTE
 MAX_NESTING = 3
+# How many times its size a compressed file is taken to unpack to.
 _USUAL_RATIO = 4
-_MOST_SHARES = 8
+_MOST_PORTIONS = 8
 
 
 class Piece(NamedTuple):
-    """A part of a source, of about `size` unpacked bytes: a range of its bytes, row groups or members."""
+    """A piece is a range of a source's bytes, row groups or members, of about `size` unpacked bytes."""
 
     source: Source
     size: int
     start: int = 0
     stop: int | None = None
-    # Which of how many readers of the same range this is. Each keeps its share of the documents.
-    share: int = 0
-    shares: int = 1
+    # Which of how many readers of the same range this is. Each keeps its portion of the documents.
+    portion: int = 0
+    portions: int = 1
 
 
 def split(archive: str, source: Source, options: ReadOptions, piece_bytes: int = PIECE_BYTES) -> list[Piece]:
     """Cut a large source into pieces. A compressed stream has to be read from its start, and stays whole."""
-    format, compression = kind_of(source.path)
-    size = source.size * (_USUAL_RATIO if compression or format in ("zip", "parquet") else 1)
-    if compression or size <= piece_bytes:
+    kind = kind_of(source.path)
+    format = FORMATS[kind.format]
+    size = source.size
+    if kind.compression or format.is_packed:
+        size *= _USUAL_RATIO
+    if kind.compression or size <= piece_bytes or format.cut is None:
         return [Piece(source, size)]
-    if format == "jsonl" and is_utf8(options.encoding):
-        starts = range(0, size, piece_bytes)
-        return [Piece(source, min(piece_bytes, size - at), at, at + piece_bytes) for at in starts]
-    if format not in (*CONTAINERS, "parquet"):
-        return [Piece(source, size)]
+    opener = partial(open_location, f"{_root(archive, source)}/{source.path}")
     try:
-        with open_location(f"{_root(archive, source)}/{source.path}") as stream:
-            sizes = _part_sizes(stream, format)
+        ranges = format.cut(LargeFile(opener, size, piece_bytes, options))
     except Exception:  # Reading it whole will name the fault.
         return [Piece(source, size)]
-    pieces, start, size = [], 0, 0
-    for stop, part in enumerate(sizes, 1):
-        size += part
-        if size >= piece_bytes and stop < len(sizes):
-            pieces.append(Piece(source, size, start, stop))
-            start, size = stop, 0
-    return [*pieces, Piece(source, size, start)]
+    return [Piece(source, part.size, part.start, part.stop) for part in ranges]
 
 
 def share_out(pieces: Sequence[Piece], cores: int) -> list[Piece]:
@@ -64,19 +59,22 @@ def share_out(pieces: Sequence[Piece], cores: int) -> list[Piece]:
 
     Each reads all of it, which costs little beside analysing the text.
     """
-    fair = max(sum(piece.size for piece in pieces) // cores, 2 * PIECE_BYTES)
-    counts = (max(1, min(round(piece.size / fair), _MOST_SHARES)) for piece in pieces)
-    return [
-        piece._replace(size=piece.size // count, share=share, shares=count) if count > 1 else piece
-        for piece, count in zip(pieces, counts, strict=True)
-        for share in range(count)
-    ]
+    fair_size = max(sum(piece.size for piece in pieces) // cores, 2 * PIECE_BYTES)
+    divided = []
+    for piece in pieces:
+        count = min(round(piece.size / fair_size), _MOST_PORTIONS)
+        if count <= 1:
+            divided.append(piece)
+            continue
+        for portion in range(count):
+            divided.append(piece._replace(size=piece.size // count, portion=portion, portions=count))
+    return divided
 
 
 def read(
     archive: str, piece: Piece, options: ReadOptions, forgiven: Sequence[str] = ()
 ) -> Iterator[Document | Rejection]:
-    """Every document of a piece, kept or rejected. A bad file is a rejection, never an error.
+    """Return every document of a piece, kept or rejected. A bad file is a rejection, never an error.
 
     A document whose fault is among the `forgiven`, no_date or bad_date, is kept as UNDATED.
     """
@@ -88,49 +86,56 @@ def read(
         return meter.packed
 
     try:
-        catalogs = [cached_catalog(location, stamp, options) for location, stamp in source.tables]
+        catalogs = [cached_catalog(table, options) for table in source.tables]
     except UserError as error:  # The table was sound when the archive was listed.
         return iter([Rejection(source.path, IO_ERROR, str(error))])
     entry = Entry(
-        source.path, opener, options, meter, source.row or {}, catalogs, source.pages, piece.start, piece.stop
+        source.path,
+        opener,
+        options,
+        meter,
+        row=source.row or {},
+        catalogs=catalogs,
+        pages=source.pages,
+        start=piece.start,
+        stop=piece.stop,
+        forgiven=forgiven,
     )
-    entry.forgiven = forgiven
-    return _read(entry, 0) if piece.shares == 1 else _share(_read(entry, 0), piece)
+    everything = _read(entry, depth=0)
+    return everything if piece.portions == 1 else _portion(everything, piece)
 
 
-def _share(everything: Iterator[Document | Rejection], piece: Piece) -> Iterator[Document | Rejection]:
+def _portion(everything: Iterator[Found], piece: Piece) -> Iterator[Found]:
     for number, found in enumerate(everything):
-        is_own_fault = isinstance(found, Rejection) and found.kind == IO_ERROR
-        if is_own_fault or number % piece.shares == piece.share:
+        # The other readers of this range may not meet the same fault of the system.
+        is_io_error = isinstance(found, Rejection) and found.kind == IO_ERROR
+        if is_io_error or number % piece.portions == piece.portion:
             yield found
 
 
-def _read(entry: Entry, depth: int) -> Iterator[Document | Rejection]:
-    format = kind_of(entry.path).format
-    # Outside the `try`, since a missing library is no fault of the file.
-    reader = None if format in CONTAINERS else import_module(f"xllexeme.archive.formats.{format}")
+def _read(entry: Entry, depth: int) -> Iterator[Found]:
+    """Yield the documents of a file that lies within `depth` containers."""
+    format = FORMATS[kind_of(entry.path).format]
     count = 0
     try:
-        if reader:
-            for found in reader.read(entry):
+        if format.read:
+            for found in format.read(entry):
                 count += 1
                 yield found
         elif depth == MAX_NESTING:
             yield entry.reject("too_deep", f"lies within {MAX_NESTING} other zip or tar files: unpack it")
-        else:
-            for member in containers.unpack(entry):
-                yield from _read(member, depth + 1) if isinstance(member, Entry) else [member]
+        elif format.open_members:
+            with format.open_members(entry) as contents:
+                for member in containers.unpack(entry, contents):
+                    if isinstance(member, Entry):
+                        yield from _read(member, depth + 1)
+                    else:
+                        yield member
+    except ImportError:  # A missing library is no fault of the file.
+        raise
     except Exception as error:  # Each library has errors of its own for a damaged file.
         yield rejection(entry.path, error, f"the rest, after {count} documents" if count else "")
 
 
 def _root(archive: str, source: Source) -> str:
     return posixpath.dirname(archive) if source.alone else archive
-
-
-def _part_sizes(stream: IO[bytes], format: str) -> list[int]:
-    if format in CONTAINERS:
-        return containers.part_sizes(stream, format)
-    from xllexeme.archive.formats import parquet
-
-    return parquet.part_sizes(stream)

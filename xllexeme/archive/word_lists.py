@@ -2,11 +2,11 @@
 
 import re
 
-from xllexeme.archive.io.delimited import split_rows
+from xllexeme.archive.io.cells import plain
+from xllexeme.archive.io.delimited import Row, split_rows
 from xllexeme.archive.io.streams import text_lines
 from xllexeme.archive.io.tables import SEPARATORS, opened
 from xllexeme.archive.io.workbooks import WORKBOOKS, read_sheets
-from xllexeme.archive.metadata.fields import plain
 from xllexeme.archive.options import ReadOptions
 from xllexeme.common.errors import UserError
 
@@ -20,84 +20,100 @@ _NUMBER = re.compile(r"[-+]?[\d.,]+%?")
 _COMMENT = re.compile(r"#+\s|sep=|```")
 _TITLE_ROWS = 10
 
-Rows = list[tuple[int, list[str]]]
-
 
 def read_words(path: str, encoding: str = "utf-8") -> list[str]:
-    """The distinct words or phrases of a list, in order: one a line, one column, or all on one line."""
+    """Return the distinct words or phrases of a list, in order: one a line, a column, or all on one line."""
     rows = _rows(path, encoding)
-    words = [
-        cell
-        for _, cells in rows
-        for cell in cells
-        if cell and not (len(cells) > 1 and _NUMBER.fullmatch(cell))
-    ]
-    if header := _word_header(rows):
-        top, column = header
-        words = [cells[column] for _, cells in rows[top + 1 :] if column < len(cells) and cells[column]]
-    elif len(words) > len(rows) > 1:
-        line = next(line for line, cells in rows if sum(map(bool, cells)) > 1)
-        raise UserError(
-            f"{path}: line {line} has several cells: keep one word a line, or head a column 'word'"
-        )
+    if heading := _word_heading(rows):
+        header_row, column = heading
+        cells = [row.cells[column] for row in rows[header_row + 1 :] if column < len(row.cells)]
+        words = [cell for cell in cells if cell]
+    else:
+        words = [word for row in rows for word in _words_of(row)]
+        if len(words) > len(rows) > 1:
+            line = next(row.line for row in rows if len(_filled(row)) > 1)
+            raise UserError(
+                f"{path}: line {line} has several cells: keep one word a line, or head a column 'word'"
+            )
     if not words:
         raise UserError(f"{path}: holds no words")
     return list(dict.fromkeys(words))
 
 
 def read_pairs(path: str, encoding: str = "utf-8") -> list[tuple[str, str]]:
-    """Old and new spellings from two columns, in that order unless a header says otherwise."""
-    rows = [(line, _two_cells(cells)) for line, cells in _rows(path, encoding)]
-    old, new = 0, 1
-    for top, (_, cells) in enumerate(rows[:_TITLE_ROWS]):
-        olds, news = ([n for n, c in enumerate(cells) if name.fullmatch(plain(c))] for name in (_OLD, _NEW))
-        if olds and news:
-            old, new, rows = olds[0], news[0], rows[top + 1 :]
-            break
-    else:
-        rows = rows[next((top for top, (_, cells) in enumerate(rows) if sum(map(bool, cells)) > 1), 0) :]
+    """Return old and new spellings from two columns, in that order unless a header says otherwise."""
+    rows = [Row(row.line, _two_cells(row.cells)) for row in _rows(path, encoding)]
+    first_row, old_column, new_column = _pair_layout(rows)
     pairs: dict[str, str] = {}
-    for line, cells in rows:
-        if len(cells) <= max(old, new) or not (cells[old] and cells[new]):
+    for line, cells, _ in rows[first_row:]:
+        if len(cells) <= max(old_column, new_column) or not (cells[old_column] and cells[new_column]):
             raise UserError(f"{path}: line {line} needs an old and a new spelling, as in 'shew,show'")
-        if pairs.setdefault(cells[old], cells[new]) != cells[new]:
-            raise UserError(f"{path}: line {line} gives {cells[old]!r} a second new spelling")
+        old, new = cells[old_column], cells[new_column]
+        if pairs.setdefault(old, new) != new:
+            raise UserError(f"{path}: line {line} gives {old!r} a second new spelling")
     if not pairs:
         raise UserError(f"{path}: holds no spellings")
     return list(pairs.items())
 
 
-def _rows(path: str, encoding: str) -> Rows:
-    """The numbered rows that are neither empty nor comments, without empty columns."""
+def _rows(path: str, encoding: str) -> list[Row]:
+    """Return the rows that are neither empty nor comments, without empty columns."""
     with opened(path) as stream:
         if path.lower().endswith(WORKBOOKS):
-            grid = list(enumerate(next(iter(read_sheets(stream)), []), 1))
+            first_sheet = next(iter(read_sheets(stream)), [])
+            rows = [Row(line, cells) for line, cells in enumerate(first_sheet, 1)]
         else:
             limit = ReadOptions().max_document_bytes
             lines = ["\n" if _COMMENT.match(line) else line for line in text_lines(stream, encoding, limit)]
             separator = max(SEPARATORS, key=lambda separator: sum(separator in line for line in lines))
-            grid = [(row.line, row.cells) for row in split_rows(iter(lines), separator, 1, 1, limit)]
-    rows = [(line, [" ".join(cell.split()) for cell in cells]) for line, cells in grid]
-    used = {column for _, cells in rows for column, cell in enumerate(cells) if cell}
-    return [(line, [c for n, c in enumerate(cells) if n in used]) for line, cells in rows if any(cells)]
+            rows = list(split_rows(iter(lines), separator, width=1, start=1, limit=limit))
+    used_columns = {column for row in rows for column, cell in enumerate(row.cells) if cell.strip()}
+    kept = []
+    for row in rows:
+        cells = [" ".join(cell.split()) for column, cell in enumerate(row.cells) if column in used_columns]
+        if any(cells):
+            kept.append(Row(row.line, cells))
+    return kept
 
 
-def _word_header(rows: Rows) -> tuple[int, int] | None:
-    """The row and column of the heading. Lower in a list, `word` or `term` is just a word."""
-    for top, (_, cells) in enumerate(rows[:-1][:_TITLE_ROWS]):
-        filled = [cell for cell in cells if cell]
-        for column, cell in enumerate(cells):
-            is_set_apart = (
-                len(filled) > 1 or cell.endswith(":") or (cell[:1].isupper() and rows[-1][1][0].islower())
-            )
+def _filled(row: Row) -> list[str]:
+    return [cell for cell in row.cells if cell]
+
+
+def _words_of(row: Row) -> list[str]:
+    """Return a row's words. A number beside other cells is a count or a rank."""
+    if len(row.cells) == 1:
+        return _filled(row)
+    return [cell for cell in _filled(row) if not _NUMBER.fullmatch(cell)]
+
+
+def _word_heading(rows: list[Row]) -> tuple[int, int] | None:
+    """Return the row and column of the heading. Lower in a list, `word` or `term` is just a word."""
+    for number, row in enumerate(rows[:-1][:_TITLE_ROWS]):
+        filled = _filled(row)
+        last_cells = rows[-1].cells
+        for column, cell in enumerate(row.cells):
+            differs_in_case = cell[:1].isupper() and last_cells[0].islower()
+            is_set_apart = len(filled) > 1 or cell.endswith(":") or differs_in_case
             if _HEADING.fullmatch(plain(cell)) or (is_set_apart and _DOUBTFUL_HEADING.fullmatch(plain(cell))):
-                return top, column
-        is_spaced = rows[top + 1][0] > rows[top][0] + 1
-        is_long = filled[0].count(" ") + is_spaced > 1 or ":" in filled[0]
-        is_title = is_long or len(rows[-1][1]) > 1
+                return number, column
+        is_above_gap = rows[number + 1].line > row.line + 1
+        is_long = filled[0].count(" ") >= (1 if is_above_gap else 2)
+        is_title = is_long or ":" in filled[0] or len(last_cells) > 1
         if len(filled) == 1 and not is_title:
             break
     return None
+
+
+def _pair_layout(rows: list[Row]) -> tuple[int, int, int]:
+    """Return the first row of spellings, the column of the old ones and the column of the new."""
+    for number, row in enumerate(rows[:_TITLE_ROWS]):
+        old = [column for column, cell in enumerate(row.cells) if _OLD.fullmatch(plain(cell))]
+        new = [column for column, cell in enumerate(row.cells) if _NEW.fullmatch(plain(cell))]
+        if old and new:
+            return number + 1, old[0], new[0]
+    below_titles = next((number for number, row in enumerate(rows) if len(_filled(row)) > 1), 0)
+    return below_titles, 0, 1
 
 
 def _two_cells(cells: list[str]) -> list[str]:

@@ -1,1 +1,1 @@
-"""One reader per format. Each has `read(entry)`, which yields documents and rejections."""
+"""One module for each format. `registry` lists them, and says how to add another."""

@@ -3,44 +3,51 @@
 import re
 
 from xllexeme.archive.formats.markup import Element, each
-from xllexeme.archive.formats.ocr import Page, Word, confidence_of, end_line
+from xllexeme.archive.formats.ocr import Page, Word, confidence_of, end_block, end_line
 
 _CLOSING = re.compile(r"\W*$")
 _HYPHENS = "-⸗¬\xad"
 
 
 def read_page(root: Element, least_confidence: float) -> Page:
+    """Return a page's words in the file's order, with hyphenated words made whole."""
     page = Page()
-    words, spans = page.words, page.spans
     halves = _Halves()
     for block in each(root, "TextBlock"):
-        block_start = len(words)
+        start = len(page.words)
         for line in each(block, "TextLine"):
-            line_start = len(words)
-            for element in each(line, "String", "HYP"):
-                get = element.get
-                if element.tag.endswith("HYP"):
-                    if len(words) > line_start:
-                        halves.hyphen_after(words[-1])
-                    continue
-                word = Word(get("CONTENT", ""), confidence_of(get("WC")))
-                if (whole := get("SUBS_CONTENT")) or get("SUBS_TYPE") or halves.first:
-                    halves.add(word, get("SUBS_TYPE"), whole)
-                spans[get("ID")] = len(words), len(words) + 1
-                words.append(word)
-            spans[line.get("ID")] = line_start, len(words)
-            if len(words) > line_start:
-                end_line(words[line_start:], least_confidence)
-        if len(words) > block_start and words[-1].after == " ":
-            words[-1].after = "\n\n"
-        spans[block.get("ID")] = block_start, len(words)
+            _add_line(page, line, halves, least_confidence)
+        end_block(page.words, start)
+        stop = len(page.words)
+        page.spans[block.get("ID")] = start, stop
         for outer in block.iterancestors():
-            spans[outer.get("ID")] = spans.get(outer.get("ID"), (block_start,))[0], len(words)
+            outer_start, _ = page.spans.get(outer.get("ID"), (start, stop))
+            page.spans[outer.get("ID")] = outer_start, stop
     return page
 
 
+def _add_line(page: Page, line: Element, halves: "_Halves", least_confidence: float) -> None:
+    words = page.words
+    start = len(words)
+    for element in each(line, "String", "HYP"):
+        if element.tag.endswith("HYP"):
+            if len(words) > start:
+                halves.hyphen_after(words[-1])
+            continue
+        word = Word(element.get("CONTENT", ""), confidence_of(element.get("WC")))
+        whole = element.get("SUBS_CONTENT")
+        part = element.get("SUBS_TYPE")
+        if whole or part or halves.first:
+            halves.add(word, part, whole)
+        page.spans[element.get("ID")] = len(words), len(words) + 1
+        words.append(word)
+    page.spans[line.get("ID")] = start, len(words)
+    if len(words) > start:
+        end_line(words[start:], least_confidence)
+
+
 class _Halves:
-    """Puts the whole of a hyphenated word where its first half stands, and nothing where its second does."""
+    """This puts a hyphenated word whole where its first half stands, and nothing in the second's place."""
 
     def __init__(self) -> None:
         self.first: Word | None = None
@@ -52,12 +59,15 @@ class _Halves:
             word.text = word.text.rstrip(_HYPHENS) + "\xad"
 
     def add(self, word: Word, part: str | None, whole: str | None) -> None:
-        first, self.first = self.first, None
+        first = self.first
+        self.first = None
         start = word.text.rstrip(_HYPHENS)
         is_unlabelled = not (part or first) and whole and whole != start and whole.startswith(start)
         if part == "HypPart1" or is_unlabelled:
             word.text = whole or start
-            self.first, self.is_whole, self.any_first = word, bool(whole), True
+            self.first = word
+            self.is_whole = bool(whole)
+            self.any_first = True
         elif first and (part == "HypPart2" or not self.is_whole or _ends(first.text, word.text)):
             if not self.is_whole:
                 first.text = whole or first.text + word.text
@@ -71,9 +81,11 @@ class _Halves:
 
 
 def _closing(text: str) -> str:
+    """Return the punctuation at the end of a word."""
     match = _CLOSING.search(text[-8:])
     return match[0] if match else ""
 
 
 def _ends(whole: str, half: str) -> bool:
+    """Return whether a word ends in this half, punctuation aside."""
     return whole.removesuffix(_closing(whole)).endswith(half.removesuffix(_closing(half)))

@@ -2,12 +2,16 @@
 
 from xllexeme.archive.documents import Token
 
-SPACE, LINE, PARAGRAPH = " ", "\n", "\n\n"
+SPACE = " "
+LINE = "\n"
+PARAGRAPH = "\n\n"
 _WIDTH = {"": 0, SPACE: 1, LINE: 2, PARAGRAPH: 3}
 _NO_LEMMA = ("", "_", "<unknown>", "@card@", "|", "--")
 
 
 class Builder:
+    """A builder joins pieces of text by the widest gap that was asked for between them."""
+
     def __init__(self) -> None:
         self.parts: list[str] = []
         self.length = 0
@@ -27,7 +31,8 @@ class Builder:
         """Append a piece, and say where it starts."""
         start = self.length + len(self.gap or "")
         self.parts.append(self.gap + text if self.gap else text)
-        self.length, self.gap = start + len(text), ""
+        self.length = start + len(text)
+        self.gap = ""
         if self._sentence_start is None:
             self._sentence_start = start
         return start
@@ -41,15 +46,12 @@ class Builder:
         self.tokens.append(Token(start, start + len(form), lemma, "" if pos == "_" else pos))
 
     def end_sentence(self) -> None:
+        """Note the pieces since the last sentence as one, if there are any."""
         if self._sentence_start is not None:
             self.sentences.append((self._sentence_start, self.length))
             self._sentence_start = None
 
-    def finish(self, has_sentences: bool) -> tuple[str, list[tuple[int, int]] | None, list[Token] | None]:
-        """The text, and its sentences and words if the file gave them."""
+    def finish(self) -> str:
+        """End the last sentence, and return the whole text."""
         self.end_sentence()
-        return (
-            "".join(self.parts),
-            self.sentences if has_sentences else None,
-            self.tokens if self.has_lemmas else None,
-        )
+        return "".join(self.parts)

@@ -14,6 +14,7 @@ from xllexeme.archive.problems import Unreadable, printable
 
 
 def loads(data: bytes) -> Any:
+    """Parse JSON quickly or, failing that, leniently. What is still invalid raises Unreadable."""
     try:
         return orjson.loads(data)
     except orjson.JSONDecodeError:
@@ -27,6 +28,7 @@ def loads(data: bytes) -> Any:
 
 
 def read_whole(entry: Entry) -> Iterator[Found]:
+    """Yield the documents of a file that is one JSON value, or nothing if it is other data."""
     content = loads(decode(entry.read(), entry.options.encoding).encode())
     items = _items(entry, content)
     rows = [records.flatten(item) if isinstance(item, dict) else {} for item in items]
@@ -37,18 +39,25 @@ def read_whole(entry: Entry) -> Iterator[Found]:
         return
     use_path = not any(role.date for role in found)
     for number, fields in enumerate(rows, 1):
-        yield records.document(entry, fields, "" if items[0] is content else f"item {number}", use_path)
+        place = "" if items[0] is content else f"item {number}"
+        yield records.document(entry, fields, place, use_path)
 
 
 def _items(entry: Entry, content: Any) -> list[Any]:
-    """The records of a list, of a list inside an object, or of an object that holds them by id."""
-    if isinstance(content, dict) and not roles(content, entry.options).text:
+    """Return the records of a list, of a list inside an object, or of an object that holds them by id."""
+
+    def has_text(value: Any) -> bool:
+        return isinstance(value, dict) and bool(roles(value, entry.options).text)
+
+    if isinstance(content, list):
+        return content
+    if isinstance(content, dict) and not has_text(content):
         for value in content.values():
             if isinstance(value, list) and value and isinstance(value[0], dict):
                 return value
-        if content and all(isinstance(v, dict) and roles(v, entry.options).text for v in content.values()):
+        if content and all(map(has_text, content.values())):
             return [
                 value if roles(value, entry.options).id else value | {"id": id}
                 for id, value in content.items()
             ]
-    return content if isinstance(content, list) else [content]
+    return [content]

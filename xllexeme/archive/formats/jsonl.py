@@ -8,6 +8,7 @@ from typing import IO
 
 from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.formats import records
+from xllexeme.archive.formats.cutting import LargeFile, Range, by_bytes
 from xllexeme.archive.formats.json_values import loads, read_whole
 from xllexeme.archive.metadata.fields import roles
 from xllexeme.archive.options import MEGABYTE, is_utf8
@@ -21,12 +22,20 @@ _SAMPLE_BYTES = MEGABYTE
 _LIST = re.compile(rb"\s*\[\s*(?:\{|$)")
 
 
+def cut(file: LargeFile) -> list[Range]:
+    """Return ranges of bytes. Only in UTF-8 can the end of a line be found without decoding all before it."""
+    return by_bytes(file) if is_utf8(file.options.encoding) else [Range(file.size)]
+
+
 def read(entry: Entry) -> Iterator[Found]:
+    """Yield a document or a rejection for each line that begins within the entry's range."""
     head = [line for _, line in islice(_lines(entry, 0, _SAMPLE_BYTES), _SAMPLE_ROWS)]
     if not (head or entry.start or any(_lines(entry, 0, None))):
         yield entry.reject("empty", "has no rows")
     if head and _LIST.match(head[0]):
-        yield from read_whole(entry) if not entry.start else ()
+        # The file is one JSON list after all, which the reader of the first range takes whole.
+        if not entry.start:
+            yield from read_whole(entry)
         return
     use_path = not any(_has_date(entry, line) for line in head)
     for place, line in _lines(entry, entry.start, entry.stop):
@@ -55,35 +64,43 @@ def _has_date(entry: Entry, line: bytes) -> bool:
 
 
 def _lines(entry: Entry, start: int, stop: int | None) -> Iterator[tuple[str, bytes]]:
-    """The lines that begin from `start` up to `stop` and are not blank. A line too long is cut short."""
+    """Yield the place and content of each line that begins from `start` up to `stop` and is not blank.
+
+    A line that is too long is cut short.
+    """
     if not is_utf8(entry.options.encoding):
-        yield from ((f"line {n}", text.encode()) for n, text in enumerate(entry.lines(), 1) if text.strip())
+        for number, text in enumerate(entry.lines(), 1):
+            if text.strip():
+                yield f"line {number}", text.encode()
         return
     limit = entry.options.max_document_bytes
     with entry.open() as stream:
-        offset, number = 0, 1
+        offset = 0
+        number = 1
         if start:
             if start <= NUMBERED_BYTES:
                 number += stream.read(start - 1).count(b"\n") + 1
             stream.seek(start - 1)
-            offset = start - 1 + _skip_line(stream, stop and stop - start + 1)
-        while (stop is None or offset < stop) and (line := stream.readline(limit + 1)):
-            if not (content := line.removeprefix(codecs.BOM_UTF8)).isspace() and content:
-                yield (
-                    f"line {number}" if offset < NUMBERED_BYTES else f"byte {offset}",
-                    line if len(line) > limit else content,
-                )
+            offset = _skip_line(stream, start - 1, stop)
+        while stop is None or offset < stop:
+            line = stream.readline(limit + 1)
+            if not line:
+                break
+            content = line.removeprefix(codecs.BOM_UTF8)
+            if content and not content.isspace():
+                place = f"line {number}" if offset < NUMBERED_BYTES else f"byte {offset}"
+                yield place, (line if len(line) > limit else content)
             offset += len(line)
             number += 1
             if not line.endswith(b"\n"):
-                offset += _skip_line(stream, stop and stop - offset)
+                offset = _skip_line(stream, offset, stop)
 
 
-def _skip_line(stream: IO[bytes], most: int | None) -> int:
-    """Pass the rest of a line, or at least `most` bytes of it, and say how many bytes that was."""
-    skipped = 0
-    while (most is None or skipped < most) and (chunk := stream.readline(MEGABYTE)):
-        skipped += len(chunk)
-        if chunk.endswith(b"\n"):
+def _skip_line(stream: IO[bytes], offset: int, stop: int | None) -> int:
+    """Pass the rest of the line at `offset`, or enough of it to reach `stop`, and return the new offset."""
+    while stop is None or offset < stop:
+        chunk = stream.readline(MEGABYTE)
+        offset += len(chunk)
+        if not chunk or chunk.endswith(b"\n"):
             break
-    return skipped
+    return offset

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from html.entities import name2codepoint
 from typing import Any
 
-from lxml import etree
-
 from xllexeme.archive.entries import Entry
 from xllexeme.archive.io.streams import decode
 from xllexeme.archive.options import is_utf8
@@ -20,7 +18,9 @@ _ENTITY = re.compile(rb"&(\w+);")
 
 
 def parse(entry: Entry, path: str | None = None) -> Element:
-    """The root of the entry's file, or of one of its pages. A file's own encoding outranks --encoding."""
+    """Return the root of the entry's file, or of one of its pages. A declaration outranks --encoding."""
+    from lxml import etree
+
     data = entry.read(path).lstrip()
     if not data:
         raise Unreadable("empty", "is empty")
@@ -28,7 +28,8 @@ def parse(entry: Entry, path: str | None = None) -> Element:
         raise too_large(entry.options.max_document_bytes)
     encoding = None
     if not is_utf8(entry.options.encoding) and not _DECLARES_ENCODING.match(data):
-        data, encoding = decode(data, entry.options.encoding).encode(), "utf-8"
+        data = decode(data, entry.options.encoding).encode()
+        encoding = "utf-8"
     if b"<!DOCTYPE" in data[:4096]:
         data = _with_standard_entities(data)
     # Leave collect_ids on: turning it off makes libxml2 load an external DTD despite load_dtd.
@@ -60,14 +61,15 @@ def _with_standard_entities(data: bytes) -> bytes:
 
 
 def name_of(element: Element) -> str:
-    """The tag without its namespace, which differs between versions of one format."""
+    """Return the tag without its namespace, which differs between versions of one format."""
     return str(element.tag).rpartition("}")[2]
 
 
 def each(element: Element, *names: str) -> Iterator[Element]:
-    """The descendants that have one of these names, in document order."""
+    """Return the descendants that have one of these names, in document order."""
     return element.iterdescendants(*(f"{{*}}{name}" for name in names))
 
 
 def text_of(element: Element | None) -> str:
+    """Return all text within an element, with its white space collapsed."""
     return "" if element is None else " ".join("".join(element.itertext()).split())

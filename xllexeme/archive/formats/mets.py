@@ -3,21 +3,32 @@
 from collections import defaultdict
 from collections.abc import Generator, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from xllexeme.archive.documents import Rejection
 from xllexeme.archive.entries import Entry, Found
-from xllexeme.archive.formats import alto, mods, ocr, page, tei
+from xllexeme.archive.formats import alto, mods, ocr, page_xml, tei
 from xllexeme.archive.formats.markup import Element, each, name_of, parse
 from xllexeme.archive.listing.layouts import resolve_link
 from xllexeme.archive.problems import rejection
 
-PAGE_READERS = {"alto": alto.read_page, "PcGts": page.read_page}
+PAGE_READERS = {"alto": alto.read_page, "PcGts": page_xml.read_page}
 _XLINK = "{http://www.w3.org/1999/xlink}"
 _ARTICLES = ("article", "advert", "advertisement", "obituary", "death_notice", "letter", "chapter")
 _RUNNING_HEAD_WORDS = 10
 
 
+class _NumberedPage(NamedTuple):
+    number: str
+    content: ocr.Page
+
+
+# An issue's pages, by the ids of their files.
+_Pages = dict[str, _NumberedPage]
+
+
 def read(entry: Entry, root: Element) -> Iterator[Found]:
+    """Yield an issue's articles, and then what is left of its pages."""
     pages = yield from _read_pages(entry, root)
     if not pages:
         return
@@ -27,10 +38,10 @@ def read(entry: Entry, root: Element) -> Iterator[Found]:
     for count, article in enumerate(_articles(root), 1):
         header = mods.describe_article(article, descriptions, issue)
         words, first_page = areas.take(article)
-        header |= {"page": first_page} if first_page else {}
-        yield ocr.document(
-            entry, words, article.get("ID") or f"article {count}", header=header, unit=entry.path
-        )
+        if first_page:
+            header["page"] = first_page
+        place = article.get("ID") or f"article {count}"
+        yield ocr.document(entry, words, place, header=header, unit=entry.path)
     # What no article claims is kept too, a document for each page, unless it is just a running head.
     for file, (number, content) in pages.items():
         rest = [word for index, word in enumerate(content.words) if index not in areas.taken[file]]
@@ -40,8 +51,8 @@ def read(entry: Entry, root: Element) -> Iterator[Found]:
             )
 
 
-def _read_pages(entry: Entry, root: Element) -> Generator[Found, None, dict[str, tuple[str, ocr.Page]]]:
-    """The number and content of each page, by file id. Yields a rejection for each page that fails."""
+def _read_pages(entry: Entry, root: Element) -> Generator[Found, None, _Pages]:
+    """Return the pages. On the way, yield a rejection for each that fails, and any linked TEI text."""
     known = {path.lower(): path for path in entry.pages}
     sheets = [div for div in each(root, "div") if div.get("TYPE", "").lower().endswith("page")]
     numbers = {
@@ -49,7 +60,7 @@ def _read_pages(entry: Entry, root: Element) -> Generator[Found, None, dict[str,
         for number, sheet in enumerate(sheets, 1)
         for pointer in each(sheet, "fptr", "area")
     }
-    pages: dict[str, tuple[str, ocr.Page]] = {}
+    pages: _Pages = {}
     done: set[str] = set()
     for file in each(root, "file"):
         link = next((place.get(f"{_XLINK}href", "") for place in each(file, "FLocat")), "")
@@ -65,8 +76,10 @@ def _read_pages(entry: Entry, root: Element) -> Generator[Found, None, dict[str,
         try:
             content = parse(entry, path)
             if reader := PAGE_READERS.get(name_of(content)):
-                pages[file.get("ID")] = number, (found := reader(content, entry.options.min_ocr_confidence))
-                done |= {number} if found.words else set()
+                page = reader(content, entry.options.min_ocr_confidence)
+                pages[file.get("ID")] = _NumberedPage(number, page)
+                if page.words:
+                    done.add(number)
             elif name_of(content) in tei.ROOTS:
                 yield from tei.read(replace(entry, path=path), content)
         except Exception as error:
@@ -77,7 +90,7 @@ def _read_pages(entry: Entry, root: Element) -> Generator[Found, None, dict[str,
 
 
 def _articles(element: Element) -> Iterator[Element]:
-    """The outermost divisions that are articles."""
+    """Yield the outermost divisions that are articles."""
     for child in element.iterchildren("{*}structMap", "{*}div"):
         if child.get("TYPE", "").lower() in _ARTICLES:
             yield child
@@ -86,29 +99,28 @@ def _articles(element: Element) -> Iterator[Element]:
 
 
 class _Areas:
-    """Hands each word of the pages to the first article that points at it."""
+    """The areas hand each word of the pages to the first article that points at it."""
 
-    def __init__(self, root: Element, pages: dict[str, tuple[str, ocr.Page]]) -> None:
+    def __init__(self, root: Element, pages: _Pages) -> None:
         self.pages = pages
         self.taken: dict[str, set[int]] = defaultdict(set)
         self.divisions = {div.get("ID"): div for div in each(root, "div")}
         self.links: dict[str, list[str]] = defaultdict(list)
         for link in each(root, "smLink"):
-            self.links[link.get(f"{_XLINK}from", "").lstrip("#")].append(
-                link.get(f"{_XLINK}to", "").lstrip("#")
-            )
+            self.links[_linked_id(link, "from")].append(_linked_id(link, "to"))
         for group in each(root, "smLinkGrp"):
-            names = [link.get(f"{_XLINK}href", "").lstrip("#") for link in each(group, "smLocatorLink")]
+            names = [_linked_id(link, "href") for link in each(group, "smLocatorLink")]
             self.links[names[0] if names else ""] += names[1:]
 
     def take(self, article: Element) -> tuple[list[ocr.Word], str]:
-        """An article's words, and the number of the page on which it starts."""
+        """Return an article's words, and the number of the page on which it starts."""
         linked = (name for div in article.iter("{*}div") for name in self.links.get(div.get("ID"), ()))
         words: list[ocr.Word] = []
         first_page = ""
         for division in (article, *(self.divisions[name] for name in linked if name in self.divisions)):
             for area in each(division, "area", "fptr"):
-                if (file := area.get("FILEID")) in self.pages and not len(area):
+                file = area.get("FILEID")
+                if file in self.pages and len(area) == 0:
                     number, content = self.pages[file]
                     indexes = [index for index in _span(area, content) if index not in self.taken[file]]
                     self.taken[file].update(indexes)
@@ -122,5 +134,13 @@ def _span(area: Element, content: ocr.Page) -> range:
     if begin is None:
         # A rectangle on the page says nothing of which words it holds.
         return range(0 if area.get("COORDS") else len(content.words))
-    first, last = content.spans.get(begin), content.spans.get(area.get("END", begin))
-    return range(first[0], last[1]) if first and last else range(0)
+    end = area.get("END", begin)
+    if begin not in content.spans or end not in content.spans:
+        return range(0)
+    start, _ = content.spans[begin]
+    _, stop = content.spans[end]
+    return range(start, stop)
+
+
+def _linked_id(link: Element, attribute: str) -> str:
+    return link.get(f"{_XLINK}{attribute}", "").lstrip("#")

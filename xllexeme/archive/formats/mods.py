@@ -3,8 +3,8 @@
 import math
 
 from xllexeme.archive.formats.markup import Element, each, name_of, text_of
-from xllexeme.archive.metadata.catalog import Fields
 from xllexeme.archive.metadata.dates import parse_date
+from xllexeme.archive.metadata.fields import Fields
 
 _NAMES = {
     "title": "title",
@@ -18,9 +18,9 @@ _DATES = ("dateIssued", "dateCreated", "issued", "date")
 
 
 def describe_issue(root: Element, descriptions: dict[str, Element]) -> Fields:
-    """The fields of the outermost divisions. An issue's own date outranks that of its newspaper's run."""
-    tops = root.xpath("*[local-name()='structMap']/*/descendant-or-self::*[@DMDID][position() <= 3]")
-    issues = [div for div in tops if div.get("TYPE", "").lower().endswith(("issue", "volume"))]
+    """Return the fields of the outermost divisions. An issue's date outranks its newspaper's run."""
+    outermost = root.xpath("*[local-name()='structMap']/*/descendant-or-self::*[@DMDID][position() <= 3]")
+    issues = [div for div in outermost if div.get("TYPE", "").lower().endswith(("issue", "volume"))]
     fields: Fields = {}
     for division in reversed(issues):
         fields = _describe(division, descriptions) | fields
@@ -35,6 +35,7 @@ def describe_issue(root: Element, descriptions: dict[str, Element]) -> Fields:
 
 
 def describe_article(article: Element, descriptions: dict[str, Element], issue: Fields) -> Fields:
+    """Return an article's type, title and description, over the fields of its issue."""
     fields = {"type": article.get("TYPE").lower()}
     if label := article.get("LABEL"):
         fields["title"] = label
@@ -54,7 +55,10 @@ def _describe(division: Element, descriptions: dict[str, Element]) -> Fields:
 
 def _length_in_years(value: str) -> float:
     date = parse_date(value)
-    return date.last_year - date.first_year - len(date.label) / 100 if date else math.inf
+    if date is None:
+        return math.inf
+    # Within one year, the longer label is the more exact.
+    return date.last_year - date.first_year - len(date.label) / 100
 
 
 def _fields(section: Element) -> Fields:

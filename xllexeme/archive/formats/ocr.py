@@ -15,7 +15,7 @@ _RUNS_ON = re.compile(r"\n\n(?<=[\w,;]\n\n)(?=[a-zß-ÿſ])")
 
 @dataclass(slots=True)
 class Word:
-    """A word, or a whole line where the file marks no words, with the space that follows it."""
+    """A word, or a whole line where the file marks no words, is held with the space that follows it."""
 
     text: str
     confidence: float | None
@@ -25,14 +25,14 @@ class Word:
 
 @dataclass
 class Page:
-    """`spans` gives the range of `words` within each element that has an id."""
+    """A page has words in reading order. `spans` gives their range within each element that has an id."""
 
     words: list[Word] = field(default_factory=list)
     spans: dict[str, tuple[int, int]] = field(default_factory=dict)
 
 
 def confidence_of(value: str | None) -> float | None:
-    """From 0 to 1, though some programs write per cent."""
+    """Return a confidence from 0 to 1, though some programs write per cent."""
     if not value:
         return None
     number = float(value.replace(",", "."))
@@ -40,34 +40,46 @@ def confidence_of(value: str | None) -> float | None:
 
 
 def mean_confidence(words: list[Word]) -> float | None:
+    """Return the mean over the words that state a confidence, or None if none does."""
     known = [word.confidence for word in words if word.confidence is not None]
     return sum(known) / len(known) if known else None
 
 
 def end_line(line: list[Word], least_confidence: float) -> None:
-    """Whole lines are kept or dropped, since a sentence with words missing is a false context."""
+    """Keep or drop a whole line, since a sentence with words missing is a false context."""
     if line[-1].text.endswith(("-", *_BREAKS)):
         line[-1].after = "\n"
-    if least_confidence and (mean := mean_confidence(line)) is not None and mean < least_confidence:
+    confidence = mean_confidence(line) if least_confidence else None
+    if confidence is not None and confidence < least_confidence:
         for word in line:
             word.kept = False
 
 
+def end_block(words: list[Word], start: int) -> None:
+    """End the paragraph that began at word number `start`, unless its last word is broken."""
+    if len(words) > start and words[-1].after == " ":
+        words[-1].after = "\n\n"
+
+
 def _joint(match: re.Match[str]) -> str:
-    """Nothing within a word; a hyphen in "Staats-Anzeiger" and in "Kriegs- und Friedenszeiten"."""
+    """Return nothing within a word, and a hyphen in "Staats-Anzeiger" or "Kriegs- und Friedenszeiten"."""
     if match[1] in _CONJUNCTIONS:
         return "- "
     return "-" if match[1].istitle() or match[1].isdigit() else ""
 
 
 def document(entry: Entry, words: list[Word], place: str = "", **details: Any) -> Found:
-    text = "".join(
-        [
-            (word.text + word.after if word.text else word.after.strip(" ")) if word.kept else "\0"
-            for word in words
-        ]
-    )
-    text = _BROKEN.sub(_joint, _RUNS_ON.sub(" ", text))
+    """Return the words as a document with their mean confidence. `details` go to `Entry.document`."""
+    parts = []
+    for word in words:
+        if not word.kept:
+            parts.append("\0")
+        elif word.text:
+            parts.append(word.text + word.after)
+        else:
+            parts.append(word.after.strip(" "))
+    text = _RUNS_ON.sub(" ", "".join(parts))
+    text = _BROKEN.sub(_joint, text)
     # What was dropped leaves a paragraph break, so that no sentence runs across it.
     text = re.sub("\0+", "\n\n", text).strip()
     if not text and not all(word.kept for word in words):

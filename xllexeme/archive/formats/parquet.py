@@ -1,56 +1,73 @@
-"""Parquet: one document a row, readable by row groups."""
+"""Parquet: one document a row, readable by row groups. Arrow is imported late, since listing needs none."""
 
 from collections.abc import Iterator
-from typing import IO
-
-import pyarrow as pa
-import pyarrow.parquet as pq
+from typing import TYPE_CHECKING
 
 from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.formats import records
+from xllexeme.archive.formats.cutting import LargeFile, Range, by_parts
 from xllexeme.archive.io.streams import seekable
 from xllexeme.archive.metadata.fields import roles
 from xllexeme.archive.options import MEGABYTE
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
 
 _BATCH_BYTES = 4 * MEGABYTE
 _BATCH_ROWS = 64
 
 
-def part_sizes(stream: IO[bytes]) -> list[int]:
-    """The unpacked size of each row group."""
-    metadata = pq.read_metadata(stream)
-    return [metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups)]
+def cut(file: LargeFile) -> list[Range]:
+    """Return ranges of row groups."""
+    import pyarrow.parquet as pq
+
+    with file.open() as stream:
+        metadata = pq.read_metadata(stream)
+    sizes = [metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups)]
+    return by_parts(sizes, file.piece_bytes)
 
 
 def read(entry: Entry) -> Iterator[Found]:
+    """Yield a document or a rejection for each row in the entry's range of row groups."""
+    import pyarrow.parquet as pq
+
     with entry.open() as packed, seekable(packed) as stream:
         file = pq.ParquetFile(stream, buffer_size=MEGABYTE, pre_buffer=False)
-        groups = [file.metadata.row_group(group) for group in range(file.num_row_groups)]
-        number = sum(group.num_rows for group in groups[: entry.start])
-        for index in range(len(groups))[entry.start : entry.stop]:
-            entry.meter.add(groups[index].total_byte_size)
-            size = _BATCH_BYTES * groups[index].num_rows // max(groups[index].total_byte_size, 1)
-            for batch in file.iter_batches(max(1, min(size, _BATCH_ROWS)), [index], use_threads=False):
-                # A value that is stored once may stand in every row, which the declared size does not show.
-                entry.meter.add(max(0, batch.nbytes - _BATCH_BYTES))
-                for record in _readable(entry, batch).to_pylist():
-                    fields = records.flatten(record)
-                    found = roles(fields, entry.options)
-                    if not found.text and not number:
-                        raise records.no_text_field(fields)
-                    number += 1
-                    yield records.document(entry, fields, f"row {number}", not found.date)
+        groups = range(file.num_row_groups)
+        number = sum(file.metadata.row_group(group).num_rows for group in groups[: entry.start])
+        for group in groups[entry.start : entry.stop]:
+            for fields in _rows(entry, file, group):
+                found = roles(fields, entry.options)
+                if not found.text and not number:
+                    raise records.no_text_field(fields)
+                number += 1
+                yield records.document(entry, fields, f"row {number}", use_path=not found.date)
 
 
-def _readable(entry: Entry, batch: pa.RecordBatch) -> pa.RecordBatch:
-    """Dates as text, since Python's own stop at the year 1; without images and embeddings."""
+def _rows(entry: Entry, file: "pq.ParquetFile", group: int) -> Iterator[dict[str, str]]:
+    declared = file.metadata.row_group(group)
+    entry.meter.add(declared.total_byte_size)
+    rows_that_fit = _BATCH_BYTES * declared.num_rows // max(declared.total_byte_size, 1)
+    batch_rows = max(1, min(rows_that_fit, _BATCH_ROWS))
+    for batch in file.iter_batches(batch_rows, [group], use_threads=False):
+        # A value that is stored once may stand in every row, which the declared size does not show.
+        entry.meter.add(max(0, batch.nbytes - _BATCH_BYTES))
+        yield from map(records.flatten, _readable(entry, batch).to_pylist())
+
+
+def _readable(entry: Entry, batch: "pa.RecordBatch") -> "pa.RecordBatch":
+    """Drop images and embeddings, and turn dates into text, since Python's own stop at the year 1."""
+    import pyarrow as pa
+
     texts = roles(batch.schema.names, entry.options).text
     columns = {}
     for name, column in zip(batch.schema.names, batch.columns, strict=True):
         kind = column.type
         is_bytes = pa.types.is_binary(kind) or pa.types.is_large_binary(kind)
+        is_embedding = kind.num_fields == 1 and pa.types.is_floating(kind.field(0).type)
         if pa.types.is_timestamp(kind) or pa.types.is_date(kind) or (is_bytes and name in texts):
             columns[name] = column.cast(pa.large_string())
-        elif not is_bytes and not (kind.num_fields == 1 and pa.types.is_floating(kind.field(0).type)):
+        elif not is_bytes and not is_embedding:
             columns[name] = column
     return pa.RecordBatch.from_pydict(columns)

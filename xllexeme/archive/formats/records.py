@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from xllexeme.archive.entries import Entry, Found
-from xllexeme.archive.metadata.fields import as_string, roles
+from xllexeme.archive.io.cells import as_string
+from xllexeme.archive.metadata.fields import roles
 from xllexeme.archive.problems import Unreadable, rejection
 from xllexeme.common.hashing import hash_text
 
@@ -14,7 +15,10 @@ _PROSE_WORDS = 20
 
 
 def flatten(record: Mapping[str, Any], prefix: str = "", depth: int = 0) -> dict[str, str]:
-    """Lower-cased names and string values. `a.b` names a nested field; those of `metadata` keep their own."""
+    """Return a record's values as strings, under lower-cased names.
+
+    `a.b` names a nested field. Those within `metadata` or `meta` keep their own names.
+    """
     fields: dict[str, str] = {}
     for key, value in record.items():
         name = prefix + key.strip().lower()
@@ -37,7 +41,10 @@ def hash_record(fields: Mapping[str, str]) -> int:
 
 
 def document(entry: Entry, fields: dict[str, str], place: str, use_path: bool) -> Found:
-    """`use_path` is false where other records have dates: export-2023.jsonl must not date the odd one out."""
+    """Return a record as a document, taking its text and id out of `fields`.
+
+    `use_path` is false where other records have dates: export-2023.jsonl must not date the odd one out.
+    """
     found = roles(fields, entry.options)
     record = hash_record(fields)
     if not found.text:
@@ -49,6 +56,7 @@ def document(entry: Entry, fields: dict[str, str], place: str, use_path: bool) -
 
 
 def no_text_field(names: Iterable[str]) -> Unreadable:
+    """Return the fault of a record that has these fields, none of which is known to hold its text."""
     return Unreadable(
         "no_text_field",
         f"has no text field among {', '.join(names)[:200]}: name it with --text-field, "
@@ -57,13 +65,10 @@ def no_text_field(names: Iterable[str]) -> Unreadable:
 
 
 def may_hold_documents(entry: Entry, sample: list[dict[str, str]]) -> bool:
-    """Whether records without a text field have dates or prose. Other tables are lists, not documents."""
-    return any(
-        roles(fields, entry.options).date
-        or any(
-            sum(map(str.isalpha, value.split())) >= _PROSE_WORDS
-            for name, value in fields.items()
-            if name != "comment"
-        )
-        for fields in sample
-    )
+    """Return whether records without a text field have dates or prose. Other tables are mere lists."""
+    return any(roles(fields, entry.options).date or _has_prose(fields) for fields in sample)
+
+
+def _has_prose(fields: dict[str, str]) -> bool:
+    values = (value for name, value in fields.items() if name != "comment")
+    return any(sum(map(str.isalpha, value.split())) >= _PROSE_WORDS for value in values)

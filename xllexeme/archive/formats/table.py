@@ -17,6 +17,7 @@ _PART_OF_SPEECH = re.compile(r"_(?:nn|vb|jj|rb)$")
 
 
 def read(entry: Entry) -> Iterator[Found]:
+    """Yield a document or a rejection for each row, or nothing if the table is a mere list."""
     options = entry.options
     with entry.open() as stream:
         columns, rows = parse_table(
@@ -29,7 +30,8 @@ def read(entry: Entry) -> Iterator[Found]:
                 raise records.no_text_field(columns)
             return
         spans = matching(columns, (), WUG_SPAN)
-        if is_wug := bool(spans) and {"context", "lemma"} <= set(columns):
+        is_wug = bool(spans) and {"context", "lemma"} <= set(columns)
+        if is_wug:
             columns[columns.index(spans[0])] = WUG_SPAN
         # Rows are counted from the header, so that titles and empty rows do not rename documents.
         number = 0
@@ -40,7 +42,7 @@ def read(entry: Entry) -> Iterator[Found]:
             elif is_wug:
                 yield _usage(entry, fields, f"row {number}")
             else:
-                yield records.document(entry, fields, f"row {number}", not found.date)
+                yield records.document(entry, fields, f"row {number}", use_path=not found.date)
         if not number:
             yield entry.reject("empty", "has no rows")
 
@@ -58,16 +60,17 @@ def _usage(entry: Entry, fields: dict[str, str], place: str) -> Found:
     }
     # A range here is the usage's whole period, which other WUG data sets give as its first year.
     date = None if entry.options.date_field else parse_date(metadata.get("date", ""))
+    if date:
+        date = Date(date.label, date.first_year, date.first_year)
+    lemma = _PART_OF_SPEECH.sub("", metadata.get("lemma", ""))
     return entry.document(
         text,
         metadata,
         id=metadata.pop("identifier", ""),
         place=place,
-        date=date and Date(date.label, date.first_year, date.first_year),
+        date=date,
         use_path=False,
         record=records.hash_record(fields),
         sentences=[(0, len(text))],
-        tokens=[
-            Token(start, end, _PART_OF_SPEECH.sub("", metadata.get("lemma", "")), metadata.get("pos", ""))
-        ],
+        tokens=[Token(start, end, lemma, metadata.get("pos", ""))],
     )

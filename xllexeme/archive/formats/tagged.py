@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from xllexeme.archive.documents import Document
 from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.formats.builder import Builder
-from xllexeme.archive.metadata.catalog import Fields
+from xllexeme.archive.metadata.fields import Fields
 
 # A longer document is passed on in parts of one unit, since a word costs far more memory than its letters.
 PART_WORDS = 250_000
 
 
 class Gatherer:
-    """The document being read. `close` gives it up and starts the next."""
+    """A gatherer holds the document being read. `close` gives it up and starts the next."""
 
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
@@ -27,6 +27,7 @@ class Gatherer:
         self._part = 1
 
     def is_full(self, slack: int = 1) -> bool:
+        """Return whether it is time to end a part. `slack` allows more words while a sentence is open."""
         builder = self.builder
         return (
             len(builder.tokens) >= PART_WORDS * slack
@@ -34,7 +35,8 @@ class Gatherer:
         )
 
     def close(self, continues: bool = False) -> Iterator[Found]:
-        text, sentences, tokens = self.builder.finish(self.has_sentences)
+        """Yield the document, if there is one, and start another or, if it `continues`, its next part."""
+        text = self.builder.finish()
         place = f"document {self._number}" if self.is_declared or self._number > 1 else ""
         if self.problem:
             yield self.entry.reject("bad_row", self.problem, self.id)
@@ -45,20 +47,26 @@ class Gatherer:
                 place=place,
                 header=self.fields,
                 unit=f"{self.entry.path}#{self._number}" if continues or self._part > 1 else None,
-                sentences=sentences,
-                tokens=tokens,
+                sentences=self.builder.sentences if self.has_sentences else None,
+                tokens=self.builder.tokens if self.builder.has_lemmas else None,
             )
             if self._part > 1 and isinstance(found, Document):
                 found.id += f"#part{self._part}"
             yield found
-        was_cut = self._part > 1
-        self._part = self._part + 1 if continues else 1
-        if not continues:
-            self._number += bool(text or self.is_declared or self.problem or was_cut)
-            self.id, self.fields, self.is_declared = "", {}, False
-        self.builder, self.problem = Builder(), ""
+        if continues:
+            self._part += 1
+        else:
+            if text or self.is_declared or self.problem or self._part > 1:
+                self._number += 1
+            self._part = 1
+            self.id = ""
+            self.fields = {}
+            self.is_declared = False
+        self.builder = Builder()
+        self.problem = ""
 
     def close_file(self) -> Iterator[Found]:
+        """Yield the last document, or a rejection if the file had none."""
         yield from self.close()
         if self._number == 1:
             yield self.entry.reject("empty", "has no words")

@@ -1,8 +1,10 @@
 """What a TEI header says of its text. The header's own publication and revision dates are never used."""
 
+from collections.abc import Iterable
+
 from xllexeme.archive.formats.markup import Element, each, name_of, text_of
-from xllexeme.archive.metadata.catalog import Fields
 from xllexeme.archive.metadata.dates import parse_date
+from xllexeme.archive.metadata.fields import Fields
 
 XML = "{http://www.w3.org/XML/1998/namespace}"
 _FIELDS = {
@@ -20,45 +22,42 @@ _DATE_PLACES = (
     "{*}teiHeader/{*}fileDesc/{*}sourceDesc",
 )
 _NOT_OF_THE_TEXT = {
-    "author",
-    "editor",
-    "person",
-    "persName",
-    "org",
-    "respStmt",
-    "title",
-    "note",
-    "provenance",
+    *("author", "editor", "person", "persName", "org", "respStmt", "title", "note"),
+    *("provenance", "acquisition", "additional", "seriesStmt", "series", "event"),
 }
-_NOT_OF_THE_TEXT |= {"acquisition", "additional", "seriesStmt", "series", "event"}
 _DIGITAL = ("digit", "electronic", "access", "download", "online")
 
 
 def describe(work: Element) -> Fields:
+    """Return the title, author, genre, language and date of a work, as far as it states them."""
     fields = {name: text_of(work.find(path)) for name, path in _FIELDS.items()}
-    declared = [element.get(f"{XML}lang") for element in (*work.iterfind("{*}text"), work)]
-    used = [language.get("ident") for language in work.iterfind("{*}teiHeader//{*}language")]
-    fields["language"] = next(filter(None, (*declared[:-1], *used, declared[-1])), "")
+    fields["language"] = _language(work)
     fields["date"] = _date(work)
     return {name: value for name, value in fields.items() if value}
 
 
+def _language(work: Element) -> str:
+    of_texts = [text.get(f"{XML}lang") for text in work.iterfind("{*}text")]
+    in_header = [language.get("ident") for language in work.iterfind("{*}teiHeader//{*}language")]
+    of_work = work.get(f"{XML}lang")
+    return next(filter(None, (*of_texts, *in_header, of_work)), "")
+
+
 def _date(work: Element) -> str:
-    """The earliest date in the first place that has one: a first edition, and not its reprint."""
-    places = [
-        [
-            date
-            for place in work.iterfind(path)
-            for date in each(place, "date", "origDate")
-            if _is_of_text(date)
-        ]
-        for path in _DATE_PLACES
-    ]
-    for elements in (*places, work.iterfind("{*}text/{*}front//{*}docDate")):
-        dated = [(date.first_year, value) for value in map(_value, elements) if (date := parse_date(value))]
-        if dated:
-            return min(dated, key=lambda pair: pair[0])[1]
-    return ""
+    """Return the earliest date in the first place that has one: a first edition, and not its reprint."""
+    for path in _DATE_PLACES:
+        dates = (date for place in work.iterfind(path) for date in each(place, "date", "origDate"))
+        if earliest := _earliest(filter(_is_of_text, dates)):
+            return earliest
+    return _earliest(work.iterfind("{*}text/{*}front//{*}docDate"))
+
+
+def _earliest(elements: Iterable[Element]) -> str:
+    first_years = {}
+    for value in map(_value, elements):
+        if date := parse_date(value):
+            first_years[value] = date.first_year
+    return min(first_years, key=lambda value: first_years[value], default="")
 
 
 def _is_of_text(date: Element) -> bool:
@@ -70,7 +69,8 @@ def _is_of_text(date: Element) -> bool:
 
 
 def _value(date: Element) -> str:
-    first, last = date.get("from") or date.get("notBefore"), date.get("to") or date.get("notAfter")
+    first = date.get("from") or date.get("notBefore")
+    last = date.get("to") or date.get("notAfter")
     if first and last and not date.get("when"):
         return f"{first}/{last}"
     return date.get("when") or date.get("when-iso") or date.get("value") or text_of(date)

@@ -10,6 +10,7 @@ from xllexeme.common.hashing import hash_text
 
 
 def read(entry: Entry) -> Iterator[Found]:
+    """Yield the file as one document or, in a SemEval corpus, each line that is not blank."""
     corpus = semeval_corpus(entry.path)
     if not corpus:
         found = entry.document(decode(entry.read(), entry.options.encoding))

@@ -11,6 +11,7 @@ from xllexeme.archive.problems import Unreadable, rejection
 
 
 def read(entry: Entry) -> Iterator[Found]:
+    """Yield the documents of a TEI, METS, ALTO or PAGE file, and reject any other XML."""
     try:
         root = parse(entry)
     except Unreadable as problem:

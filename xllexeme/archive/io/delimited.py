@@ -13,7 +13,7 @@ csv.field_size_limit(2**31 - 1)
 
 
 class Row(NamedTuple):
-    """The cells that start on a line, counted from 1, and why they cannot be trusted, if so."""
+    """A row has the cells that start on a line, counted from 1, and says why if they are in doubt."""
 
     line: int
     cells: list[str]
@@ -21,7 +21,7 @@ class Row(NamedTuple):
 
 
 class _Lines:
-    """Lines that can be put back after a quotation mark turns out not to have opened a field."""
+    """These lines can be put back after a quotation mark turns out not to have opened a field."""
 
     def __init__(self, lines: Iterator[str], limit: int) -> None:
         self.lines = lines
@@ -33,6 +33,16 @@ class _Lines:
     def __iter__(self) -> "_Lines":
         return self
 
+    def next_row(self) -> str:
+        """Return the first line of the next row, or nothing at the end."""
+        return self.waiting.popleft() if self.waiting else next(self.lines, "")
+
+    def restart_with(self, line: str) -> None:
+        """Put a row's first line back for the CSV reader, and count what that takes from here on."""
+        self.waiting.appendleft(line)
+        self.taken = []
+        self.size = 0
+
     def __next__(self) -> str:
         if self.size > self.limit:
             raise csv.Error("no closing quotation mark")
@@ -43,16 +53,15 @@ class _Lines:
 
 
 def split_rows(lines: Iterator[str], separator: str, width: int, start: int, limit: int) -> Iterator[Row]:
-    """Rows of a table that is `width` columns wide. A stray quotation mark never swallows the next rows."""
+    """Yield the rows of a table of `width` columns. A stray quotation mark never swallows later rows."""
     feed = _Lines(lines, limit)
     reader = csv.reader(feed, delimiter=separator, strict=True, skipinitialspace=separator != "\t")
-    while line := (feed.waiting.popleft() if feed.waiting else next(lines, "")):
+    while line := feed.next_row():
         if '"' not in line:
             yield Row(start, _split(line, separator))
             start += 1
             continue
-        feed.waiting.appendleft(line)
-        feed.taken, feed.size = [], 0
+        feed.restart_with(line)
         try:
             cells = next(reader)
         except csv.Error:
@@ -69,12 +78,18 @@ def split_rows(lines: Iterator[str], separator: str, width: int, start: int, lim
 
 
 def split_unquoted_rows(lines: Iterator[str], start: int) -> Iterator[Row]:
-    """Tab-separated rows, one a line, whose quotation marks are text unless a spreadsheet doubled them."""
+    """Yield a tab-separated row a line. Quotation marks are text unless a spreadsheet doubled them."""
     for number, line in enumerate(lines, start):
         cells = _split(line, "\t")
         if '""' in line:
-            cells = [c[1:-1].replace('""', '"') if '""' in c and _ESCAPED.fullmatch(c) else c for c in cells]
+            cells = [_unescaped(cell) for cell in cells]
         yield Row(number, cells)
+
+
+def _unescaped(cell: str) -> str:
+    if '""' in cell and _ESCAPED.fullmatch(cell):
+        return cell[1:-1].replace('""', '"')
+    return cell
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -82,7 +97,7 @@ def _split(line: str, separator: str) -> list[str]:
 
 
 def _are_rows(lines: list[str], separator: str, width: int) -> bool:
-    """Whether lines that parse as one quoted row are better explained as several rows."""
+    """Return whether lines that parse as one quoted row are better explained as several rows."""
     others = (_split(line, separator) for line in lines)
     first = next(others)
     if width < 2 or len(first) < width:

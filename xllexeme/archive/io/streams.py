@@ -36,7 +36,7 @@ DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
 
 
 def open_location(location: str) -> IO[bytes]:
-    """A local file or an object in a store, buffered and seekable."""
+    """Open a local file or an object in a store, buffered and seekable."""
     if "://" not in location:
         return open(location, "rb", buffering=BUFFER)
     from xllexeme.common.locations import resolve
@@ -46,7 +46,7 @@ def open_location(location: str) -> IO[bytes]:
 
 
 class Meter:
-    """Counts what one file unpacks to, through all of its layers, against how much of it has been read."""
+    """A meter compares what one file unpacks to, through all its layers, with how much of it was read."""
 
     def __init__(self, ratio: int) -> None:
         self.ratio = ratio
@@ -55,6 +55,7 @@ class Meter:
         self.unpacked = 0
 
     def add(self, size: int) -> None:
+        """Count `size` more unpacked bytes, and refuse the file once it is over the ratio."""
         self.unpacked += size
         if self.packed and not self.packed.closed:
             self.reached = max(self.reached, self.packed.tell())
@@ -64,6 +65,7 @@ class Meter:
             )
 
     def watch(self, stream: IO[bytes]) -> IO[bytes]:
+        """Return a stream that counts what is read through it."""
         return io.BufferedReader(_Metered(stream, self), BUFFER)
 
 
@@ -85,7 +87,7 @@ class _Metered(io.RawIOBase):
 
 @contextmanager
 def seekable(stream: IO[bytes]) -> Iterator[IO[bytes]]:
-    """The stream itself or, if it only runs forwards, a copy in a temporary file."""
+    """Yield the stream itself or, if it only runs forwards, a copy in a temporary file."""
     if stream.seekable():
         yield stream
         return
@@ -96,16 +98,19 @@ def seekable(stream: IO[bytes]) -> Iterator[IO[bytes]]:
 
 
 def read_whole(stream: IO[bytes], limit: int) -> bytes:
+    """Return the rest of a stream, and refuse it as soon as it is over `limit` bytes."""
     chunks = []
     size = 0
     while chunk := stream.read(4 * BUFFER):
         chunks.append(chunk)
-        if (size := size + len(chunk)) > limit:
+        size += len(chunk)
+        if size > limit:
             raise too_large(limit)
     return b"".join(chunks)
 
 
 def decode(data: bytes, encoding: str) -> str:
+    """Return a file's text, and refuse bytes that are plainly in another encoding."""
     text = data.decode(codec(encoding))
     # UTF-16 without a byte-order mark is valid UTF-8, full of NULs.
     if "\0" in text[:2]:
@@ -114,7 +119,7 @@ def decode(data: bytes, encoding: str) -> str:
 
 
 def text_lines(stream: IO[bytes], encoding: str, limit: int) -> Iterator[str]:
-    """Decoded lines, each ending in a line feed whatever the file's line ends are."""
+    """Yield decoded lines, each ending in a line feed whatever the file's line ends are."""
     text = io.TextIOWrapper(stream, codec(encoding))
     line = text.readline(limit + 1)
     if "\0" in line[:2]:

@@ -1,16 +1,16 @@
 """Tables as people and spreadsheets save them: any usual separator, titles above the header, empty rows."""
 
 import csv
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
 from typing import IO, NamedTuple
 
+from xllexeme.archive.io.cells import plain
 from xllexeme.archive.io.delimited import Row, split_rows, split_unquoted_rows
+from xllexeme.archive.io.headers import find_header
 from xllexeme.archive.io.streams import open_location, text_lines
 from xllexeme.archive.io.workbooks import WORKBOOKS, read_sheets
-from xllexeme.archive.metadata.fields import plain
 from xllexeme.archive.options import ReadOptions
 from xllexeme.archive.problems import explain
 from xllexeme.common.errors import UserError
@@ -23,7 +23,7 @@ _DEFAULT_LIMIT = ReadOptions().max_document_bytes
 
 
 class Table(NamedTuple):
-    """Lower-cased column names, and the rows below them that are not empty, each with a cell per column."""
+    """A table has lower-cased column names, and rows that are not empty, each with a cell per column."""
 
     columns: list[str]
     rows: Iterator[Row]
@@ -31,7 +31,7 @@ class Table(NamedTuple):
 
 @contextmanager
 def opened(path: str) -> Iterator[IO[bytes]]:
-    """A file that the user named. Whatever goes wrong while it is read becomes a UserError that names it."""
+    """Open a file that the user named. Any fault while it is read becomes a UserError that names it."""
     try:
         with open_location(path) as stream:
             yield stream
@@ -42,13 +42,13 @@ def opened(path: str) -> Iterator[IO[bytes]]:
 
 
 def read_table(path: str, encoding: str = "utf-8", expected: Collection[str] = ()) -> list[dict[str, str]]:
-    """A whole table, by lower-cased column name. `expected` names help to find the header."""
+    """Return a whole table, by lower-cased column name. `expected` names help to find the header."""
     with opened(path) as stream:
         return list(records(parse_table(stream, path, encoding, expected)))
 
 
 def records(table: Table) -> Iterator[dict[str, str]]:
-    """The rows by column name, for tables in which one doubtful row puts the whole in doubt."""
+    """Yield the rows by column name, for tables in which one doubtful row puts the whole in doubt."""
     for row in table.rows:
         if row.problem:
             raise UserError(f"line {row.line}: {row.problem}")
@@ -59,72 +59,71 @@ def parse_table(
     stream: IO[bytes], name: str, encoding: str, expected: Collection[str] = (), limit: int = _DEFAULT_LIMIT
 ) -> Table:
     """Find the header and stream the rows. No row may be longer than `limit` characters."""
-    names = {plain(name) for name in expected}
+    names = set(map(plain, expected))
     if name.lower().endswith(WORKBOOKS):
-        sheets = read_sheets(stream)
-        found = [_find_header(sheet[:_HEAD_LINES], names) for sheet in sheets]
-        if not sheets:
-            return Table([], iter(()))
-        best = max(range(len(sheets)), key=lambda sheet: found[sheet][0][0])
-        top = found[best][1]
-        below = (Row(line, cells) for line, cells in enumerate(sheets[best][top + 1 :], top + 2))
-        return _table(sheets[best][top], below)
-    lines = text_lines(stream, encoding, limit)
+        return _parse_workbook(stream, names)
+    return _parse_delimited(text_lines(stream, encoding, limit), names, limit)
+
+
+def _parse_workbook(stream: IO[bytes], names: set[str]) -> Table:
+    """Return the first of the sheets whose header knows the most names."""
+    sheets = read_sheets(stream)
+    if not sheets:
+        return Table([], iter(()))
+    headers = [find_header(sheet[:_HEAD_LINES], names) for sheet in sheets]
+    best = max(range(len(sheets)), key=lambda sheet: headers[sheet].known_names)
+    header_row = headers[best].row
+    header, *below = sheets[best][header_row:]
+    return _table(header, (Row(line, cells) for line, cells in enumerate(below, header_row + 2)))
+
+
+def _parse_delimited(lines: Iterator[str], names: set[str], limit: int) -> Table:
+    """Return the table as split by the separator that gives the best header."""
     head = _head(lines, limit)
-    splits = {
-        s: [next(csv.reader([line], delimiter=s, skipinitialspace=s != "\t")) for line in head]
-        for s in SEPARATORS
-    }
-    headers = {separator: _find_header(rows, names) for separator, rows in splits.items()}
-    separator = max(SEPARATORS, key=lambda separator: headers[separator][0])
-    top = headers[separator][1]
     if not head:
         return Table([], iter(()))
-    header, rest = splits[separator][top], chain(head[top + 1 :], lines)
-    if separator == "\t" and plain(WUG_SPAN) in map(plain, header) and '"' not in head[top]:
-        return _table(header, split_unquoted_rows(rest, top + 2))
-    # A table of one column has no separator, so its commas are text.
-    return _table(
-        header, split_rows(rest, separator if len(header) > 1 else "\t", len(header), top + 2, limit)
-    )
+    splits = {separator: [_cells(line, separator) for line in head] for separator in SEPARATORS}
+    headers = {separator: find_header(rows, names) for separator, rows in splits.items()}
+    separator = max(SEPARATORS, key=lambda separator: headers[separator].evidence)
+    header_row = headers[separator].row
+    header = splits[separator][header_row]
+    below = chain(head[header_row + 1 :], lines)
+    first_line = header_row + 2
+    if separator == "\t" and plain(WUG_SPAN) in map(plain, header) and '"' not in head[header_row]:
+        return _table(header, split_unquoted_rows(below, first_line))
+    if len(header) <= 1:
+        # A table of one column has no separator, so its commas are text.
+        separator = "\t"
+    return _table(header, split_rows(below, separator, len(header), first_line, limit))
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=separator != "\t"))
 
 
 def _head(lines: Iterator[str], limit: int) -> list[str]:
+    """Take the first lines, as far as they stay within `limit` once split by every separator."""
     head = []
     for line in islice(lines, _HEAD_LINES):
         head.append(line)
-        if (limit := limit - len(line) * len(SEPARATORS)) < 0:
+        limit -= len(line) * len(SEPARATORS)
+        if limit < 0:
             break
     return head
-
-
-def _find_header(rows: list[list[str]], names: set[str]) -> tuple[tuple[int, int, int], int]:
-    """How good the best header is, and its row: the first with known names, else the first of usual width."""
-    widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    known = [_known_names(row, names) for row in rows]
-    usual, times = next(iter(Counter(w for w in widths if w > 1).most_common(1)), (1, 0))
-    if any(known):
-        # Of two rows that know as many names, a narrow one is a title, such as "Date: 3 May".
-        top = max(range(len(rows)), key=lambda row: (known[row], widths[row] >= usual))
-        return (known[top], widths[top], times), top
-    return (0, times, usual), next((row for row, width in enumerate(widths) if width >= usual), 0)
-
-
-def _known_names(row: list[str], names: set[str]) -> int:
-    """Up to two, which make a header. A row with a number in it is data, whatever its other cells say."""
-    cells = {plain(cell) for cell in row if len(cell) < 80}
-    return 0 if any(map(str.isdigit, cells)) else min(len(cells & names), 2)
 
 
 def _table(header: list[str], rows: Iterable[Row]) -> Table:
     columns: dict[str, None] = {}
     for number, cell in enumerate(header, 1):
         name = cell.strip().lower()
-        columns[f"{name or 'column'} {number}" if not name or name in columns else name] = None
+        if not name or name in columns:
+            name = f"{name or 'column'} {number}"
+        columns[name] = None
     return Table(list(columns), _fitted(rows, header))
 
 
 def _fitted(rows: Iterable[Row], header: list[str]) -> Iterator[Row]:
+    """Yield the rows padded or cut to the header's width, without empty rows and repeated headers."""
     width = len(header)
     for row in rows:
         line, cells, problem = row

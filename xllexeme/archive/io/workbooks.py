@@ -4,7 +4,9 @@ import io
 import zipfile
 from typing import IO
 
-from xllexeme.archive.metadata.fields import as_string
+from python_calamine import CalamineWorkbook
+
+from xllexeme.archive.io.cells import as_string
 from xllexeme.archive.options import MEGABYTE
 from xllexeme.archive.problems import Unreadable
 
@@ -15,9 +17,7 @@ _MOST_CELLS = 20_000_000
 
 
 def read_sheets(stream: IO[bytes]) -> list[list[list[str]]]:
-    """The rows of each sheet that has any."""
-    from python_calamine import CalamineWorkbook
-
+    """Return the rows of each sheet that has any."""
     data = stream.read(_LARGEST + 1)
     if len(data) > _LARGEST or _unpacked_size(data) > _LARGEST:
         raise Unreadable("too_large", f"is a workbook of over {_LARGEST >> 20} MB unpacked: save it as CSV")

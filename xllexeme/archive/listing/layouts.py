@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable
 from urllib.parse import unquote
 
 from xllexeme.archive.documents import Document, Rejection
-from xllexeme.archive.io.kinds import without_extensions
+from xllexeme.archive.io.file_names import without_compression
 
 _SEMEVAL = re.compile(
     r"(?:^|/)corpus([12])/(?:(?:lemma|token)/[^/]+|corpus\1\.txt[^/]*|[a-z]+[12]?[ab]?\.txt\.gz)$", re.I
@@ -24,13 +24,13 @@ _MOST_ODD_NAMES = 4
 
 
 def semeval_corpus(path: str) -> int | None:
-    """1 or 2, for a file of one of the two SemEval corpora."""
+    """Return 1 or 2 for a file of one of the two SemEval corpora, and otherwise None."""
     match = _SEMEVAL.search(path)
     return int(match[1]) if match else None
 
 
 def semeval_extras(paths: Collection[str]) -> set[str]:
-    """Beside SemEval corpora: the target words, the answers, and lemmatised copies of the same sentences."""
+    """Return the files beside SemEval corpora: word lists, answers, and lemmatised copies."""
     corpora = [path for path in paths if "orpus" in path and semeval_corpus(path)]
     if not corpora:
         return set()
@@ -42,17 +42,18 @@ def semeval_extras(paths: Collection[str]) -> set[str]:
 def as_page(found: Document | Rejection, path: str) -> Document | Rejection:
     """Give a page its unit: the files of the same date whose paths differ only in the last number."""
     if isinstance(found, Document):
-        found.unit = f"{_PAGE_NUMBER.sub('', without_extensions(path))}*{found.date.label}"
+        stem = without_compression(path).rpartition(".")[0]
+        found.unit = f"{_PAGE_NUMBER.sub('', stem)}*{found.date.label}"
     return found
 
 
 def is_page(path: str) -> bool:
-    """Whether a text file's name says that it is one page of a work."""
+    """Return whether a text file's name says that it is one page of a work."""
     return _NAMED_PAGE.search(path) is not None
 
 
 def mets_pages(xml_paths: Collection[str], read: Callable[[str], bytes]) -> dict[str, list[str]]:
-    """For each METS file among `xml_paths`, those of the others that it links to."""
+    """Return, for each METS file among `xml_paths`, those of the others that it links to."""
     known = {path.lower(): path for path in xml_paths}
     issues = {}
     for path in _mets_candidates(xml_paths):
@@ -61,19 +62,22 @@ def mets_pages(xml_paths: Collection[str], read: Callable[[str], bytes]) -> dict
         except Exception:  # Its reader will name the fault, and its pages are read on their own.
             continue
         if _METS_ROOT.search(data, 0, 4096):
-            links = (
-                html.unescape(link.decode(errors="replace"))
-                for link in _LINK.findall(data)
-                if link[:1] != b"#"
-            )
-            issues[path] = list(
-                dict.fromkeys(filter(None, (resolve_link(path, link, known) for link in links)))
-            )
+            issues[path] = _linked_files(path, data, known)
     return {path: [page for page in pages if page not in issues] for path, pages in issues.items()}
 
 
+def _linked_files(mets: str, data: bytes, known: dict[str, str]) -> list[str]:
+    files = []
+    for link in _LINK.findall(data):
+        if link.startswith(b"#"):
+            continue
+        if file := resolve_link(mets, html.unescape(link.decode(errors="replace")), known):
+            files.append(file)
+    return list(dict.fromkeys(files))
+
+
 def resolve_link(mets: str, link: str, known: dict[str, str]) -> str | None:
-    """The file that a link means, among `known` ones by lower-cased path. Links are never fetched."""
+    """Return the file that a link means, among `known` ones by lower-cased path. Nothing is fetched."""
     folder = posixpath.dirname(mets)
     link = unquote(link).replace("\\", "/").removeprefix("file:").lstrip("/")
     name = posixpath.basename(link)
@@ -85,7 +89,7 @@ def resolve_link(mets: str, link: str, known: dict[str, str]) -> str | None:
 
 
 def _mets_candidates(paths: Iterable[str]) -> list[str]:
-    """Files named as METS or, in a folder with none, the few that are not numbered like the others."""
+    """Return the files named as METS or, in a folder with none, the few not numbered like the rest."""
     folders = defaultdict(list)
     for path in paths:
         folders[path.rpartition("/")[0]].append(path)

@@ -5,32 +5,42 @@ import posixpath
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from xllexeme.archive.documents import Rejection
-from xllexeme.archive.io.kinds import is_hidden, kind_of
+from xllexeme.archive.io.file_names import is_hidden
+from xllexeme.archive.io.kinds import METADATA, kind_of
 from xllexeme.archive.problems import Unreadable, printable, rejection
 from xllexeme.common.errors import UserError, first_line
 
 STORE_MARKER = "xllexeme-store.json"
 
 
+class FileState(NamedTuple):
+    """A file's state is its size in bytes, and a stamp that changes when it is written."""
+
+    size: int
+    stamp: str
+
+
 class Walk:
-    """Gathers `files`, the size and stamp of each by its path under `root`, and names those it cannot."""
+    """A walk gathers `files` by their paths under `root`, and `rejections` for those out of reach."""
 
     def __init__(self, root: str) -> None:
         self.root = root
-        self.files: dict[str, tuple[int, str]] = {}
+        self.files: dict[str, FileState] = {}
         self.rejections: list[Rejection] = []
 
     def kind(self, path: str = "") -> str | None:
-        """What is at a path: "file", "folder" or nothing."""
+        """Return what is at a path: "file", "folder" or None."""
         location = f"{self.root}/{path}" if path else self.root or "/"
-        if "://" not in location:
-            return "folder" if os.path.isdir(location) else "file" if os.path.exists(location) else None
-        with _listing(location) as (filesystem, inner):
-            info = filesystem.get_file_info(inner)
-        return {"File": "file", "Directory": "folder"}.get(info.type.name)
+        if "://" in location:
+            with _listing(location) as (filesystem, inner):
+                info = filesystem.get_file_info(inner)
+            return {"File": "file", "Directory": "folder"}.get(info.type.name)
+        if os.path.isdir(location):
+            return "folder"
+        return "file" if os.path.exists(location) else None
 
     def add(self, path: str = "", recursive: bool = True) -> None:
         """Add a file or a folder's files, if there is one."""
@@ -49,11 +59,13 @@ class Walk:
         if "://" in self.root:
             listed = Walk(self.root)
             listed.add(folder, recursive=False)
-            self.files |= {path: f for path, f in listed.files.items() if kind_of(path).format == "metadata"}
+            for path, state in listed.files.items():
+                if kind_of(path).format == METADATA:
+                    self.files[path] = state
             return
         with suppress(OSError):
             for name in os.listdir(f"{self.root}/{folder}"):
-                if "meta" in name.lower() and kind_of(name).format == "metadata" and not is_hidden(name):
+                if "meta" in name.lower() and kind_of(name).format == METADATA and not is_hidden(name):
                     self.add(posixpath.join(folder, name), recursive=False)
 
     def _add_file(self, path: str, status: os.stat_result) -> None:
@@ -62,7 +74,8 @@ class Walk:
                 rejection(path, Unreadable("bad_name", "its name is not UTF-8: rename it"))
             )
         elif stat.S_ISREG(status.st_mode):
-            self.files[path] = status.st_size, f"{status.st_size}-{status.st_mtime_ns}-{status.st_ctime_ns}"
+            stamp = f"{status.st_size}-{status.st_mtime_ns}-{status.st_ctime_ns}"
+            self.files[path] = FileState(status.st_size, stamp)
 
     def _add_folder(self, prefix: str, recursive: bool, above: set[tuple[int, int]]) -> None:
         try:
@@ -87,15 +100,17 @@ class Walk:
                 continue
             if not stat.S_ISDIR(status.st_mode):
                 self._add_file(prefix + name, status)
+                continue
+            identity = (status.st_dev, status.st_ino)
             # A link to a folder above would never end.
-            elif recursive and (identity := (status.st_dev, status.st_ino)) not in above:
+            if recursive and identity not in above:
                 self._add_folder(f"{prefix}{name}/", True, above | {identity})
 
     def _add_remote(self, path: str, kind: str, recursive: bool) -> None:
         from pyarrow.fs import FileSelector
 
-        with _listing(self.root) as (filesystem, top):
-            inner = f"{top}/{path}".rstrip("/")
+        with _listing(self.root) as (filesystem, root_path):
+            inner = f"{root_path}/{path}".rstrip("/")
             infos = filesystem.get_file_info(
                 [inner] if kind == "file" else FileSelector(inner, recursive=recursive)
             )
@@ -103,13 +118,10 @@ class Walk:
             file.path.removesuffix(STORE_MARKER) for file in infos if file.base_name == STORE_MARKER
         )
         for file in infos:
-            relative = file.path[len(top) :].lstrip("/")
-            if (
-                file.is_file
-                and not file.path.startswith(stores)
-                and not any(map(is_hidden, relative.split("/")))
-            ):
-                self.files[relative] = file.size, f"{file.size}-{file.mtime_ns}"
+            relative = file.path[len(root_path) :].lstrip("/")
+            is_passed_over = file.path.startswith(stores) or any(map(is_hidden, relative.split("/")))
+            if file.is_file and not is_passed_over:
+                self.files[relative] = FileState(file.size, f"{file.size}-{file.mtime_ns}")
 
 
 @contextmanager

@@ -26,6 +26,8 @@ _OPEN_ENDED = re.compile(
 _BEFORE_CHRIST = re.compile(r"(?<![a-z])b\.? ?c\b|bce\b|^-\d{1,4}$")
 _ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:[T ]\d\d:[\d:.+Z-]*)?")
 _EARLY_YEAR = re.compile(r"a\.?d\.? ?(\d\d?)|(\d\d?) ?(?:a\.?d|c\.?e)\.?")  # AD 79
+_SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?e\+?0?\d")  # 1.85e+03
+_NUMBER = re.compile(r"(-?\d+|[12][,. ']\d{3})(?:[.,]0{1,2})?")  # 1,850.00
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/._ 年] ?(\d\d?)(?: ?[-/._ 月] ?(\d\d?))?[.日月z]?")  # 1850/3/7
 _YEAR_LAST = re.compile(r"(?:(\d\d?) ?[-/._ ] ?)?(\d\d?) ?[-/._ ] ?(\d{3,4})\.?")  # 7.3.1850
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t?\d{6}z?)?")  # 18500307
@@ -42,14 +44,14 @@ _DAY = re.compile(r"(?<!\d)\d\d?(?!\d)")
 
 
 def years(first: int, last: int) -> Date | None:
-    """A year or a range of years."""
+    """Return a year or a range of years as a date, or None if it runs backwards or past LAST_YEAR."""
     if not first <= last <= LAST_YEAR:
         return None
     return Date(_iso(first) if first == last else f"{_iso(first)}/{_iso(last)}", first, last)
 
 
 def day(year: int, month: int, day: int = 0) -> Date | None:
-    """A date, given in as much detail as is valid."""
+    """Return a date in as much detail as is valid, or None if not even its year is."""
     if not 0 < year <= LAST_YEAR:
         return None
     label = _iso(year)
@@ -64,7 +66,7 @@ def _iso(year: int) -> str:
 
 @lru_cache(maxsize=1 << 16)
 def parse_date(value: str) -> Date | None:
-    """The date that a field states, or None unless it names a year or a closed range of years."""
+    """Return the date that a field states, or None unless it names a year or a closed range of years."""
     if len(value) > _LONGEST:
         return None
     if iso := _ISO.fullmatch(value):
@@ -74,16 +76,22 @@ def parse_date(value: str) -> Date | None:
         return None
     text = " ".join(_CLOCK.sub(" ", text).split()).strip("[]()'\", ")
     if _BEFORE_CHRIST.search(text):
-        found = [-int(number) for number in re.findall(r"\d+", text)]
-        is_plain = 0 < len(found) < 3 and not re.search(r"\d(?:st|nd|rd|th)|a\.?d\b|\bce\b", text)
-        return years(found[0], found[-1]) if is_plain else None
-    if re.fullmatch(r"\d(?:[.,]\d+)?e\+?0?\d", text):
+        return _before_christ(text)
+    if _SCIENTIFIC.fullmatch(text):
         text = str(float(text.replace(",", ".")))
     if early := _EARLY_YEAR.fullmatch(text):
         return day(int(early[1] or early[2]), 0)
-    if number := re.fullmatch(r"(-?\d+|[12][,. ']\d{3})(?:[.,]0{1,2})?", text):
+    if number := _NUMBER.fullmatch(text):
         return _from_number(re.sub(r"[,. ']", "", number[1]))
     return _from_digits(text) or _from_words(text)
+
+
+def _before_christ(text: str) -> Date | None:
+    found = [-int(number) for number in re.findall(r"\d+", text)]
+    is_century_or_spans_eras = re.search(r"\d(?:st|nd|rd|th)|a\.?d\b|\bce\b", text)
+    if len(found) not in (1, 2) or is_century_or_spans_eras:
+        return None
+    return years(found[0], found[-1])
 
 
 def _from_number(digits: str) -> Date | None:
@@ -126,8 +134,7 @@ def _from_words(text: str) -> Date | None:
     text = re.sub(r"(\d\d)(\d0s?) ?- ?(?=\d0s)", r"\1\2-\1", text)  # 1850s-60s
     found = [int(year) for year in _YEAR.findall(text)]
     if not found:
-        centuries = [int(n) for n in _CENTURY.findall(text)] if _SAYS_CENTURY.search(text) else []
-        return years(centuries[0] * 100 - 100, centuries[-1] * 100 - 1) if centuries else None
+        return _from_centuries(text)
     if max(found) >= 1000 and len(found) > 1 and found[0] != min(found):
         found = [year for year in found if year >= 1000]  # "1850, no. 123"
     if decades := _DECADE.findall(text):
@@ -141,4 +148,12 @@ def _from_words(text: str) -> Date | None:
         days = _DAY.findall(text)
         return day(found[0], months[0], int(days[0]) if len(days) == 1 else 0)
     digits = re.search(r"\d.*\d", text)
-    return (digits and _from_digits(digits[0])) or day(found[0], 0)
+    date = _from_digits(digits[0]) if digits else None
+    return date or day(found[0], 0)
+
+
+def _from_centuries(text: str) -> Date | None:
+    centuries = [int(number) for number in _CENTURY.findall(text)]
+    if not centuries or not _SAYS_CENTURY.search(text):
+        return None
+    return years((centuries[0] - 1) * 100, centuries[-1] * 100 - 1)

@@ -21,19 +21,23 @@ _PRINTING = 1450
 
 
 def date_in_path(path: str) -> Date | None:
-    """The date of the file's name or else of its nearest dated folder. Rival years are refused."""
+    """Return the date of the file's name or else of its nearest dated folder. Rival years are refused."""
     *folders, name = path.lower().split("/")
-    parts = [name.partition(".")[0] if name.count(".") == 1 else name, *reversed(folders)]
-    year_folder = next((int(part) for part in parts[1:] if re.fullmatch(_YEAR, part)), None)
+    if name.count(".") == 1:
+        name = name.partition(".")[0]
+    folders.reverse()
+    year_folder = next((int(folder) for folder in folders if re.fullmatch(_YEAR, folder)), None)
+    # A year before printing counts only if no part of the path has a later one.
     early = None
-    for depth, part in enumerate(parts):
-        counted = _COUNTER.sub(" ", part)
-        if full := _FULL_DATE.search(counted):
+    for depth, part in enumerate([name, *folders]):
+        without_counters = _COUNTER.sub(" ", part)
+        if full := _FULL_DATE.search(without_counters):
             return day(int(full[1]), int(full[3]), int(full[4]))
-        found = {date for text in _YEARS.findall(counted) if (date := parse_date(text) or _first_year(text))}
+        found = _years_in(without_counters)
         likely = {date for date in found if date.last_year >= _PRINTING}
         if not likely:
-            early = early or (found.pop() if len(found) == 1 else None)
+            if early is None and len(found) == 1:
+                early = found.pop()
             continue
         if year_folder and year_folder >= _PRINTING and depth == 0:
             agreed = {date for date in likely if date.first_year <= year_folder <= date.last_year}
@@ -45,9 +49,14 @@ def date_in_path(path: str) -> Date | None:
     return early
 
 
-def _first_year(text: str) -> Date | None:
-    """In 1850-1234 the second number is no year."""
-    return parse_date(text[:4])
+def _years_in(name: str) -> set[Date]:
+    found = set()
+    for text in _YEARS.findall(name):
+        # In 1850-1234 the second number is no year.
+        date = parse_date(text) or parse_date(text[:4])
+        if date:
+            found.add(date)
+    return found
 
 
 def _with_day_folders(date: Date, path: str) -> Date:
