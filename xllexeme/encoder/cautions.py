@@ -1,12 +1,11 @@
 """What is known against using a model on a language."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
 
-if TYPE_CHECKING:
-    from xllexeme.encoder.checkpoint import Checkpoint
+from xllexeme.encoder.model_files import TRAINING_RECORD
 
-# `xllexeme train` leaves this file beside the weights.
-TRAINING_RECORD = "training.json"
 _XL_LEXEME_SHAPE = {"vocab_size": 250004, "num_hidden_layers": 24}
 _LABSE = "sentence-transformers/LaBSE"
 # From its model card, with our codes for Norwegian and Serbo-Croatian.
@@ -19,33 +18,45 @@ xh yi yo zh zu
 _CHECK_FIRST = "check it on annotated words with `xllexeme evaluate` before you trust the ranking"
 
 
-def cautions(checkpoint: "Checkpoint", language: str) -> list[str]:
-    lineage = [checkpoint]
-    while base := lineage[-1].base:
-        lineage.append(base)
-    root, found = lineage[-1], []
-    if not any((model.folder / TRAINING_RECORD).is_file() or _has_markers(model) for model in lineage):
+class Lineage(NamedTuple):
+    """A model's lineage runs from it, through any adapters, to the whole model at the root."""
+
+    name: str
+    # The model's folder, then that of its base, and so on.
+    folders: list[Path]
+    root_name: str
+    read_root_config: Callable[[], dict[str, Any]]
+
+
+def cautions(lineage: Lineage, language: str) -> list[str]:
+    """Return a warning for each known reason to distrust a model's rankings in this language."""
+    found = []
+    if not any(_has_training_record(folder) or _has_markers(folder) for folder in lineage.folders):
         found.append(
-            f"{checkpoint.name} shows no sign of training for word meaning, and such models rank change "
+            f"{lineage.name} shows no sign of training for word meaning, and such models rank change "
             "badly: use --model small, or train it with `xllexeme train`"
         )
-    if language == "la" and _is_xl_lexeme(root):
+    if language == "la" and _is_xl_lexeme(lineage):
         found.append(
             "XL-LEXEME is known to fail on Latin (its paper reports a Spearman correlation of -.06): "
             + _CHECK_FIRST
         )
-    if root.name == _LABSE and language not in _LABSE_LANGUAGES.split():
-        found.append(f"{checkpoint.name} was not trained on the language {language!r}: {_CHECK_FIRST}")
+    if lineage.root_name == _LABSE and language not in _LABSE_LANGUAGES.split():
+        found.append(f"{lineage.name} was not trained on the language {language!r}: {_CHECK_FIRST}")
     return found
 
 
-def _has_markers(checkpoint: "Checkpoint") -> bool:
-    files = (checkpoint.folder / name for name in ("added_tokens.json", "tokenizer.json"))
+def _has_training_record(folder: Path) -> bool:
+    return (folder / TRAINING_RECORD).is_file()
+
+
+def _has_markers(folder: Path) -> bool:
+    files = (folder / name for name in ("added_tokens.json", "tokenizer.json"))
     return any(file.is_file() and b'"</t>"' in file.read_bytes() for file in files)
 
 
-def _is_xl_lexeme(checkpoint: "Checkpoint") -> bool:
-    """By its shape as well as its name, because users keep copies in folders."""
-    shape = _XL_LEXEME_SHAPE.items() <= checkpoint.settings("config.json").items()
-    retrained = (checkpoint.folder / TRAINING_RECORD).is_file()
-    return not retrained and (shape or checkpoint.name.rstrip("/").lower().endswith("xl-lexeme"))
+def _is_xl_lexeme(lineage: Lineage) -> bool:
+    """Know the root by its shape as well as its name, because users keep copies in folders."""
+    has_shape = _XL_LEXEME_SHAPE.items() <= lineage.read_root_config().items()
+    has_name = lineage.root_name.rstrip("/").lower().endswith("xl-lexeme")
+    return (has_shape or has_name) and not _has_training_record(lineage.folders[-1])

@@ -15,7 +15,7 @@ from xllexeme.common.checks import check_text
 from xllexeme.common.errors import UserError
 from xllexeme.encoder.checkpoint import DEFAULT_MAX_TOKENS, DEFAULT_MODEL, Checkpoint
 from xllexeme.encoder.forward import build_forward, first_position
-from xllexeme.encoder.kernels import PRECISIONS, Target, choose_device, choose_precision
+from xllexeme.encoder.kernels import PRECISIONS, Backend, choose_device, choose_precision
 from xllexeme.encoder.loading import load_model, load_tokenizer
 from xllexeme.encoder.pieces import Pieces, Usage, Window
 
@@ -26,7 +26,7 @@ _USAGES_AT_ONCE = 32768
 
 
 class Encoder:
-    """Turns usages, given as (text, start, end) in code points, into vectors."""
+    """An encoder turns usages, given as (text, start, end) in code points, into vectors."""
 
     def __init__(
         self,
@@ -37,7 +37,7 @@ class Encoder:
         precision: str | None = None,
         compiled: bool = False,
     ) -> None:
-        """Takes over a transformers model and tokenizer. Most callers want `load`."""
+        """Take over a transformers model and tokenizer. Most callers want `load`."""
         config = model.config
         positions = getattr(config, "max_position_embeddings", max_tokens) - first_position(config)
         self.pieces = Pieces(tokenizer, min(max_tokens, positions))
@@ -46,7 +46,7 @@ class Encoder:
         self.dimension: int = config.hidden_size
         self.batch_tokens = _CPU_BATCH_TOKENS if self.device.type == "cpu" else _GPU_BATCH_TOKENS
         self.tokens_encoded = 0
-        self._forward = build_forward(model, Target(self.device, PRECISIONS[self.precision], compiled))
+        self._forward = build_forward(model, Backend(self.device, PRECISIONS[self.precision], compiled))
 
     @classmethod
     def load(
@@ -60,16 +60,22 @@ class Encoder:
         checkpoint = Checkpoint.find(model)
         holds_in_bf16 = checkpoint.settings("precision.json").get("bf16", False)
         precision = choose_precision(precision, choose_device(device), holds_in_bf16)
-        parts = load_model(checkpoint), load_tokenizer(checkpoint)
-        return cls(*parts, checkpoint.max_tokens, device, precision, compiled)
+        return cls(
+            load_model(checkpoint),
+            load_tokenizer(checkpoint),
+            checkpoint.max_tokens,
+            device,
+            precision,
+            compiled,
+        )
 
     @property
     def marked(self) -> bool:
-        """Whether each usage takes a pass of its own, as in XL-LEXEME."""
+        """The model is marked if each usage takes a pass of its own, as in XL-LEXEME."""
         return self.pieces.marked
 
     def encode(self, usages: Iterable[Usage]) -> np.ndarray:
-        """One float32 row per usage, in order, not normalised."""
+        """Return one float32 row per usage, in order, not normalised."""
         usages = list(usages)
         for text, _, _ in usages:
             check_text("a usage", text)
@@ -79,7 +85,7 @@ class Encoder:
     def stream(
         self, chunks: Iterable[list[Usage]], on_progress: Callable[[int], None] | None = None
     ) -> Iterator[np.ndarray]:
-        """Each chunk's vectors. `on_progress` gets the number of usages in every batch."""
+        """Yield each chunk's vectors. `on_progress` gets the number of usages in every batch."""
         # The next chunk is tokenised while the model works on this one.
         with ThreadPoolExecutor(1) as tokenising:
             ready = None
@@ -95,12 +101,16 @@ class Encoder:
     def encode_windows(
         self, windows: list[Window], on_progress: Callable[[int], None] | None = None
     ) -> np.ndarray:
-        """The vectors of the windows' pools, in the order of their usage numbers."""
+        """Return the vectors of the windows' pools, in the order of their usage numbers."""
         windows = sorted(windows, key=lambda window: -len(window.ids))
-        ends = np.cumsum([0, *(len(window.ids) for window in windows)])
-        pooled, begin = [], 0
+        tokens_before = np.cumsum([0, *(len(window.ids) for window in windows)])
+        pooled = []
+        begin = 0
         while begin < len(windows):
-            stop = max(int(np.searchsorted(ends, ends[begin] + self.batch_tokens, "right")) - 1, begin + 1)
+            # A batch takes as many windows as fit, and at least one.
+            limit = tokens_before[begin] + self.batch_tokens
+            stop = int(np.searchsorted(tokens_before, limit, "right")) - 1
+            stop = max(stop, begin + 1)
             try:
                 # Results stay on the device, so that it never waits while the next batch is laid out.
                 pooled.append(self._encode_batch(windows[begin:stop]))
@@ -112,7 +122,7 @@ class Encoder:
             begin = stop
             if on_progress:
                 on_progress(len(pooled[-1]))
-        self.tokens_encoded += int(ends[-1])
+        self.tokens_encoded += int(tokens_before[-1])
         order = np.argsort([pool.usage for window in windows for pool in window.pools])
         vectors = torch.cat(pooled).cpu().numpy()[order]
         if not np.isfinite(vectors).all():
@@ -131,7 +141,7 @@ class Encoder:
 
 
 def pool_tokens(hidden: Tensor, windows: list[Window], window_rows: np.ndarray) -> Tensor:
-    """Each pool's mean, window by window. `window_rows` says at which row of `hidden` a window begins."""
+    """Return each pool's mean, window by window. `window_rows` says where in `hidden` each window begins."""
     rows, offsets = _pooled_rows(windows, window_rows, hidden.device)
     return embedding_bag(rows, hidden, offsets, mode="mean")
 
@@ -139,12 +149,14 @@ def pool_tokens(hidden: Tensor, windows: list[Window], window_rows: np.ndarray) 
 def _pooled_rows(
     windows: list[Window], window_rows: np.ndarray, device: torch.device
 ) -> tuple[Tensor, Tensor]:
-    """The rows of all pools one after another, and where among them each pool begins."""
-    placed = zip(windows, window_rows.tolist(), strict=True)
-    pools = [(row + pool.first, pool.stop - pool.first) for window, row in placed for pool in window.pools]
-    firsts, sizes = np.array(pools, np.int64).T
+    """Return the rows of all pools one after another, and where among them each pool begins."""
+    pools = []
+    for window, window_row in zip(windows, window_rows.tolist(), strict=True):
+        for pool in window.pools:
+            pools.append((window_row + pool.first, pool.stop - pool.first))
+    first_rows, sizes = np.array(pools, np.int64).T
     offsets = np.cumsum(sizes) - sizes
-    rows = np.arange(sizes.sum()) + np.repeat(firsts - offsets, sizes)
+    rows = np.arange(sizes.sum()) + np.repeat(first_rows - offsets, sizes)
     return _to_device(rows, device), _to_device(offsets, device)
 
 

@@ -12,9 +12,13 @@ if TYPE_CHECKING:
 
 SAMPLE_SENTENCES = 500
 _SECONDS_TIMED = 0.5
+# Vectors are stored as float16.
+_BYTES_PER_VALUE = 2
 
 
 class Estimate(NamedTuple):
+    """An estimate gives a job's tokens, its time on a kind of device, and its vectors' size in bytes."""
+
     tokens: int
     seconds: float
     size: int
@@ -22,19 +26,28 @@ class Estimate(NamedTuple):
 
 
 def estimate(encoder: "Encoder", sample: Sequence["Usage"], usages: int) -> Estimate:
-    """For so many usages, from a sample that holds all usages of some of their sentences."""
-    counted, began = encoder.tokens_encoded, time.perf_counter()
+    """Return the cost of so many usages, from a sample that holds all usages of some of their sentences."""
+    began = time.perf_counter()
     windows = encoder.pieces.windows(sample)
-    tokenising, lengths = time.perf_counter() - began, np.array([len(window.ids) for window in windows])
-    encoder.encode_windows(windows[:1])
+    tokenising_seconds = time.perf_counter() - began
+    lengths = np.array([len(window.ids) for window in windows])
+
+    tokens_encoded = encoder.tokens_encoded
+    encoder.encode_windows(windows[:1])  # The first call is slow, and is not timed.
     step = max(int(encoder.batch_tokens // lengths.mean()), 1)
-    timed, began = 0, time.perf_counter()
+    timed = 0
+    began = time.perf_counter()
     while timed < len(windows) and time.perf_counter() - began < _SECONDS_TIMED:
         encoder.encode_windows(windows[timed : timed + step])
         timed += step
-    seconds = tokenising + (time.perf_counter() - began) * lengths.sum() / lengths[:timed].sum()
-    encoder.tokens_encoded = counted
+    encoding_seconds = (time.perf_counter() - began) * lengths.sum() / lengths[:timed].sum()
+    # The trial is no part of the job's count.
+    encoder.tokens_encoded = tokens_encoded
+
     scale = usages / len(sample)
     return Estimate(
-        round(lengths.sum() * scale), seconds * scale, usages * encoder.dimension * 2, encoder.device.type
+        tokens=round(lengths.sum() * scale),
+        seconds=(tokenising_seconds + encoding_seconds) * scale,
+        size=usages * encoder.dimension * _BYTES_PER_VALUE,
+        device=encoder.device.type,
     )

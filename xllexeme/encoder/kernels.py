@@ -13,7 +13,7 @@ PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float
 
 
 def choose_device(name: str | None) -> torch.device:
-    """The named device, or else the GPU if there is one."""
+    """Return the named device, or else the GPU if there is one."""
     if name in (None, "auto"):
         name = "cuda" if torch.cuda.is_available() else "cpu"
     try:
@@ -23,7 +23,10 @@ def choose_device(name: str | None) -> torch.device:
 
 
 def choose_precision(name: str | None, device: torch.device, holds_in_bf16: bool = False) -> str:
-    """On a CPU, bf16 is the default only for a model whose word rankings were shown to survive it."""
+    """Return the named precision, or else the device's default.
+
+    On a CPU, that is bf16 only for a model whose word rankings were shown to survive it.
+    """
     if name in (None, "auto"):
         if device.type == "cpu":
             native = torch.cpu._is_avx512_bf16_supported() and _onednn_supports(torch.bfloat16)
@@ -34,37 +37,41 @@ def choose_precision(name: str | None, device: torch.device, holds_in_bf16: bool
     return name
 
 
-class Target(NamedTuple):
-    """Where and how the layers run."""
+class Backend(NamedTuple):
+    """A backend says where and how the layers run."""
 
     device: torch.device
     dtype: torch.dtype
     compiled: bool
 
     @property
-    def stream(self) -> torch.dtype:
-        """On a CPU the sums between the products cost little, so they keep full precision."""
+    def residual_dtype(self) -> torch.dtype:
+        """The type of the sums between products. On a CPU they cost little, and keep full precision."""
         return torch.float32 if self.device.type == "cpu" else self.dtype
 
 
 class Dense:
-    """A linear layer, or several side by side, with an optional GELU."""
+    """A dense layer is a linear layer, or several side by side, with an optional GELU."""
 
-    def __init__(self, layers: list[torch.nn.Linear], target: Target, gelu: bool = False) -> None:
-        device, self._dtype, compiled = target
+    def __init__(self, layers: list[torch.nn.Linear], backend: Backend, gelu: bool = False) -> None:
+        device = backend.device
+        self._dtype = backend.dtype
         self._weight = torch.cat([layer.weight.detach() for layer in layers]).to(device, self._dtype)
         self._bias = torch.cat([layer.bias.detach() for layer in layers]).to(device, self._dtype)
         self._gelu = gelu
         # torch's default on x86 is MKL, which runs at under half of oneDNN's speed on AMD processors.
-        self._onednn = device.type == "cpu" and not compiled and _onednn_supports(self._dtype)
+        self._onednn = device.type == "cpu" and not backend.compiled and _onednn_supports(self._dtype)
         if self._onednn:
             self._weight = torch.ops.mkldnn._reorder_linear_weight(self._weight, 1024)
 
     def __call__(self, rows: Tensor) -> Tensor:
+        """Return the layer's output for each row, in the backend's precision."""
         rows = rows.to(self._dtype)
         if self._onednn:
-            activation, form = ("gelu", "none") if self._gelu else ("none", "")
-            return torch.ops.mkldnn._linear_pointwise(rows, self._weight, self._bias, activation, [], form)
+            activation, approximation = ("gelu", "none") if self._gelu else ("none", "")
+            return torch.ops.mkldnn._linear_pointwise(
+                rows, self._weight, self._bias, activation, [], approximation
+            )
         rows = functional.linear(rows, self._weight, self._bias)
         return functional.gelu(rows) if self._gelu else rows
 

@@ -9,12 +9,12 @@ import transformers
 
 from xllexeme.common.errors import UserError, first_line
 from xllexeme.encoder.adapter import merge_adapter
-from xllexeme.encoder.cautions import TRAINING_RECORD
-from xllexeme.encoder.checkpoint import ADAPTER_SETTINGS, Checkpoint, cannot_load
+from xllexeme.encoder.checkpoint import Checkpoint
+from xllexeme.encoder.model_files import ADAPTER_SETTINGS, TRAINING_RECORD, cannot_load
 
 
 def load_model(checkpoint: Checkpoint) -> Any:
-    """The encoder in fp32, in evaluation mode, with any adapter merged into its weights."""
+    """Return the encoder in fp32, in evaluation mode, with any adapter merged into its weights."""
     if checkpoint.base:
         return _adapted(checkpoint, checkpoint.base)
     with _loading(checkpoint):
@@ -28,6 +28,7 @@ def load_model(checkpoint: Checkpoint) -> Any:
 
 
 def load_tokenizer(checkpoint: Checkpoint) -> Any:
+    """Return a tokenizer that gives character offsets. An adapter without one uses its base's."""
     if checkpoint.base and not any(checkpoint.folder.glob("tokenizer*")):
         return load_tokenizer(checkpoint.base)
     with _loading(checkpoint):
@@ -53,7 +54,8 @@ def _adapted(checkpoint: Checkpoint, base: Checkpoint) -> Any:
     trained_over = checkpoint.settings(TRAINING_RECORD).get("base_weights")
     if trained_over and trained_over != base.weights_digest():
         raise cannot_load(checkpoint.name, f"its base model {base.name} has changed since it was trained")
-    model, settings = load_model(base), checkpoint.settings(ADAPTER_SETTINGS)
+    model = load_model(base)
+    settings = checkpoint.settings(ADAPTER_SETTINGS)
     with _loading(checkpoint):
         if count := checkpoint.recipe.get("layers"):
             keep_layers(model, count)
@@ -63,6 +65,7 @@ def _adapted(checkpoint: Checkpoint, base: Checkpoint) -> Any:
 
 @contextmanager
 def _loading(checkpoint: Checkpoint) -> Iterator[None]:
+    """Silence transformers, and turn whatever goes wrong into an error that names the model."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
