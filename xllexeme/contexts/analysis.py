@@ -21,7 +21,7 @@ from xllexeme.contexts.tokens import find_words, take_marked_words, word_columns
 
 @dataclass(frozen=True)
 class Analysis:
-    """The settings that decide a sentence's words."""
+    """An analysis is the settings that decide a sentence's words."""
 
     language: str = "en"
     language_field: str | None = None
@@ -30,14 +30,16 @@ class Analysis:
     spellings: tuple[tuple[str, str], ...] = ()
 
     def language_of(self, document: Document) -> str:
+        """Return the code of the language that a document's metadata states, or else the archive's."""
         stated = document.metadata.get(self.language_field or "", "").strip()
         return language_code(stated) if stated else self.language
 
     def lexicon(self, language: str) -> Lexicon:
+        """Return a language's lexicon under these settings. It is kept, with all that it has looked up."""
         return _lexicon(language, self.match != "form", self.spellings)
 
     def suffix(self, language: str) -> str:
-        """What keeps the German Gift apart from the English gift in a mixed archive."""
+        """Return what keeps the German Gift apart from the English gift in a mixed archive."""
         return "" if language == self.language else f"@{language}"
 
 
@@ -45,7 +47,7 @@ _lexicon = lru_cache(16)(Lexicon)
 
 
 def analyse(documents: Sequence[Document], language: str, analysis: Analysis) -> tuple[pa.Table, pa.Table]:
-    """Rows for the documents, still without their file, and for their sentences.
+    """Return rows for the documents, still without their file, and for their sentences.
 
     The documents share a language, and either all or none of them mark their own words. Under settings
     that need parts of speech, a document without them has sentences and no words.
@@ -61,7 +63,11 @@ def analyse(documents: Sequence[Document], language: str, analysis: Analysis) ->
     else:
         words, tokens = take_marked_words(documents, reading, lexicon, analysis.match, analysis.pos, suffix)
     flat = single_line(reading.text)
-    texts = [d.text[start:end] for d, own in zip(documents, spans, strict=True) for start, end in own]
+    texts = []
+    offsets = []
+    for document, spans_of_document in zip(documents, spans, strict=True):
+        texts += [document.text[start:end] for start, end in spans_of_document]
+        offsets += [start for start, _ in spans_of_document]
     readings = [
         flat[start:end] for start, end in zip(sentences.starts.tolist(), sentences.ends.tolist(), strict=True)
     ]
@@ -69,11 +75,13 @@ def analyse(documents: Sequence[Document], language: str, analysis: Analysis) ->
     described = pa.Table.from_pylist(list(map(_describe, documents, spans)), DOCUMENTS.schema)
     columns = {
         "document": np.repeat(described["document"].to_numpy(), described["sentences"].to_numpy()),
-        "offset": [start for own in spans for start, _ in own],
+        "offset": offsets,
         "sentence": keys,
         "wording": keys,
         "text": texts,
-        "reading": [None if read == text else read for read, text in zip(readings, texts, strict=True)],
+        "reading": [
+            None if as_read == text else as_read for as_read, text in zip(readings, texts, strict=True)
+        ],
     }
     columns |= word_columns(words, tokens, sentences, original, flat)
     return described, pa.table(columns | original_columns(documents, spans), SENTENCES.schema)

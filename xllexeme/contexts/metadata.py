@@ -11,11 +11,12 @@ from xllexeme.common.columns import positions_in
 from xllexeme.common.errors import UserError, did_you_mean
 from xllexeme.common.hashing import hash_text
 
-_OWN_COLUMNS = {"id": "id", "document": "id", "file": "file", "date": "date", "year": "first_year"}
+# The fields that every document has, and the columns that hold them. Its metadata takes precedence.
+_BUILT_IN_FIELDS = {"id": "id", "document": "id", "file": "file", "date": "date", "year": "first_year"}
 
 
 def parse_where(conditions: Iterable[str]) -> dict[str, list[str]]:
-    """For each field, the values of which a document must have one."""
+    """Return, for each field that the conditions name, the values of which a document must have one."""
     allowed = defaultdict(list)
     for condition in conditions:
         name, equals, value = (part.strip().lower() for part in condition.partition("="))
@@ -26,11 +27,13 @@ def parse_where(conditions: Iterable[str]) -> dict[str, list[str]]:
 
 
 def field_names(documents: pa.Table) -> set[str]:
+    """Return the fields by which these documents can be filtered or grouped."""
     keys = (pc.unique(chunk.keys).to_pylist() for chunk in documents["metadata"].chunks)
-    return set(_OWN_COLUMNS).union(*keys)
+    return set(_BUILT_IN_FIELDS).union(*keys)
 
 
 def check_fields(names: Iterable[str], known: set[str]) -> None:
+    """Raise a UserError, with a suggestion, for the first of the names that is not known."""
     for name in names:
         if name not in known:
             hint = did_you_mean(name, known) or f" (they have {', '.join(sorted(known)[:20])})"
@@ -38,6 +41,7 @@ def check_fields(names: Iterable[str], known: set[str]) -> None:
 
 
 def matches(documents: pa.Table, where: dict[str, list[str]]) -> np.ndarray:
+    """Return a mask of the documents that pass every filter, whatever the case of their values."""
     kept = np.ones(len(documents), bool)
     for name, values in where.items():
         kept &= positions_in(_field(documents, name), values) >= 0
@@ -45,17 +49,19 @@ def matches(documents: pa.Table, where: dict[str, list[str]]) -> np.ndarray:
 
 
 def unit_keys(documents: pa.Table, field: str | None) -> np.ndarray:
-    """Each document's unit: its value in the field, or else its work, or else itself."""
-    works, keys = documents["unit"].to_pylist(), documents["document"].to_pylist()
-    values = _field(documents, field).to_pylist() if field else [None] * len(keys)
-    named = (value or work for value, work in zip(values, works, strict=True))
-    return np.array(
-        [hash_text(name) if name else key for name, key in zip(named, keys, strict=True)], np.int64
-    )
+    """Return a key for each document's unit: its value in the field, or else its work, or else itself."""
+    works = documents["unit"].to_pylist()
+    document_keys = documents["document"].to_pylist()
+    values = _field(documents, field).to_pylist() if field else [None] * len(documents)
+    keys = []
+    for value, work, document_key in zip(values, works, document_keys, strict=True):
+        name = value or work
+        keys.append(hash_text(name) if name else document_key)
+    return np.array(keys, np.int64)
 
 
 def _field(documents: pa.Table, name: str) -> pa.ChunkedArray:
     values = pc.map_lookup(documents["metadata"], name, "first")
-    if name in _OWN_COLUMNS:
-        values = pc.coalesce(values, documents[_OWN_COLUMNS[name]].cast(pa.string()))
+    if name in _BUILT_IN_FIELDS:
+        values = pc.coalesce(values, documents[_BUILT_IN_FIELDS[name]].cast(pa.string()))
     return pc.utf8_lower(pc.utf8_trim_whitespace(values))

@@ -14,7 +14,7 @@ _CONFUSIONS = [
 
 
 def originals(word: str) -> set[str]:
-    """The words of which this one could be a misreading."""
+    """Return the words of which this one could be a misreading."""
     return {
         word[: found.start()] + printed + word[found.end() :]
         for read, printed in _CONFUSIONS
@@ -24,7 +24,7 @@ def originals(word: str) -> set[str]:
 
 @lru_cache(16)
 def broken_word_test(language: str) -> Callable[[str, str], bool]:
-    """Whether two neighbours make a word together and are not both words apart, as `con` and `gress`."""
+    """Return a test of whether two neighbours make a word, and are not both words, as `con gress`."""
     knows = lru_cache(1 << 18)(Lexicon(language, by_lemma=True).knows)
 
     def is_broken(first: str, second: str) -> bool:

@@ -14,6 +14,7 @@ from xllexeme.contexts.languages import split_language
 from xllexeme.contexts.lexicon import Lexicon
 from xllexeme.contexts.reading import read
 from xllexeme.contexts.segmenting import segmenter
+from xllexeme.contexts.stored_tokens import coded_tokens, reading_forms, reading_starts
 
 # The columns of the sentences table that say where its words stand, and those needed to find phrases too.
 TOKEN_COLUMNS = ["words", "forms", "starts", "reading_forms", "reading_starts"]
@@ -21,7 +22,7 @@ PHRASE_COLUMNS = [*TOKEN_COLUMNS, "text", "reading"]
 
 
 class Step(NamedTuple):
-    """One token of a listed word: its stored word or its spelling must match. `gap` stands before it."""
+    """A step is one token of a listed word, which matches by word or by spelling, after its `gap`."""
 
     word: str
     spelling: str
@@ -29,7 +30,7 @@ class Step(NamedTuple):
 
 
 class Target(NamedTuple):
-    """A listed word or phrase."""
+    """A listed word or phrase has the name that the user gave it, and a step for each token."""
 
     name: str
     steps: tuple[Step, ...]
@@ -46,31 +47,38 @@ class Occurrences:
     lasts: np.ndarray
 
     def take(self, kept: np.ndarray) -> "Occurrences":
+        """Return the occurrences that a mask or an array of positions selects."""
         return Occurrences(self.names, self.codes[kept], self.rows[kept], self.firsts[kept], self.lasts[kept])
 
 
 def parse_targets(listed: Iterable[str], analysis: Analysis) -> list[Target]:
-    """A listed lemma finds its forms. Another form finds all forms of its lemma."""
-    targets: dict[tuple[Step, ...], Target] = {}
-    for name in (" ".join(entry.split()) for entry in listed):
+    """Return the distinct listed words. A lemma finds its forms, and another form all forms of its lemma."""
+    distinct: dict[tuple[Step, ...] | str, Target] = {}
+    for entry in listed:
+        name = " ".join(entry.split())
         text, language = split_language(name, analysis.language)
         steps = _steps(text, analysis.lexicon(language), analysis)
-        targets.setdefault(steps or (Step(name, "", ""),), Target(name, steps))
-    return list(targets.values())
+        distinct.setdefault(steps or name, Target(name, steps))
+    return list(distinct.values())
 
 
 def _steps(text: str, lexicon: Lexicon, analysis: Analysis) -> tuple[Step, ...]:
     suffix = analysis.suffix(lexicon.language)
     if tagged := re.fullmatch(r"(\S+)_(\w+)", text):
-        tag = tagged[2].upper() if analysis.match == "lemma-pos" else tagged[2].lower()
-        return (Step(f"{lexicon.spelling(tagged[1])}_{tag}{suffix}", "", ""),)
+        lemma, tag = tagged.groups()
+        tag = tag.upper() if analysis.match == "lemma-pos" else tag.lower()
+        return (Step(f"{lexicon.spelling(lemma)}_{tag}{suffix}", spelling="", gap=""),)
     text = read([text], lexicon).text
     forms, starts, lemmas = segmenter(lexicon.language)(text)
-    lexicon = lexicon.as_read if lemmas is None or analysis.match == "form" else lexicon
-    bases = forms if lemmas is None or analysis.match == "form" else lemmas
-    steps, end = [], 0
+    if lemmas is None or analysis.match == "form":
+        lexicon = lexicon.as_read
+        bases = forms
+    else:
+        bases = lemmas
+    steps = []
+    end = 0
     for form, base, start in zip(forms.to_pylist(), bases.to_pylist(), starts.tolist(), strict=True):
-        if lexicon.entry(base)[0] is not None:
+        if lexicon.entry(base).word is not None:
             word = lexicon.spelling(base) if lexicon.is_lemma(base) else lexicon.word(base)
             # A spelling says nothing of its language, so in a mixed archive only the word can match.
             spelling = "" if analysis.language_field else form.lower()
@@ -80,66 +88,60 @@ def _steps(text: str, lexicon: Lexicon, analysis: Analysis) -> tuple[Step, ...]:
 
 
 def find_occurrences(sentences: pa.Table, targets: list[Target] | None) -> Occurrences:
-    """Those of the targets, or of every word. Targets need every column; without them `words` is enough."""
+    """Return the occurrences of the listed words, which need PHRASE_COLUMNS, or else of all `words`."""
     names, codes = coded_tokens(sentences["words"])
     rows = np.repeat(np.arange(len(sentences), dtype=np.int32), pc.list_value_length(sentences["words"]))
     if targets is None:
         tokens = np.arange(len(codes), dtype=np.int32)
         return Occurrences(names, codes, rows, tokens, tokens)
-    forms, form_codes = read_forms(sentences, *coded_tokens(sentences["forms"]))
-    steps = [step for target in targets for step in target.steps]
-    by_word = _tokens_by_name(names, codes, {step.word for step in steps})
-    by_spelling = _tokens_by_name(pc.utf8_lower(forms), form_codes, {step.spelling for step in steps})
-    none: np.ndarray = np.empty(0, np.int64)
-    starts = read_starts(sentences)
-    texts = pc.coalesce(sentences["reading"], sentences["text"])
-    found = []
-    for target in targets:
-        firsts = none
-        for distance, step in enumerate(target.steps):
-            tokens = np.union1d(by_word.get(step.word, none), by_spelling.get(step.spelling, none))
-            firsts = np.intersect1d(firsts, tokens - distance) if distance else tokens
-            if distance:
-                firsts = firsts[rows[firsts] == rows[firsts + distance]]
-                before = firsts + distance - 1
-                gap_starts = starts[before] + np.asarray(pc.utf8_length(forms.take(form_codes[before])))
-                gaps = zip(rows[firsts].tolist(), gap_starts, starts[before + 1], strict=True)
-                firsts = firsts[["".join(texts[row].as_py()[a:b].split()) == step.gap for row, a, b in gaps]]
-        found.append(firsts)
-    codes, firsts = np.repeat(np.arange(len(targets)), [len(own) for own in found]), np.concatenate(found)
-    lasts = firsts + np.array([len(target.steps) - 1 for target in targets])[codes]
-    return Occurrences(pa.array([target.name for target in targets]), codes, rows[firsts], firsts, lasts)
+    all_steps = [step for listed in targets for step in listed.steps]
+    finder = _Finder(sentences, names, codes, rows, all_steps)
+    found = [finder.first_tokens(listed.steps) for listed in targets]
+    codes = np.repeat(np.arange(len(targets)), list(map(len, found)))
+    firsts = np.concatenate(found)
+    lasts = firsts + np.array([len(listed.steps) - 1 for listed in targets])[codes]
+    return Occurrences(pa.array([listed.name for listed in targets]), codes, rows[firsts], firsts, lasts)
 
 
-def coded_tokens(column: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
-    """A column of lists as its distinct strings, and each token's number among them."""
-    coded = pc.list_flatten(column).dictionary_encode().combine_chunks()
-    return coded.dictionary, coded.indices.to_numpy()
+class _Finder:
+    """A finder knows which tokens match each of some steps, and follows them from token to token."""
 
+    def __init__(
+        self, sentences: pa.Table, words: pa.Array, codes: np.ndarray, rows: np.ndarray, steps: list[Step]
+    ) -> None:
+        self._rows = rows
+        self._forms, self._form_codes = reading_forms(sentences, *coded_tokens(sentences["forms"]))
+        self._by_word = _tokens_by_name(words, codes, {step.word for step in steps})
+        spellings = {step.spelling for step in steps}
+        self._by_spelling = _tokens_by_name(pc.utf8_lower(self._forms), self._form_codes, spellings)
+        self._starts = reading_starts(sentences)
+        self._readings = pc.coalesce(sentences["reading"], sentences["text"])
 
-def read_forms(sentences: pa.Table, forms: pa.Array, codes: np.ndarray) -> tuple[pa.Array, np.ndarray]:
-    """Turn the coded forms of the sentences into those of their readings."""
-    differs = _differs(sentences, "reading_forms")
-    if not differs.any():
-        return forms, codes
-    others, other_codes = coded_tokens(sentences["reading_forms"])
-    codes = codes.copy()
-    codes[differs] = other_codes + len(forms)
-    return pa.concat_arrays([forms, others]), codes
+    def first_tokens(self, steps: tuple[Step, ...]) -> np.ndarray:
+        """Return the tokens from which all the steps match in turn, within one sentence."""
+        if not steps:
+            return np.empty(0, np.int64)
+        firsts = self._matching(steps[0])
+        for distance, step in enumerate(steps[1:], 1):
+            firsts = np.intersect1d(firsts, self._matching(step) - distance)
+            firsts = firsts[self._rows[firsts] == self._rows[firsts + distance]]
+            firsts = firsts[[gap == step.gap for gap in self._gaps_before(firsts + distance)]]
+        return firsts
 
+    def _matching(self, step: Step) -> np.ndarray:
+        return np.union1d(self._by_word[step.word], self._by_spelling[step.spelling])
 
-def read_starts(sentences: pa.Table) -> np.ndarray:
-    """Return where each token starts in its sentence's reading."""
-    starts = pc.list_flatten(sentences["starts"]).to_numpy().copy()
-    starts[_differs(sentences, "reading_starts")] = pc.list_flatten(sentences["reading_starts"]).to_numpy()
-    return starts
-
-
-def _differs(sentences: pa.Table, column: str) -> np.ndarray:
-    return np.repeat(sentences[column].is_valid().to_numpy(), pc.list_value_length(sentences["starts"]))
+    def _gaps_before(self, tokens: np.ndarray) -> list[str]:
+        """Return what stands between each token and the one before it, without white space."""
+        previous = tokens - 1
+        lengths = np.asarray(pc.utf8_length(self._forms.take(self._form_codes[previous])))
+        gap_starts = self._starts[previous] + lengths
+        gaps = zip(self._rows[tokens].tolist(), gap_starts, self._starts[tokens], strict=True)
+        return ["".join(self._readings[row].as_py()[start:end].split()) for row, start, end in gaps]
 
 
 def _tokens_by_name(names: pa.Array, codes: np.ndarray, wanted: set[str]) -> dict[str, np.ndarray]:
+    """Return, for each wanted name, the numbers of the tokens that have it, in order."""
     listed = sorted(wanted)
     numbers = np.asarray(pc.index_in(names, pa.array(listed, pa.string())).fill_null(-1))[codes]
     tokens = np.flatnonzero(numbers >= 0)

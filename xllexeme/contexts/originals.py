@@ -7,14 +7,14 @@ from typing import Any
 from xllexeme.archive.documents import Document, Token
 from xllexeme.contexts.sentences import Span
 
-SENTENCE_COLUMNS = ("marked_starts", "marked_ends")
-TOKEN_COLUMNS = ("token_starts", "token_ends", "token_lemmas", "token_tags")
+MARKED_SENTENCE_COLUMNS = ("marked_starts", "marked_ends")
+MARKED_TOKEN_COLUMNS = ("token_starts", "token_ends", "token_lemmas", "token_tags")
 
 
 def original_columns(documents: Sequence[Document], spans: list[list[Span]]) -> dict[str, list[Any]]:
     """Return the text around each sentence, and the sentences and tokens that its file marks there."""
     columns: dict[str, list[Any]] = {
-        name: [] for name in ("leading", "trailing", *SENTENCE_COLUMNS, *TOKEN_COLUMNS)
+        name: [] for name in ("leading", "trailing", *MARKED_SENTENCE_COLUMNS, *MARKED_TOKEN_COLUMNS)
     }
     for document, sentences in zip(documents, spans, strict=True):
         if not sentences:
@@ -25,20 +25,28 @@ def original_columns(documents: Sequence[Document], spans: list[list[Span]]) -> 
             columns["leading"].append(text[end:start])
             end = next_end
         columns["trailing"] += [""] * (len(sentences) - 1) + [text[end:]]
-        for names, marks in ((SENTENCE_COLUMNS, document.sentences), (TOKEN_COLUMNS, document.tokens)):
-            for name, values in zip(names, _by_sentence(marks, sentences, len(names)), strict=True):
-                columns[name] += values
+        _add_marks(columns, MARKED_SENTENCE_COLUMNS, document.sentences, sentences)
+        _add_marks(columns, MARKED_TOKEN_COLUMNS, document.tokens, sentences)
     return columns
 
 
-def _by_sentence(marks: Sequence[Span | Token] | None, sentences: list[Span], width: int) -> list[list[Any]]:
-    """Deal marks out to the sentences, in their order, as columns. Offsets count from the sentence."""
+def _add_marks(
+    columns: dict[str, list[Any]],
+    names: tuple[str, ...],
+    marks: Sequence[Span | Token] | None,
+    sentences: list[Span],
+) -> None:
+    """Deal marks out to the sentences, in order, with a column a field. Offsets count from the sentence."""
     if marks is None:
-        return [[None] * len(sentences)] * width
+        for name in names:
+            columns[name] += [None] * len(sentences)
+        return
     starts = [start for start, _ in sentences]
     dealt: list[list[tuple[Any, ...]]] = [[] for _ in sentences]
     row = 0
     for start, end, *labels in marks:
         row = max(row, bisect_right(starts, start) - 1)
         dealt[row].append((start - starts[row], end - starts[row], *labels))
-    return [[[mark[field] for mark in marks] for marks in dealt] for field in range(width)]
+    for field, name in enumerate(names):
+        for marks_of_sentence in dealt:
+            columns[name].append([mark[field] for mark in marks_of_sentence])

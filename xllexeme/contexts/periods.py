@@ -9,22 +9,29 @@ import numpy as np
 
 from xllexeme.common.errors import UserError
 
-OUTSIDE, SPANNING = -1, -2
+# What stands for a period's number if a date lies in none, or only partly in one.
+OUTSIDE = -1
+SPANNING = -2
 MAX_PERIODS = 250
 _WIDTHS = (1, 2, 5, 10, 20, 25, 50, 100, 200, 500, 1000, 5000)
 _MOST_CHOSEN = 5
+_WIDTH = re.compile(r"\s*([1-9]\d{0,3})\s*y(?:ears?)?\s*")
 
 
 class Period(NamedTuple):
+    """A period runs from its first year to its last, both included."""
+
     first: int
     last: int
 
     @property
     def label(self) -> str:
+        """The label is the period as users write it: `1850` or `1850-1899`."""
         return str(self.first) if self.first == self.last else f"{self.first}-{self.last}"
 
 
 def parse_period(text: str) -> Period:
+    """Return the period of a year or a range of years, and raise a UserError for anything else."""
     found = re.fullmatch(r"\s*(-?\d{1,4})\s*(?:(?:[-–—:/]|\.\.|to)\s*(-?\d{1,4})\s*)?", text)
     if not found:
         raise UserError(f"cannot read the period {text!r}: write years, as in 1790-1899,1950-2029, or 10y")
@@ -35,10 +42,9 @@ def parse_period(text: str) -> Period:
 
 
 def parse_periods(setting: Sequence[str]) -> list[Period] | int:
-    """The listed periods in order, or the width in years of calendar periods."""
-    if len(setting) == 1 and (
-        width := re.fullmatch(r"\s*([1-9]\d{0,3})\s*y(?:ears?)?\s*", setting[0].lower())
-    ):
+    """Return the listed periods in order, or the width in years of calendar periods."""
+    width = _WIDTH.fullmatch(setting[0].lower()) if len(setting) == 1 else None
+    if width:
         return int(width[1])
     periods = sorted(map(parse_period, setting))
     for earlier, later in pairwise(periods):
@@ -52,24 +58,28 @@ def parse_periods(setting: Sequence[str]) -> list[Period] | int:
 
 
 def choose_width(years: Iterable[int]) -> int:
-    """The narrowest usual width that puts the years into a handful of periods."""
+    """Return the narrowest usual width that puts the years into a handful of periods."""
     years = set(years)
-    return next((w for w in _WIDTHS if len({year // w for year in years}) <= _MOST_CHOSEN), _WIDTHS[-1])
+    for width in _WIDTHS:
+        if len({year // width for year in years}) <= _MOST_CHOSEN:
+            return width
+    return _WIDTHS[-1]
 
 
 def periods_for(setting: Sequence[str], years: Iterable[int]) -> list[Period]:
-    """The periods of an archive with documents in these years."""
+    """Return the periods of an archive with documents in these years."""
     periods = parse_periods(setting)
     if isinstance(periods, int):
         width = periods
-        periods = [Period(first, first + width - 1) for first in sorted({y // width * width for y in years})]
+        first_years = sorted({year // width * width for year in years})
+        periods = [Period(first, first + width - 1) for first in first_years]
     if len(periods) > MAX_PERIODS:
         raise UserError(f"{len(periods)} periods are more than the limit of {MAX_PERIODS}: widen --periods")
     return periods
 
 
 def place(first_years: np.ndarray, last_years: np.ndarray, periods: Sequence[Period]) -> np.ndarray:
-    """Each date's period by number; SPANNING if it lies only partly in one, OUTSIDE if in none."""
+    """Return each date's period by number: SPANNING if it lies only partly in one, OUTSIDE if in none."""
     firsts, lasts = np.array(periods).T
     number = np.minimum(np.searchsorted(lasts, first_years), len(periods) - 1)
     inside = (firsts[number] <= first_years) & (last_years <= lasts[number])
@@ -78,7 +88,7 @@ def place(first_years: np.ndarray, last_years: np.ndarray, periods: Sequence[Per
 
 
 def find_period(name: str | int, labels: Sequence[str]) -> str:
-    """The label of the period that is named by its range or by a year in it."""
+    """Return the label of the period that is named by its range or by a year in it."""
     wanted = parse_period(str(name))
     for label in labels:
         period = parse_period(label)

@@ -1,13 +1,13 @@
 """Where the sentences of a batch stand, in its reading and in its documents."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
 from xllexeme.archive.documents import Document
 from xllexeme.contexts.characters import code_points
-from xllexeme.contexts.layout.rewriting import Rewritten
+from xllexeme.contexts.layout.rewriting import Rewritten, span_arrays
 from xllexeme.contexts.reading import SEPARATOR
 from xllexeme.contexts.sentences import Span, bounded_spans
 from xllexeme.contexts.splitting import reading_spans
@@ -24,47 +24,54 @@ def place_sentences(
     offsets = np.cumsum([0, *(len(document.text) + 1 for document in documents)]).tolist()
     marked = _marked_in_reading(documents, offsets, reading)
     spans: list[Span] = []
-    counts = [0]
-    empty = []
+    # The row at which each document's sentences begin, and last the number of all rows.
+    bounds = [0]
+    # A document of nothing but layout keeps one row, with nothing to read. This gives its offset by its row.
+    empty: dict[int, int] = {}
     begin = 0
-    for text, marks in zip(reading.text.split(SEPARATOR), marked, strict=True):
-        found = bounded_spans(reading.text, marks) if marks else []
-        spans += found or [(begin + start, begin + end) for start, end in reading_spans(text, language)]
-        if len(spans) == counts[-1]:
-            empty.append(len(spans))
-            spans.append((begin, begin))
-        counts.append(len(spans))
+    for number, text in enumerate(reading.text.split(SEPARATOR)):
+        found = bounded_spans(reading.text, marked[number])
+        if not found:
+            found = [(begin + start, begin + end) for start, end in reading_spans(text, language)]
+        if not found:
+            empty[len(spans)] = offsets[number]
+            found = [(begin, begin)]
+        spans += found
+        bounds.append(len(spans))
         begin += len(text) + 1
-    starts, ends = np.array(spans, np.int64).reshape(-1, 2).T
+
+    starts, ends = span_arrays(spans)
     original_starts, original_ends = reading.to_original(starts, ends)
-    # A document of nothing but layout keeps one row, with nothing to read.
-    owners = np.searchsorted(counts, empty, "right") - 1
-    original_starts[empty] = original_ends[empty] = np.array(offsets)[owners]
+    for row, offset in empty.items():
+        original_starts[row] = original_ends[row] = offset
     if any(mark in original for mark in _EMPHASIS):
         _take_in_emphasis(original, original_starts, original_ends)
+    # No sentence may reach back into an earlier one.
     original_starts[1:] = np.maximum(original_starts[1:], np.maximum.accumulate(original_ends)[:-1])
     original_ends = np.maximum(original_starts, original_ends)
-    shifts = np.repeat(offsets[:-1], np.diff(counts))
+
+    shifts = np.repeat(offsets[:-1], np.diff(bounds))
     local = list(zip((original_starts - shifts).tolist(), (original_ends - shifts).tolist(), strict=True))
-    by_document = [local[first:stop] for first, stop in pairwise(counts)]
+    by_document = [local[first:stop] for first, stop in pairwise(bounds)]
     return Places(starts, ends, original_starts, original_ends), by_document
 
 
 def _marked_in_reading(
     documents: Sequence[Document], offsets: list[int], reading: Rewritten
 ) -> list[list[Span]]:
+    """Return, for each document, where in the reading the sentences stand that its file marks."""
     marks = [
         (offset + start, offset + end)
         for document, offset in zip(documents, offsets, strict=False)
         for start, end in document.sentences or ()
     ]
-    starts, ends = reading.from_original(*np.array(marks, np.int64).reshape(-1, 2).T)
+    starts, ends = reading.from_original(*span_arrays(marks))
     spans = zip(starts.tolist(), ends.tolist(), strict=True)
-    return [[next(spans) for _ in document.sentences or ()] for document in documents]
+    return [list(islice(spans, len(document.sentences or ()))) for document in documents]
 
 
 def _take_in_emphasis(text: str, starts: np.ndarray, ends: np.ndarray) -> None:
-    """A quotation that opens or ends with an emphasised word keeps both of its marks."""
+    """Widen spans in place, so that one that opens or ends with an emphasised word has both marks."""
     codes = code_points(f" {text} ")
     marks = code_points(_EMPHASIS)
     for _ in range(_LONGEST_EMPHASIS):

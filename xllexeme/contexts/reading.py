@@ -49,11 +49,11 @@ def read_usage(text: str, start: int, end: int, lexicon: Lexicon) -> tuple[str, 
     (first,), (last,) = reading.from_original(np.array([start]), np.array([end]))
     if not reading.text[first:last].strip():
         return text, start, end
-    before, span, after = (
-        single_line(part) for part in (reading.text[:first], reading.text[first:last], reading.text[last:])
-    )
-    before = before.lstrip()
-    return before + span + after.rstrip(), len(before), len(before) + len(span)
+    flat = single_line(reading.text)
+    before = flat[:first].lstrip()
+    target = flat[first:last]
+    after = flat[last:].rstrip()
+    return before + target + after, len(before), len(before) + len(target)
 
 
 def single_line(reading: str) -> str:
@@ -62,7 +62,7 @@ def single_line(reading: str) -> str:
 
 
 def _without_layout(text: str, lexicon: Lexicon) -> str:
-    """The text at the same length, with its layout overwritten."""
+    """Return the text at the same length, with its layout overwritten."""
     if "\n" not in text and "\f" not in text:
         return without_labels(text, lexicon.language)
     text = with_breaks(without_pages(without_margins(text)))
@@ -71,9 +71,12 @@ def _without_layout(text: str, lexicon: Lexicon) -> str:
 
 
 def _tight_breaks(text: str) -> Iterator[Edit]:
+    """Yield the edits that leave one line end, with no space around it, at each break."""
     for found in _BREAKS.finditer(text):
-        start = found.start()
-        yield start - 1 if text[start - 1 : start] == " " else start, found.end(), "\n"
+        start, end = found.span()
+        if text[start - 1 : start] == " ":
+            start -= 1
+        yield start, end, "\n"
 
 
 def _respellings(text: str, lexicon: Lexicon) -> Iterator[Edit]:
@@ -87,9 +90,14 @@ def _respellings(text: str, lexicon: Lexicon) -> Iterator[Edit]:
 
 
 def _respelled(form: str, lexicon: Lexicon) -> list[Edit]:
-    """The edit of a listed word, or else those of its listed parts, as in "publick-house"."""
-    if (new := lexicon.respelled(form)) != form:
+    """Return the edit of a listed word, or else those of its listed parts, as in "publick-house"."""
+    new = lexicon.respelled(form)
+    if new != form:
         return [(0, len(form), new)]
-    parts = ((*part.span(), lexicon.respelled(part[0])) for part in _WORD_PART.finditer(form))
-    # The "d" of "lov'd" is no word.
-    return [(start, end, new) for start, end, new in parts if end - start > 2 and new != form[start:end]]
+    edits = []
+    for part in _WORD_PART.finditer(form):
+        new = lexicon.respelled(part[0])
+        # The "d" of "lov'd" is no word.
+        if len(part[0]) > 2 and new != part[0]:
+            edits.append((part.start(), part.end(), new))
+    return edits

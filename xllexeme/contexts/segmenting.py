@@ -16,12 +16,14 @@ LINE_END_HYPHEN = r"[-¬\xad‐⸗][ \t]*\r?\n[ \t]*"
 # Combining marks and joiners stay inside a word, and so do a hyphen, an apostrophe and the & of R&D.
 _LETTERS = r"[\p{L}\p{M}\p{N}]++"
 _JOINERS = "-‐‑'’&\xad\u200c\u200d"
-_LETTER, _JOINER = 1, 2
+# The kinds of character. Any other is 0.
+_LETTER = 1
+_JOINER = 2
 WORD = regex.compile(rf"({_LETTERS}(?:(?:[{_JOINERS}]|{LINE_END_HYPHEN}){_LETTERS})*)")
 
 
 class Segments(NamedTuple):
-    """Words as written, their offsets in code points, and their lemmas where the segmenter knows them."""
+    """Segments are words as written, their offsets in code points, and their lemmas if known."""
 
     forms: pa.Array
     starts: np.ndarray
@@ -30,6 +32,7 @@ class Segments(NamedTuple):
 
 @cache
 def segmenter(language: str) -> Callable[[str], Segments]:
+    """Return the function that finds a language's words. Only Chinese and Japanese need a library."""
     try:
         if language == "zh":
             import rjieba
@@ -48,13 +51,14 @@ def segmenter(language: str) -> Callable[[str], Segments]:
 
 
 def _spaced_words(text: str) -> Segments:
-    """The matches of WORD in a text without broken lines, found with no Python work for each."""
+    """Return the matches of WORD in a text without broken lines, with no Python work for each."""
     kinds = _character_kinds().take(code_points(f" {text} "))
     in_word = kinds == _LETTER
     joiners = np.flatnonzero(kinds == _JOINER)
     in_word[joiners] = in_word[joiners - 1] & in_word[joiners + 1]
     edges = np.flatnonzero(in_word[1:] != in_word[:-1])
-    return Segments(substrings(text, edges[::2], edges[1::2]), edges[::2])
+    starts, ends = edges[::2], edges[1::2]
+    return Segments(substrings(text, starts, ends), starts)
 
 
 @cache
@@ -68,14 +72,21 @@ def _character_kinds() -> np.ndarray:
 
 
 def _japanese_words(tagger: Any, text: str) -> list[tuple[str, str]]:
+    words = []
     # MeCab stops reading at a NUL, which is also what parts one document from the next.
-    return [(w.surface, w.feature.orthBase or w.surface) for part in text.split("\0") for w in tagger(part)]
+    for part in text.split("\0"):
+        words += [(word.surface, word.feature.orthBase or word.surface) for word in tagger(part)]
+    return words
 
 
 def _located(text: str, words: list[tuple[str, str]]) -> Segments:
-    starts, cursor = [], 0
+    """Find the offsets of words that are given in order, each as its form and its lemma."""
+    starts = []
+    position = 0
     for form, _ in words:
-        starts.append(text.index(form, cursor))
-        cursor = starts[-1] + len(form)
-    forms, lemmas = (pa.array([word[side] for word in words], pa.string()) for side in (0, 1))
+        start = text.index(form, position)
+        starts.append(start)
+        position = start + len(form)
+    forms = pa.array([form for form, _ in words], pa.string())
+    lemmas = pa.array([lemma for _, lemma in words], pa.string())
     return Segments(forms, np.array(starts, np.int64), lemmas)

@@ -25,8 +25,9 @@ def sentence_spans(text: str, language: str) -> list[Span]:
 def bounded_spans(text: str, sentences: Iterable[Span]) -> list[Span]:
     """Return the sentences without outer white space, and with the endless ones cut."""
     spans = []
-    for span in sentences:
-        for start, end in (span,) if span[1] - span[0] <= MAX_SENTENCE else _cut(text, *span):
+    for begin, stop in sentences:
+        parts = _cut(text, begin, stop) if stop - begin > MAX_SENTENCE else [(begin, stop)]
+        for start, end in parts:
             sentence = text[start:end]
             if stripped := sentence.strip():
                 start += sentence.index(stripped[0])
@@ -42,19 +43,27 @@ def _detected(text: str, language: str) -> Iterator[Span]:
         if stop < len(text) and len(found) > 1:
             # The last sentence may be cut off, so it opens the next block.
             stop = begin + found.pop()["start_index"]
-        elif stop < len(text) and (gap := _UP_TO_LAST_GAP.match(text, stop - _PASSAGE, stop)):
-            stop = gap.end()
-        yield from ((begin + own["start_index"], min(begin + own["end_index"], stop)) for own in found)
+        elif stop < len(text):
+            stop = _passage_end(text, stop - _PASSAGE)
+        for sentence in found:
+            yield begin + sentence["start_index"], min(begin + sentence["end_index"], stop)
         begin = stop
 
 
 def _cut(text: str, start: int, end: int) -> Iterator[Span]:
-    for stop in [*(found.end() for found in _SENTENCE_END.finditer(text, start, end)), end]:
+    """Cut an endless sentence at its stops, and what is still too long into passages."""
+    stops = [found.end() for found in _SENTENCE_END.finditer(text, start, end)]
+    for stop in [*stops, end]:
         if stop - start > MAX_SENTENCE:
             while stop - start > _PASSAGE * 3 // 2:
-                gap = _UP_TO_LAST_GAP.match(text, start, start + _PASSAGE)
-                cut = gap.end() if gap else start + _PASSAGE
+                cut = _passage_end(text, start)
                 yield start, cut
                 start = cut
         yield start, stop
         start = stop
+
+
+def _passage_end(text: str, start: int) -> int:
+    """Return the end of the last gap between words within a passage's length, or else that length."""
+    gap = _UP_TO_LAST_GAP.match(text, start, start + _PASSAGE)
+    return gap.end() if gap else start + _PASSAGE

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from xllexeme.contexts.layout.dashes import DASH_DIALOGUE
 from xllexeme.contexts.layout.rewriting import Edit, edited
@@ -15,9 +16,14 @@ _NO_ABBREVIATION = re.compile(
     r"""\.(?:(?<= (?:me|no)\.)|(?<= (?:may|ill|art|fed|ore)\.))(?=["')]? ["']?(?:[A-Z][a-z]|[AI] ))"""
 )
 _CLOSING = dict(zip("([{<“‘「『（", ")]}>”’」』）", strict=True))
-_CURLY = {'"': "“”", "'": "‘’"}
+_CURLY = {'"': ("“", "”"), "'": ("‘", "’")}
 # sentencex takes this for a letter, so what it replaces stays with the sentence that follows.
 _NEUTRAL = "X"
+
+
+class _Opening(NamedTuple):
+    position: int
+    mark: str
 
 
 def reading_spans(reading: str, language: str) -> list[Span]:
@@ -42,25 +48,35 @@ def _new_speaker(found: re.Match[str]) -> str:
 
 
 def _paired(text: str) -> Iterator[Edit]:
-    """Edits that show sentencex which quotation marks and brackets belong together.
+    """Yield the edits that show sentencex which quotation marks and brackets belong together.
 
     It splits nowhere inside a pair, so a mark that is left open would glue many sentences together.
     """
-    waiting: dict[str, tuple[int, str]] = {}
+    # By the mark that would close each.
+    waiting: dict[str, _Opening] = {}
     for found in _MARK.finditer(text):
         position = found.start()
         mark = found[0]
         if mark in _CURLY:
-            opens = position == 0 or text[position - 1] in " ([\"'-—:"
-            opens = opens and text[position + 1 : position + 2] not in ("", " ")
-            mark = _CURLY[mark][0 if opens else 1]
+            left, right = _CURLY[mark]
+            mark = left if _opens_quotation(text, position) else right
         if mark in _CLOSING:
             if unclosed := waiting.get(_CLOSING[mark]):
-                yield unclosed[0], unclosed[0] + 1, _NEUTRAL
-            waiting[_CLOSING[mark]] = position, mark
+                yield _put(unclosed.position, _NEUTRAL)
+            waiting[_CLOSING[mark]] = _Opening(position, mark)
             continue
-        if opened := waiting.pop(mark, None):
-            is_near = position - opened[0] < MAX_SENTENCE
-            yield opened[0], opened[0] + 1, opened[1] if is_near else _NEUTRAL
-        yield position, position + 1, mark
-    yield from ((position, position + 1, _NEUTRAL) for position, _ in waiting.values())
+        if opening := waiting.pop(mark, None):
+            is_near = position - opening.position < MAX_SENTENCE
+            yield _put(opening.position, opening.mark if is_near else _NEUTRAL)
+        yield _put(position, mark)
+    for unclosed in waiting.values():
+        yield _put(unclosed.position, _NEUTRAL)
+
+
+def _opens_quotation(text: str, position: int) -> bool:
+    is_after_gap = position == 0 or text[position - 1] in " ([\"'-—:"
+    return is_after_gap and text[position + 1 : position + 2] not in ("", " ")
+
+
+def _put(position: int, character: str) -> Edit:
+    return position, position + 1, character

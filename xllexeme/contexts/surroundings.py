@@ -5,7 +5,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.common.hashing import hash_text, mix
-from xllexeme.contexts.occurrences import Occurrences, coded_tokens, read_forms, read_starts
+from xllexeme.contexts.occurrences import Occurrences
+from xllexeme.contexts.stored_tokens import coded_tokens, reading_forms, reading_starts
 
 Columns = dict[str, pa.Array | np.ndarray]
 _PASSAGE_REACH = 3
@@ -14,15 +15,16 @@ _CAPITALISING = 0.2
 
 
 class Surroundings:
-    """Describes tokens as the model reads them. `owners` numbers each sentence's document."""
+    """Surroundings describe tokens as the model reads them. `owners` numbers each sentence's document."""
 
     def __init__(self, sentences: pa.Table, owners: np.ndarray) -> None:
         written, self._written_codes = coded_tokens(sentences["forms"])
         self._written_lengths = pc.utf8_length(written).to_numpy()
         self._written_starts = pc.list_flatten(sentences["starts"]).to_numpy()
-        self._forms, self._codes = read_forms(sentences, written, self._written_codes)
-        self._lower, self._owners = pc.utf8_lower(self._forms), owners
-        self._starts = read_starts(sentences)
+        self._forms, self._codes = reading_forms(sentences, written, self._written_codes)
+        self._lower = pc.utf8_lower(self._forms)
+        self._owners = owners
+        self._starts = reading_starts(sentences)
         self._lengths = pc.utf8_length(self._forms).to_numpy()
         self._bounds = np.append(0, np.cumsum(pc.list_value_length(sentences["starts"])))
 
@@ -40,10 +42,12 @@ class Surroundings:
         return {"reading_start": self._starts[found.firsts], "reading_end": self._ends(found.lasts)}
 
     def neighbours(self, found: Occurrences) -> Columns:
-        """The words that touch each occurrence or else "", and a key of the few words on both sides."""
-        low, high = self._bounds[found.rows], self._bounds[found.rows + 1] - 1
-        padded, none = pa.concat_arrays([self._lower, pa.array([""])]), len(self._lower)
-        before, after = np.maximum(found.firsts - 1, low), np.minimum(found.lasts + 1, high)
+        """Return the words that touch each occurrence or else "", and a key of the few words around it."""
+        # The first and the last token of each occurrence's sentence.
+        low = self._bounds[found.rows]
+        high = self._bounds[found.rows + 1] - 1
+        before = np.maximum(found.firsts - 1, low)
+        after = np.minimum(found.lasts + 1, high)
         touches_before = (before < found.firsts) & (self._starts[found.firsts] - self._ends(before) <= 1)
         touches_after = (after > found.lasts) & (self._starts[after] - self._ends(found.lasts) <= 1)
         keys = np.array([hash_text(form) for form in self._lower.to_pylist()], np.int64)
@@ -51,6 +55,8 @@ class Surroundings:
         for step in range(1, _PASSAGE_REACH + 1):
             for token in (np.maximum(found.firsts - step, low), np.minimum(found.lasts + step, high)):
                 passage = mix(passage, keys[self._codes[token]])
+        padded = pa.concat_arrays([self._lower, pa.array([""])])
+        none = len(self._lower)
         return {
             "before": padded.take(np.where(touches_before, self._codes[before], none)),
             "after": padded.take(np.where(touches_after, self._codes[after], none)),
@@ -58,12 +64,15 @@ class Surroundings:
         }
 
     def capitals(self, found: Occurrences) -> np.ndarray:
-        """Which occurrences have a capital that is not the sentence's first, or the document's habit."""
-        capital = np.asarray(pc.utf8_is_upper(pc.utf8_slice_codeunits(self._forms, 0, 1)))[self._codes]
+        """Return which occurrences have a capital that is not the sentence's first, or a document's habit."""
+        initials = pc.utf8_slice_codeunits(self._forms, 0, 1)
+        capital = np.asarray(pc.utf8_is_upper(initials))[self._codes]
         sizes = np.diff(self._bounds)
-        capital[self._bounds[:-1][sizes > 0]] = False
+        sentence_openers = self._bounds[:-1][sizes > 0]
+        capital[sentence_openers] = False
         by_sentence = np.diff(np.append(0, np.cumsum(capital))[self._bounds])
-        sparing = np.bincount(self._owners, by_sentence) < _CAPITALISING * np.bincount(self._owners, sizes)
+        by_document = np.bincount(self._owners, by_sentence)
+        sparing = by_document < _CAPITALISING * np.bincount(self._owners, sizes)
         return capital[found.firsts] & sparing[self._owners[found.rows]]
 
     def _ends(self, tokens: np.ndarray) -> np.ndarray:

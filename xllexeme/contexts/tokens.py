@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from xllexeme.archive.documents import Document
 from xllexeme.contexts.characters import substrings
-from xllexeme.contexts.layout.rewriting import Rewritten
+from xllexeme.contexts.layout.rewriting import Rewritten, span_arrays
 from xllexeme.contexts.lexicon import Lexicon, is_word
 from xllexeme.contexts.segmenting import segmenter
 
@@ -18,7 +18,7 @@ ANY_OF = "\t"
 
 
 class Places(NamedTuple):
-    """Spans in the joined reading of a batch, and the same in its joined original texts."""
+    """Places are spans in the joined reading of a batch, and the same in its joined original texts."""
 
     starts: np.ndarray
     ends: np.ndarray
@@ -33,22 +33,26 @@ class Places(NamedTuple):
 def find_words(reading: Rewritten, lexicon: Lexicon, match: str, suffix: str) -> tuple[pa.Array, Places]:
     """Segment all documents as one text, and look each distinct form up once."""
     forms, starts, lemmas = segmenter(lexicon.language)(reading.text)
-    by_form = lemmas is None or match == "form"
-    coded = (forms if lemmas is None or by_form else lemmas).dictionary_encode()
-    look_up = lexicon.as_read.entry if by_form else lexicon.entry
-    entries = list(map(look_up, coded.dictionary.to_pylist()))
-    names, spelling_parts, skipped = zip(*entries, strict=True) if entries else ((), (), ())
-    distinct = pa.array([name and name + suffix for name in names] if suffix else names, pa.string())
+    if lemmas is None or match == "form":
+        coded = forms.dictionary_encode()
+        lexicon = lexicon.as_read
+    else:
+        coded = lemmas.dictionary_encode()
+    entries = list(map(lexicon.entry, coded.dictionary.to_pylist()))
+    names = [entry.word for entry in entries]
+    if suffix:
+        names = [name + suffix if name else name for name in names]
+    distinct = pa.array(names, pa.string())
     codes = coded.indices.to_numpy()
     kept = np.flatnonzero(np.asarray(distinct.is_valid()).take(codes))
     codes = codes.take(kept)
-    words = distinct.take(codes)
-    starts = starts.take(kept) + np.array(skipped, np.int64).take(codes)
+    starts = starts.take(kept) + np.array([entry.part_start for entry in entries], np.int64).take(codes)
     if lemmas is None:
-        ends = starts + np.fromiter(map(len, spelling_parts), np.int64).take(codes)
+        lengths = np.array([len(entry.part) for entry in entries], np.int64).take(codes)
     else:
-        ends = starts + pc.utf8_length(forms).to_numpy().take(kept)
-    return words, Places(starts, ends, *reading.to_original(starts, ends))
+        lengths = pc.utf8_length(forms).to_numpy().take(kept)
+    ends = starts + lengths
+    return distinct.take(codes), Places(starts, ends, *reading.to_original(starts, ends))
 
 
 def take_marked_words(
@@ -66,19 +70,21 @@ def take_marked_words(
     for document in documents:
         for start, end, lemma, tag in document.tokens or ():
             form = document.text[start:end]
-            if not is_word(form) or (pos and not any(one in pos for one in tag.upper().split(ANY_OF))):
+            tag = tag.upper()
+            is_wanted = not pos or any(one in pos for one in tag.split(ANY_OF))
+            if not (is_wanted and is_word(form)):
                 continue
             word = lexicon.spelling(lemma) if lemma and match != "form" else lexicon.word(form)
-            ending = f"_{tag.upper()}" if tag and ANY_OF not in tag and match == "lemma-pos" else ""
-            words.append(word + ending + suffix)
+            if match == "lemma-pos" and tag and ANY_OF not in tag:
+                word += f"_{tag}"
+            words.append(word + suffix)
             spans.append((offset + start, offset + end))
         offset += len(document.text) + 1
-    starts, ends = np.array(spans, np.int64).reshape(-1, 2).T
+    starts, ends = span_arrays(spans)
     places = Places(*reading.from_original(starts, ends), starts, ends)
     # A label such as "(a)" may be marked as a word, but is not read.
-    kept = np.flatnonzero(
-        [reading.text[start:end].strip() != "" for start, end in zip(*places[:2], strict=True)]
-    )
+    in_reading = zip(places.starts, places.ends, strict=True)
+    kept = np.flatnonzero([reading.text[start:end].strip() != "" for start, end in in_reading])
     kept = kept[np.argsort(starts[kept], kind="stable")]
     return pa.array(words, pa.string()).take(kept), places.take(kept)
 
@@ -101,14 +107,17 @@ def word_columns(
     columns = {"words": _lists(words, sizes), "forms": _lists(forms, sizes), "starts": _lists(starts, sizes)}
     read_forms = substrings(reading, tokens.starts, tokens.ends)
     read_starts = pa.array((tokens.starts - sentences.starts[rows]).astype(np.int32))
-    for name, read, written in (
-        ("reading_forms", read_forms, forms),
-        ("reading_starts", read_starts, starts),
-    ):
-        differs = np.zeros(len(sizes), bool)
-        differs[rows[pc.not_equal(read, written).to_numpy(zero_copy_only=False)]] = True
-        columns[name] = _lists(read.filter(differs[rows]), np.where(differs, sizes, 0), pa.array(~differs))
+    columns["reading_forms"] = _lists_that_differ(read_forms, forms, rows, sizes)
+    columns["reading_starts"] = _lists_that_differ(read_starts, starts, rows, sizes)
     return columns
+
+
+def _lists_that_differ(as_read: pa.Array, written: pa.Array, rows: np.ndarray, sizes: np.ndarray) -> pa.Array:
+    """Return each sentence's values as they are read, or null where they are all as written."""
+    token_differs = pc.not_equal(as_read, written).to_numpy(zero_copy_only=False)
+    differs = np.zeros(len(sizes), bool)
+    differs[rows[token_differs]] = True
+    return _lists(as_read.filter(differs[rows]), np.where(differs, sizes, 0), pa.array(~differs))
 
 
 def _lists(values: pa.Array, sizes: np.ndarray, nulls: pa.Array | None = None) -> pa.Array:

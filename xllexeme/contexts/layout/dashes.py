@@ -25,7 +25,7 @@ def plain_dashes(reading: Rewritten, language: str) -> None:
 
 
 def _evenly_spaced(text: str) -> Iterator[Edit]:
-    """A space on only one side may as well have been a line end, so it goes."""
+    """Yield edits that drop a space on only one side of a dash: it may as well have been a line end."""
     for found in _TYPED_DASH.finditer(text):
         start, end = found.span()
         space_after = text[end : end + 1] == " "

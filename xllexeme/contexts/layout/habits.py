@@ -21,7 +21,7 @@ _LONG_TURN = 200
 
 
 class Habits:
-    """Tells of a label whether the document's others bear it out."""
+    """A document's habits tell of each label whether the others bear it out."""
 
     def __init__(self, text: str, labels: list[Label]) -> None:
         self._text = text
@@ -41,7 +41,7 @@ class Habits:
 
     def opens_most_paragraphs(self, label: Label) -> bool:
         """Return whether labels like it open most paragraphs, and are not all amounts or initials."""
-        if label.counter and not self._has_function_word[label.shape]:
+        if label.counter and not self._before_function_word[label.shape]:
             return False
         return self._after_stop[label.shape] >= max(2, _MOST * self._paragraphs)
 
@@ -51,14 +51,15 @@ class Habits:
 
     @cached_property
     def dashes_exclaim(self) -> bool:
-        """Whether questions and exclamations are common in short turns after its dashes."""
+        """The dashes exclaim if questions and exclamations are common in short turns after them."""
         dashes = [label for label in self._labels if label.is_dash]
         lines = [self._text[label.end : label.end + _LONG_TURN].partition("\n")[0] for label in dashes]
-        return sum(len(line) < _LONG_TURN and ("?" in line or "!" in line) for line in lines) > len(lines) / 4
+        short_turns = [line for line in lines if len(line) < _LONG_TURN]
+        return sum("?" in line or "!" in line for line in short_turns) > len(lines) / 4
 
     @cached_property
     def tabs_are_spaces(self) -> bool:
-        """Whether tabs part its words, and so set nothing off."""
+        """Tabs are mere spaces, and set nothing off, if they part the document's words."""
         return self._text.count("\t") > self._text.count(" ")
 
     @cached_property
@@ -83,7 +84,7 @@ class Habits:
 
     @cached_property
     def _by_shape(self) -> dict[Shape, list[Label]]:
-        """The labels that count, less those that stand where no list would have them."""
+        """These are the labels that count, less those that stand where no list would have them."""
         by_shape = defaultdict(list)
         for label in self._labels:
             is_in_text = label.is_bare and (label.goes_on or label.mark not in STOPS + PAUSES)
@@ -92,18 +93,19 @@ class Habits:
         return by_shape
 
     @cached_property
-    def _has_function_word(self) -> Counter[Shape]:
+    def _before_function_word(self) -> Counter[Shape]:
         return Counter(label.shape for label in self._labels if self.is_before_function_word(label))
 
     @cached_property
     def _counted(self) -> set[Label]:
         counted: set[Label] = set()
         for labels in self._by_shape.values():
+            # Labels that count up, by the value that each run has reached.
             runs: dict[int, list[Label]] = {}
             for label in labels:
                 values = label.values
-                # A long run goes on after a label that was missed.
                 earlier = [runs.pop(value - 1) for value in values if value - 1 in runs]
+                # A long run goes on after a label that was missed.
                 earlier += [runs.pop(value - 2) for value in values if len(runs.get(value - 2, ())) > 3]
                 run = max(earlier, key=len, default=[])
                 run.append(label)
@@ -113,7 +115,8 @@ class Habits:
         return counted
 
     def _shortest_list(self, first: Label) -> int:
+        """Return how many labels must count up from this one before they are taken for a list."""
         if not first.counter[0].isdecimal():
-            return 2 if self._has_function_word[first.shape] and 1 in first.values else 4
+            return 2 if self._before_function_word[first.shape] and 1 in first.values else 4
         opens_document = first.previous == 0 and first.values.isdisjoint(YEARS)
         return 2 if opens_document or 1 in first.values else 3

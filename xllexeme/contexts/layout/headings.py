@@ -44,7 +44,7 @@ class _Lines:
         self._text = text
 
     def ends_block(self, position: int, after: int) -> bool:
-        """Whether the line end at `position` parts a heading from the text that starts at `after`."""
+        """Return whether the line end at `position` parts a heading from the text at `after`."""
         text = self._text
         end = text_end(text, position)
         if last_mark(text, end) in STOPS + PAUSES + _JOINERS:
@@ -58,18 +58,20 @@ class _Lines:
         return is_set_off and not (self._has_capitals and self._is_unfinished(end, after))
 
     def _is_unfinished(self, end: int, after: int) -> bool:
-        """Whether the text nearby shows that the line goes on: after "the", or from "United" to "Nations"."""
+        """Return whether nearby text shows that the line goes on: after "the", or at "United Nations"."""
         nearby = self._text[max(end - _NEARBY, 0) : end + _NEARBY]
-        last = self._text[max(end - 30, 0) : end].split()[-1:]
+        words = self._text[max(end - 30, 0) : end].split()
+        last = words[-1] if words else ""
         following = first_word(self._text[after : after + 30]).rstrip(STOPS + PAUSES)
-        if not last or not last[0].isalpha():
+        if not last.isalpha():
             return False
-        is_small_word = last[0].islower() and len(last[0]) <= 3
-        if is_small_word and nearby.count(f" {last[0]} ") >= max(5, len(nearby) / 1000):
+        is_small_word = last.islower() and len(last) <= 3
+        if is_small_word and nearby.count(f" {last} ") >= max(5, len(nearby) / 1000):
             return True
-        return following.isalpha() and f" {last[0]} {following}" in nearby
+        return following.isalpha() and f" {last} {following}" in nearby
 
     def _is_short(self, end: int, after: int) -> bool:
+        """Return whether the line had room for the next word, and so was not ended by wrapping."""
         text = self._text
         line = line_before(text, end)
         below = line_from(text, after)
@@ -80,7 +82,7 @@ class _Lines:
                 return True
         if self._is_wrapped:
             return False
-        return needed < _SHORT * self._longest or (below[0].isupper() and not self._runs_on)
+        return needed < _SHORT * self._longest or (below[0].isupper() and not self._lower_case_starts)
 
     @cached_property
     def _lines(self) -> list[str]:
@@ -96,14 +98,13 @@ class _Lines:
         return sum(last_mark(line, len(line)) not in STOPS + ":" for line in some) > len(some) / 4
 
     @cached_property
-    def _runs_on(self) -> int:
-        """How many lines start in lower case."""
+    def _lower_case_starts(self) -> int:
         return sum(line.lstrip()[:1].islower() for line in self._lines)
 
     @cached_property
     def _is_double_spaced(self) -> bool:
         is_spaced = self._text.count("\n") > 1.5 * len(self._lines)
-        return is_spaced and self._has_capitals and self._runs_on > len(self._lines) / 4
+        return is_spaced and self._has_capitals and self._lower_case_starts > len(self._lines) / 4
 
     @cached_property
     def _has_capitals(self) -> bool:

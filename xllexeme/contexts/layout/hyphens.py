@@ -6,7 +6,7 @@ from functools import cached_property
 
 import regex
 
-from xllexeme.contexts.layout.lines import DROPPED
+from xllexeme.contexts.layout.lines import BREAK, DROPPED
 from xllexeme.contexts.layout.rewriting import Edit, edited
 from xllexeme.contexts.layout.typography import UNSPACED
 
@@ -36,11 +36,12 @@ class _Joiner:
         self._knows = knows
         self._gaps: list[tuple[int, int]] = []
         self._counts: dict[str, int] = {}
+        # A gap is the white space around a line end that is near a hyphen or a dash.
         for found in _NEAR_A_DASH.finditer(text):
             start = found.start()
             while start and text[start - 1] in " \t\n":
                 start -= 1
-            if start > 1 and "\x1e" not in found[0]:
+            if start > 1 and BREAK not in found[0]:
                 self._gaps.append((start, found.end()))
 
     def edits(self) -> Iterator[Edit]:
@@ -48,7 +49,8 @@ class _Joiner:
         text = self._text
         for start, end in self._gaps:
             if halves := self._halves(start, end):
-                if (hyphen := self._hyphen(text[start - 1], *halves)) is not None:
+                hyphen = self._hyphen(text[start - 1], *halves)
+                if hyphen is not None:
                     yield start - 1, end, hyphen.ljust(end - start + 1, DROPPED)
             elif self._is_at_close_dash(start, end):
                 yield start, end, DROPPED * (end - start)
@@ -61,7 +63,7 @@ class _Joiner:
         return (first[0], second[0]) if first and second else None
 
     def _is_at_close_dash(self, start: int, end: int) -> bool:
-        """Whether the gap is beside a dash that has no space on its other side."""
+        """Return whether the gap is beside a dash that has no space on its other side."""
         before = self._text[max(start - 3, 0) : start]
         after = self._text[end : end + 3]
         return bool(
@@ -70,7 +72,7 @@ class _Joiner:
         )
 
     def _hyphen(self, mark: str, first: str, second: str) -> str | None:
-        """What stands between the halves in an unbroken line, or None if they are two words."""
+        """Return what stands between the halves in an unbroken line, or None if they are two words."""
         if mark == "\xad":
             return ""
         if not (first[-1].isalpha() and second[0].isalpha()) or (first[-1].islower() and second[0].isupper()):
@@ -79,7 +81,9 @@ class _Joiner:
         hyphenated = f"{first}-{second}".lower()
         if self._knows(joined) and not (self._knows(first) or self._knows(second)):
             return ""
-        if surplus := self._count(hyphenated) - self._count(joined):
+        # The document's own usual spelling outranks the dictionary.
+        surplus = self._count(hyphenated) - self._count(joined)
+        if surplus:
             return "-" if surplus > 0 else ""
         if self._knows(joined):
             is_compound = self._keeps_words_whole or (
@@ -104,14 +108,15 @@ class _Joiner:
 
     @cached_property
     def _syllable_breaks(self) -> float:
-        """The share of its broken words whose second half is no word."""
-        halves = [found for gap in self._gaps if (found := self._halves(*gap))]
-        return sum(self._knows(first + second) and not self._knows(second) for first, second in halves) / len(
-            halves
+        """This is the share of the document's broken words whose second half is no word."""
+        broken = list(filter(None, (self._halves(start, end) for start, end in self._gaps)))
+        within_words = sum(
+            self._knows(first + second) and not self._knows(second) for first, second in broken
         )
+        return within_words / len(broken)
 
     @cached_property
     def _keeps_words_whole(self) -> bool:
-        """Whether the document's many lines are broken only at hyphens that words have anyway."""
+        """This holds if the document's many lines break only at hyphens that words have anyway."""
         has_dictionary = any(map(self._knows, self._text[:500].split()))
         return has_dictionary and self._text.count("\n") >= _MANY_LINES and self._syllable_breaks <= 0.2

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from xllexeme.contexts.layout.lines import BREAK, YEARS, goes_on_at, last_mark, text_end
@@ -32,7 +33,7 @@ Shape = tuple[str, bool, str]
 
 
 class Label(NamedTuple):
-    """Something that looks like a label. `(12)` has the `counter` 12 between `opening` and `closing`."""
+    """A label may be layout or text. `(12)` has the `counter` 12 between `opening` and `closing`."""
 
     start: int
     end: int
@@ -48,35 +49,33 @@ class Label(NamedTuple):
 
     @property
     def is_bare(self) -> bool:
-        """Return whether it is only a number."""
+        """A bare label is only a number."""
         return not self.opening and not self.closing
 
     @property
     def is_dash(self) -> bool:
-        """Return whether it is only a dash."""
+        """A dash is a label that has no counter, and opens with one of the DASHES."""
         return not self.counter and self.opening[0] in DASHES
 
     @property
     def is_year(self) -> bool:
-        """Return whether its counter could be a year."""
+        """A label could be a year if its counter is among the YEARS."""
         return self.counter.isdecimal() and int(self.counter) in YEARS
 
     @property
     def shape(self) -> Shape:
-        """Return what the labels of one list have in common."""
+        """The shape is what the labels of one list have in common."""
         return self.opening, self.counter[:1].isdecimal(), self.closing
 
     @property
     def values(self) -> set[int]:
-        """Return its place in its list. `i` has two, as a letter and as a roman numeral."""
+        """The values are the label's possible places in a list. `i` is a letter and a roman numeral."""
         if numbers := re.findall(r"\d+", self.counter):
             return {int(numbers[-1])}
         letters = self.counter.lower()
         values = {ord(letters[-1]) - ord("a") + 1} if letters else set()
         if letters and set(letters) <= set(_ROMAN_DIGITS):
-            digits = [_ROMAN_DIGITS[letter] for letter in letters]
-            pairs = zip(digits, [*digits[1:], 0], strict=True)
-            values.add(sum(-digit if digit < following else digit for digit, following in pairs))
+            values.add(_roman_value(letters))
         return values
 
 
@@ -85,18 +84,11 @@ def find_labels(text: str) -> Iterator[Label]:
     position = 0
     while found := _LABEL_AFTER_GAP.search(text, position):
         while found:
-            position = found.end()
-            parts = _PARTS.fullmatch(found[1]) if found[1][0].isdecimal() or len(found[1]) > 1 else None
-            opening, counter, closing = parts.groups() if parts else (found[1], "", "")
-            # "A" and "I" are words, and no list is counted by bare letters.
-            if found[1].isalpha() or (counter.isalpha() and not opening and closing[0] not in ".)、．"):
+            start, position = found.span(1)
+            label = _label(text, start, position)
+            if label is None:
                 break
-            start = found.start(1)
-            previous = text_end(text, start)
-            gap = text[previous:start]
-            mark = "." if BREAK in gap else last_mark(text, previous)
-            place = (previous, mark, "\n" in gap or BREAK in gap, goes_on_at(text, position))
-            yield Label(start, position, opening, counter, closing, *place)
+            yield label
             found = _LABEL_HERE.match(text, position)
 
 
@@ -105,3 +97,23 @@ def past_label(text: str, position: int) -> int:
     while (found := _LABEL_HERE.match(text, position)) and not found[1][-1].isalnum():
         position = found.end()
     return position
+
+
+def _label(text: str, start: int, end: int) -> Label | None:
+    """Describe the label in a span, or return None if it is a word after all."""
+    written = text[start:end]
+    parts = _PARTS.fullmatch(written) if written[0].isdecimal() or len(written) > 1 else None
+    opening, counter, closing = parts.groups() if parts else (written, "", "")
+    # "A" and "I" are words, and no list is counted by bare letters.
+    if written.isalpha() or (counter.isalpha() and not opening and closing[0] not in ".)、．"):
+        return None
+    previous = text_end(text, start)
+    gap = text[previous:start]
+    mark = "." if BREAK in gap else last_mark(text, previous)
+    opens_line = "\n" in gap or BREAK in gap
+    return Label(start, end, opening, counter, closing, previous, mark, opens_line, goes_on_at(text, end))
+
+
+def _roman_value(letters: str) -> int:
+    digits = [_ROMAN_DIGITS[letter] for letter in letters]
+    return sum(-digit if digit < following else digit for digit, following in pairwise([*digits, 0]))

@@ -36,20 +36,24 @@ def without_margins(text: str) -> str:
     named = [span for span in named if _is_title(text, *span)]
     if len(named) > 1:
         text = edited(text, (blank(*span) for span in named))
-    for margin in (_LEFT, _RIGHT) if _ROUND_LINE_END.search(text + "\n") else (_LEFT,):
+    margins = [_LEFT]
+    if _ROUND_LINE_END.search(text + "\n"):
+        margins.append(_RIGHT)
+    for margin in margins:
         runs = [run for run in _runs(text, margin) if _counts_lines(text, run)]
         text = edited(text, sorted(blank(number.start, number.end) for run in runs for number in run))
     return text[1:]
 
 
 def _is_title(text: str, start: int, end: int) -> bool:
-    """Whether "Article 2." opens a paragraph, and does not end a sentence that was wrapped."""
+    """Return whether "Article 2." opens a paragraph, and does not end a sentence that was wrapped."""
     previous = text_end(text, start)
     is_set_off = text.count("\n", previous, start) > 1 or text[end - 1] == ":"
     return is_set_off or last_mark(text, previous) in STOPS + ":"
 
 
 def _runs(text: str, margin: re.Pattern[str]) -> list[list[_Number]]:
+    """Group the numbers in a margin into runs that rise in step with the lines."""
     runs = []
     by_last_value: dict[int, list[_Number]] = {}
     line = 0
@@ -88,7 +92,7 @@ def _is_set_off(text: str, number: _Number) -> bool:
 
 
 def _opens_sentences(text: str, run: list[_Number]) -> bool:
-    """Whether the numbers may belong to their sentences, as in "1990 was dry. 1991 was wet."."""
+    """Return whether the numbers may belong to their sentences, as in "1990 was dry. 1991 was wet."."""
     if any(last_mark(text, text_end(text, number.start)) not in STOPS for number in run):
         return False
     # Numbers of paragraphs or verses are left to the rules for labels.

@@ -26,7 +26,7 @@ def without_labels(text: str, language: str) -> str:
 
 
 class _Judge:
-    """Weighs each label by where it stands, by what follows it and by the document's other labels."""
+    """A judge weighs each label by where it stands, what follows it and the document's other labels."""
 
     def __init__(self, text: str, habits: Habits, language: str) -> None:
         self._text = text
@@ -35,19 +35,20 @@ class _Judge:
 
     def layout(self, labels: list[Label]) -> list[Label]:
         """Return the labels that are layout."""
-        kept: list[Label] = []
+        found: list[Label] = []
         opener = None
         for label in labels:
             if label.opens_line:
                 is_layout = self._opens_item(label, opener)
-                opener = label if is_layout else opener
-            elif kept and kept[-1].end == label.previous:
+                if is_layout:
+                    opener = label
+            elif found and found[-1].end == label.previous:
                 is_layout = self._looks_like_layout(label) or self._is_tabbed(label)
             else:
                 is_layout = self._follows_stop(label) and self._looks_like_layout(label)
             if is_layout:
-                kept.append(label)
-        return kept
+                found.append(label)
+        return found
 
     def _opens_item(self, label: Label, opener: Label | None) -> bool:
         """Judge a label at the start of a line, where wrapping may have put it by chance."""
@@ -66,7 +67,7 @@ class _Judge:
         return self._habits.is_counted(label) and not self._habits.has_better_twin(label)
 
     def _continues(self, label: Label, opener: Label | None) -> bool:
-        """Whether the line above has the same bullet in the same place."""
+        """Return whether the line above has the same bullet in the same place."""
         if opener is None or opener.shape != label.shape:
             return False
         if self._text.count("\n", opener.end, label.start) != 1:
@@ -114,7 +115,7 @@ class _Judge:
         )
 
     def _is_doubtful(self, label: Label) -> bool:
-        """Whether running text has the like: "300 States", "(1967)", "A. Lincoln", "3. Oktober"."""
+        """Return whether running text has the like: "300 States", "(1967)", "A. Lincoln", "3. Oktober"."""
         if label.closing.lstrip(".").startswith((")", "]", "}", "）", "、", "．")):
             return label.is_year
         if label.counter.isalpha():
@@ -131,6 +132,6 @@ class _Judge:
         return not label.is_bare or (label.mark in STOPS and not label.goes_on)
 
     def _is_speech(self, label: Label) -> bool:
-        """Whether a dash opens speech. Two of three signs must agree: its length, the language, the tone."""
+        """Return whether a dash opens speech. Two of three signs must agree: length, language, tone."""
         signs = [label.opening in ("—", "―"), self._language in DASH_DIALOGUE]
         return label.is_dash and (all(signs) or (any(signs) and self._habits.dashes_exclaim))

@@ -28,6 +28,7 @@ def without_pages(text: str) -> str:
     lines = text.split("\n")
     shown = [line.strip() for line in lines]
     dropped = {number for number, line in enumerate(shown) if _is_furniture(line, number, shown)}
+    # The lines at which a page turns: a page number, arabic or roman, or a form feed.
     turns = {number for number in dropped if _DIGITS.search(shown[number]) or shown[number].islower()}
     turns |= {number for number, line in enumerate(lines) if "\f" in line}
     dropped |= _running_heads(shown, turns)
@@ -44,7 +45,7 @@ def without_pages(text: str) -> str:
 
 
 def _is_furniture(line: str, number: int, shown: list[str]) -> bool:
-    """Whether a line is a page number or a rule, and not a piece of a sentence that was wrapped there."""
+    """Return whether a line is a page number or a rule, and no piece of a sentence wrapped there."""
     if not line or not _PAGE_LINE.fullmatch(line):
         return False
     above = shown[number - 1] if number else ""
@@ -63,20 +64,21 @@ def _is_furniture(line: str, number: int, shown: list[str]) -> bool:
 
 
 def _running_heads(shown: list[str], turns: set[int]) -> set[int]:
-    """The lines that stand beside many of the page breaks, whatever their numbers."""
+    """Return the lines that stand beside many of the page breaks, whatever their numbers."""
     beside = {number for number in turns if shown[number]}
     beside |= {_next_text(shown, number + step, step) for number in turns for step in (-1, 1)}
-    heads = {
-        number: _DIGITS.sub("", shown[number]).strip()
-        for number in beside
-        if 0 <= number < len(shown) and not shown[number][:1].islower() and shown[number][-1:] not in STOPS
-    }
+    heads = {}
+    for number in beside:
+        line = shown[number] if 0 <= number < len(shown) else ""
+        if line and not line[0].islower() and line[-1] not in STOPS:
+            heads[number] = _DIGITS.sub("", line).strip()
     counts = Counter(heads.values())
     repeated = {number for number, head in heads.items() if head and counts[head] >= max(2, len(turns) / 5)}
     return repeated | {number for number in heads if _REFERENCE.fullmatch(shown[number])}
 
 
 def _next_text(lines: list[str], number: int, step: int) -> int:
+    """Return the nearest line with text from `number` on, going up or down by `step`."""
     for _ in range(50):
         if not 0 <= number < len(lines) or lines[number].strip():
             return number

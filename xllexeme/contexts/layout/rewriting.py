@@ -12,14 +12,14 @@ Spans = tuple[np.ndarray, np.ndarray]
 
 
 class _Side(NamedTuple):
-    """Where the edits of one round stand, before or after it. The first is an empty one at the start."""
+    """A side is where a round's edits stand, before or after it. The first is an empty one at the start."""
 
     starts: np.ndarray
     ends: np.ndarray
 
 
 class Rewritten:
-    """A text that remembers its edits. A new `text` of the same length may simply be assigned."""
+    """A rewritten text remembers its edits. A new `text` of the same length may simply be assigned."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -54,9 +54,12 @@ class Rewritten:
         return starts, ends
 
 
-def _carry(starts: np.ndarray, ends: np.ndarray, source: _Side, target: _Side) -> Spans:
-    """A span that reaches into an edit takes in all of it, and one that only touches it takes in none."""
-    moved = target.ends - source.ends
+def _carry(starts: np.ndarray, ends: np.ndarray, source: _Side, destination: _Side) -> Spans:
+    """Move spans across a round of edits. One that reaches into an edit takes in all of it.
+
+    One that only touches an edit takes in none of it.
+    """
+    moved = destination.ends - source.ends
     last = np.searchsorted(source.starts[1:], ends, "left")
     shifts = moved.take(last)
     new_starts = starts + shifts
@@ -65,8 +68,8 @@ def _carry(starts: np.ndarray, ends: np.ndarray, source: _Side, target: _Side) -
     rows = np.flatnonzero(starts < source.ends.take(last))
     first = np.searchsorted(source.starts[1:], starts[rows], "right")
     is_inside = starts[rows] < source.ends[first]
-    new_starts[rows] = np.where(is_inside, target.starts[first], starts[rows] + moved[first])
-    new_ends[rows] = np.maximum(new_ends[rows], target.ends[last[rows]])
+    new_starts[rows] = np.where(is_inside, destination.starts[first], starts[rows] + moved[first])
+    new_ends[rows] = np.maximum(new_ends[rows], destination.ends[last[rows]])
     return new_starts, new_ends
 
 
@@ -91,3 +94,9 @@ def swapped(text: str, characters: dict[str, str]) -> str:
 def blank(start: int, end: int) -> Edit:
     """Return the edit that overwrites a span with spaces, and so moves nothing."""
     return start, end, " " * (end - start)
+
+
+def span_arrays(spans: list[tuple[int, int]]) -> Spans:
+    """Return the starts and the ends of the spans, of which there may be none."""
+    starts, ends = np.array(spans, np.int64).reshape(-1, 2).T
+    return starts, ends

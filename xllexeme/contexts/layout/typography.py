@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 import regex
 
@@ -19,9 +20,20 @@ _LIGATURES = "ﬀﬁﬂﬃﬄﬅﬆĳĲ"
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LETTER = r"[^\W\d_]"
 _SHORTENED = "".join(rf"(?<!\b{word}\.)" for word in ("pp", "no", "nr", "ch", "vol", "art", "fig", "para"))
-# A pattern is only tried on a text with one of its signs, and starts with a plain character, for speed.
+# Each mark of emphasis, and the same as a pattern.
+_EMPHASIS = {"*": r"\*", "_": "_", "`": "`"}
+
+
+class _Rule(NamedTuple):
+    """For speed, a rule is only tried on a text with one of its signs, and starts with a plain character."""
+
+    signs: str
+    pattern: re.Pattern[str]
+    replacement: str
+
+
 _RULES = [
-    (signs, re.compile(pattern), replacement)
+    _Rule(signs, re.compile(pattern), replacement)
     for signs, pattern, replacement in [
         # A soft hyphen at the end of a line is still needed to join its word.
         ("\xad", r"\xad(?![ \t]*[\n\f])", ""),
@@ -48,13 +60,14 @@ _RULES = [
             "",
         ),
         ("†‡", r"[†‡](?<=[^\s(][†‡])[†‡]*", ""),
+        # The marks that open an emphasis, and then those that close one.
         *(
             (sign, rf"{mark}(?<![\w{mark}]{mark}){mark}{{0,2}}(?=[^\s{mark}])", "")
-            for sign, mark in (("*", r"\*"), ("_", "_"), ("`", "`"))
+            for sign, mark in _EMPHASIS.items()
         ),
         *(
             (sign, rf"{mark}(?<=[^\s{mark}]{mark}){mark}{{0,2}}(?![\w{mark}])", "")
-            for sign, mark in (("*", r"\*"), ("_", "_"), ("`", "`"))
+            for sign, mark in _EMPHASIS.items()
         ),
     ]
 ]
@@ -90,7 +103,7 @@ def plain_characters(reading: Rewritten, language: str) -> None:
 
 
 def _close_up_guillemets(reading: Rewritten) -> None:
-    """French sets a space inside them."""
+    """Drop the spaces that French sets inside guillemets."""
     reading.edit((*found.span(1), "") for found in _OPENING_GUILLEMET.finditer(reading.text))
     closing = [found.start() for found in _CLOSING_GUILLEMET.finditer(reading.text)]
     reading.edit((text_end(reading.text, position), position, "") for position in closing)
