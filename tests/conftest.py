@@ -1,3 +1,5 @@
+"""The fixtures here serve the tests of all packages."""
+
 import os
 from pathlib import Path
 
@@ -31,7 +33,7 @@ def public_data():
 
 @pytest.fixture(scope="module")
 def spark():
-    """One context for a module's runs, which find it active and leave it running."""
+    """Start one context for a module's runs, which find it active and leave it running."""
     from xllexeme.pipeline.spark.session import spark_context
 
     with spark_context("local[2]", {}, verbose=False) as context:
@@ -40,7 +42,7 @@ def spark():
 
 @pytest.fixture
 def cli(capsys):
-    """Runs a command in this process, and gives its exit status, output and messages."""
+    """Run a command in this process, and return its exit status, output and messages."""
     from xllexeme.cli.main import main
 
     def run(*arguments):

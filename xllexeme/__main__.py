@@ -1,3 +1,5 @@
+"""`python -m xllexeme` runs the command."""
+
 from xllexeme.cli.main import main
 
 raise SystemExit(main())

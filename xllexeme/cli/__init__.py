@@ -1,1 +1,1 @@
-"""The xllexeme command."""
+"""The `xllexeme` command. `commands.py` lists its commands, and `parsing/` adapts click to them."""

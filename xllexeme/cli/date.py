@@ -1,79 +1,116 @@
-"""The commands that date texts by their language."""
+"""The `date` commands date texts by their language."""
 
-import argparse
 from typing import Any
 
 from xllexeme import dating
 from xllexeme.archive.options import ReadOptions
-from xllexeme.cli.output import add_format, print_record, print_rows
-from xllexeme.cli.stages import add_setting
-from xllexeme.dating.options import FIELDS, MIN_YEARS, THRESHOLD
+from xllexeme.cli.declared import declared_flags
+from xllexeme.cli.flags import LOCATION_HELP, archive_argument, format_flag
+from xllexeme.cli.output import print_record, print_rows
+from xllexeme.cli.parsing.command import Group, command
+from xllexeme.cli.parsing.parameters import Decorator, flag, positional, together
+from xllexeme.cli.parsing.values import FILE, WHOLE, Real, Suggested
+from xllexeme.dating.options import METHODS, MIN_YEARS, SPLITS, THRESHOLD, Options
 
-_SUMMARY = "date undated texts by their language, and find wrongly dated ones"
 _CHUNKING = ("language", "chunk_sentences", "seed")
-_ACTIONS = {
-    "train": ("learn to date texts from a dated archive", ("method", "periods", "unit", *_CHUNKING)),
-    "predict": ("give each document a year, a 90%% interval, and whether they are reliable", ("periods",)),
-    "evaluate": ("score a model, or cross-validate a method", ("periods", "unit", *_CHUNKING)),
-    "audit": ("list the documents whose language disagrees with their date", ("unit", "seed")),
-    "features": ("show the ten words of the paper's method by period", ("periods", *_CHUNKING)),
-    "control": ("predict a chunk's document with the paper's method", _CHUNKING),
-}
-_SUSPECT = ("document", "date", "year", "year_low", "year_high", "reliable", "gap", "score", "words")
+_AUDIT_COLUMNS = ("document", "date", "year", "year_low", "year_high", "reliable", "gap", "score", "words")
 
 
-def add_commands(commands: Any) -> None:
-    actions = commands.add_parser("date", help=_SUMMARY, description=_SUMMARY).add_subparsers(
-        dest="action", required=True, metavar="ACTION"
+def _dating_flags(*names: str) -> Decorator:
+    """Return --format, the flags of these dating options, and those for reading files."""
+    options = Options.options()
+    return together(
+        format_flag,
+        declared_flags([options[name] for name in names], heading="Settings for dating"),
+        declared_flags(ReadOptions.options().values()),
     )
-    add = {}
-    for name, (summary, settings) in _ACTIONS.items():
-        parser = actions.add_parser(name, help=summary, description=summary.replace("%%", "%"))
-        add[name] = parser.add_argument
-        metavar = "PATH" if name == "predict" else "ARCHIVE"
-        parser.add_argument("archive", metavar=metavar, help="a folder, a file or an s3:// location")
-        add_format(parser)
-        for setting in settings:
-            add_setting(parser, FIELDS[setting])
-        reading = parser.add_argument_group("reading")
-        for field in ReadOptions.options().values():
-            add_setting(reading, field)
-        parser.set_defaults(handler=_handle)
-    add["train"]("--out", required=True, metavar="MODEL", help="the model's file")
-    add["predict"]("--model", required=True, help="a file from `date train`")
-    add["evaluate"]("--model", help="score this model, in place of cross-validating")
-    add["evaluate"]("--method", action="append", default=[], metavar="NAMES", help="of default, paper, bayes")
-    add["evaluate"](
-        "--split",
-        action="append",
-        default=[],
-        metavar="KINDS",
-        help="of document, author and the paper's chunk (default: document,author)",
-    )
-    add["audit"]("--model", help="judge with this model of other documents, in place of cross-validating")
-    add["audit"](
-        "--threshold", type=float, default=THRESHOLD, metavar="X", help=f"least score (default: {THRESHOLD})"
-    )
-    add["audit"](
-        "--min-years", type=int, default=MIN_YEARS, metavar="N", help=f"least gap (default: {MIN_YEARS})"
-    )
-    add["features"]("--plot", metavar="FILE", help="also draw them, as .svg, .png or .pdf")
 
 
-def _handle(arguments: argparse.Namespace) -> None:
-    options = dict(vars(arguments))
-    action, archive, format, *_ = map(options.pop, ("action", "archive", "format", "command", "handler"))
-    if action == "train":
-        dater = dating.train(archive, **options)
-        periods = [period.label for period in dater.periods]
-        counts = {
-            "documents": dater.documents,
-            "sampled": len(dater.seen),
-            "words": len(dater.model.vocabulary),
-        }
-        print_record({"model": options["out"], **counts, "periods": periods}, format)
-    elif action == "predict":
-        print_rows(dating.Dater.load(options.pop("model")).predict(archive, **options), format)
-    else:
-        rows = getattr(dating, action)(archive, **options)
-        print_rows(rows, format, _SUSPECT if action == "audit" else None)
+@command("xllexeme date train archive/ --out dates.model")
+@archive_argument
+@flag("--out", type=FILE, required=True, metavar="MODEL", help="the model's file")
+@_dating_flags("method", "periods", "unit", *_CHUNKING)
+def train(archive: str, out: str, format: str, **settings: Any) -> None:
+    """Learn to date texts from a dated archive."""
+    dater = dating.train(archive, out, **settings)
+    summary = {
+        "model": out,
+        "documents": dater.documents,
+        "sampled": len(dater.seen),
+        "words": len(dater.model.vocabulary),
+        "periods": [period.label for period in dater.periods],
+    }
+    print_record(summary, format)
+
+
+@command("xllexeme date predict letters/ --model dates.model")
+@positional("archive", "PATH", type=FILE, help=LOCATION_HELP)
+@flag("--model", type=FILE, required=True, metavar="MODEL", help="a file from `date train`")
+@_dating_flags("periods")
+def predict(archive: str, model: str, format: str, **settings: Any) -> None:
+    """Give each document a year, a 90% interval, and whether they are reliable."""
+    print_rows(dating.Dater.load(model).predict(archive, **settings), format)
+
+
+@command(
+    "xllexeme date evaluate archive/ --method default,paper --split author",
+    "xllexeme date evaluate other-archive/ --model dates.model",
+)
+@archive_argument
+@flag("--model", type=FILE, metavar="MODEL", help="score this model, in place of cross-validating")
+@flag("--method", type=Suggested(METHODS), multiple=True, metavar="NAMES", help=f"of {', '.join(METHODS)}")
+@flag(
+    "--split",
+    type=Suggested(SPLITS),
+    multiple=True,
+    metavar="KINDS",
+    help="of document, author and the paper's chunk (default: document,author)",
+)
+@_dating_flags("periods", "unit", *_CHUNKING)
+def evaluate(archive: str, format: str, **options: Any) -> None:
+    """Score a model, or cross-validate a method."""
+    print_rows(dating.evaluate(archive, **options), format)
+
+
+@command("xllexeme date audit archive/ --min-years 30")
+@archive_argument
+@flag(
+    "--model",
+    type=FILE,
+    metavar="MODEL",
+    help="judge with this model of other documents, in place of cross-validating",
+)
+@flag("--threshold", type=Real(), default=THRESHOLD, help="least score")
+@flag("--min-years", type=WHOLE, default=MIN_YEARS, help="least gap")
+@_dating_flags("unit", "seed")
+def audit(archive: str, format: str, **options: Any) -> None:
+    """List the documents whose language disagrees with their date."""
+    print_rows(dating.audit(archive, **options), format, _AUDIT_COLUMNS)
+
+
+@command("xllexeme date features archive/ --plot features.svg")
+@archive_argument
+@flag("--plot", type=FILE, metavar="FILE", help="also draw them, as .svg, .png or .pdf")
+@_dating_flags("periods", *_CHUNKING)
+def features(archive: str, format: str, **options: Any) -> None:
+    """Show the ten words of the paper's method by period."""
+    print_rows(dating.features(archive, **options), format)
+
+
+@command("xllexeme date control archive/")
+@archive_argument
+@_dating_flags(*_CHUNKING)
+def control(archive: str, format: str, **settings: Any) -> None:
+    """Predict a chunk's document with the paper's method."""
+    print_rows(dating.control(archive, **settings), format)
+
+
+date = Group(
+    "date",
+    {"Date texts": [train, predict, audit], "Measure the methods": [evaluate, features, control]},
+    help="Date undated texts by their language, and find wrongly dated ones.",
+    examples=[
+        "xllexeme date train archive/ --out dates.model",
+        "xllexeme date predict letters/ --model dates.model",
+    ],
+)

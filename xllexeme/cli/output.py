@@ -1,39 +1,42 @@
-"""Results on standard output, as a table, JSON or CSV."""
+"""Results go to standard output as a table, JSON or CSV."""
 
-import argparse
 import json
 import sys
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich.cells import cell_len
 
 from xllexeme.common.spreadsheets import write_csv
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from xllexeme.api import Store
+
 Row = Mapping[str, Any]
+FORMATS = ("table", "json", "csv")
 # Control characters in an archive's text must not drive the terminal.
 _PRINTABLE = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
-def add_format(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--format", type=str.lower, choices=["table", "json", "csv"], default="table", help="default: table"
-    )
-
-
 def print_rows(rows: Sequence[Row], format: str, columns: Sequence[str] | None = None) -> None:
     """Print rows that share their keys. `columns` gives an empty result its header."""
-    columns = list(columns or (rows[0] if rows else []))
+    if not columns:
+        columns = list(rows[0]) if rows else []
     if format == "json":
         print(json.dumps(rows, ensure_ascii=False))
     elif format == "csv":
         write_csv(sys.stdout, rows, columns)
     else:
-        _print_aligned([columns, *([_table_cell(row[column]) for column in columns] for row in rows)])
+        lines = [list(columns)]
+        for row in rows:
+            lines.append([_table_cell(row[column]) for column in columns])
+        _print_aligned(lines)
 
 
 def print_record(record: Row, format: str) -> None:
-    """Print one object."""
+    """Print one object, which as a table has a line for each key."""
     if format == "json":
         print(json.dumps(record, ensure_ascii=False))
     elif format == "csv":
@@ -42,13 +45,36 @@ def print_record(record: Row, format: str) -> None:
         _print_aligned([[name, _table_cell(value)] for name, value in record.items()])
 
 
+def print_summary(summary: Row, format: str) -> None:
+    """Print what a run did or a store holds. A table only counts the rejected files."""
+    if format == "table":
+        shown = {name: value for name, value in summary.items() if value != {}}
+        shown["rejected"] = len(summary["rejected"])
+        summary = shown
+    print_record(summary, format)
+
+
+def print_scores(store: "Store", scores: "pa.Table", format: str) -> None:
+    """Print words' scores. A table leaves out the columns that say nothing."""
+    if format == "table":
+        if len(store.snapshot.manifest.models) == 1:
+            scores = scores.drop_columns(["model"])
+        if scores["flag"].null_count == len(scores):
+            scores = scores.drop_columns(["flag", "reason"])
+    print_rows(scores.to_pylist(), format, scores.column_names)
+
+
 def in_context(usage: Row, width: int) -> str:
-    """A concordance line: the word in brackets, always in the same column."""
-    text, start, end = usage["text"], usage["start"], usage["end"]
-    left, right = text[:start], text[end:]
-    left = left if len(left) <= width else "…" + left[1 - width :]
-    right = right if len(right) <= width else right[: width - 1] + "…"
-    return f"{left:>{width}}[{text[start:end]}]{right}"
+    """Return a concordance line: the word in brackets, always in the same column."""
+    text = usage["text"]
+    left = text[: usage["start"]]
+    target = text[usage["start"] : usage["end"]]
+    right = text[usage["end"] :]
+    if len(left) > width:
+        left = "…" + left[1 - width :]
+    if len(right) > width:
+        right = right[: width - 1] + "…"
+    return f"{left:>{width}}[{target}]{right}"
 
 
 def _table_cell(value: Any) -> str:

@@ -1,106 +1,130 @@
-"""The commands that name dictionary senses."""
+"""The `senses` commands name dictionary senses: tag, evaluate and vectors."""
 
-import argparse
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
-from xllexeme.cli.output import add_format, print_record, print_rows
+from xllexeme.archive.options import ReadOptions
+from xllexeme.cli.flags import encoding_flag, format_flag, lexicon_flags, machine_flags
+from xllexeme.cli.output import print_record, print_rows
+from xllexeme.cli.parsing.command import Group, command
+from xllexeme.cli.parsing.parameters import Decorator, flag, positional, switch, together
+from xllexeme.cli.parsing.values import FILE, SEED, WHOLE, Suggested
 from xllexeme.senses.methods import FEATURES, PARTS, PRESETS, Method
-from xllexeme.settings import Settings
 
-_COLUMNS = ("sense", "gloss", "score", "code", "reason")
-
-
-def add_commands(commands: Any) -> None:
-    summary = "name the dictionary sense of a word in its sentence"
-    group = commands.add_parser("senses", help=summary, description=summary)
-    actions = group.add_subparsers(dest="action", required=True, metavar="ACTION")
-
-    def add(name: str, summary: str, handler: Any) -> argparse.ArgumentParser:
-        parser = actions.add_parser(name, help=summary, description=summary)
-        parser.add_argument("--encoding", default="utf-8", metavar="NAME", help="default: utf-8")
-        parser.set_defaults(handler=handler)
-        add_format(parser)
-        return parser
-
-    tag = add("tag", "give each marked word its WordNet sense", _tag)
-    tag.add_argument(
-        "file", metavar="FILE", help='sentences such as "a <t>plane</t> landed", or all-words XML'
-    )
-    evaluate = add("evaluate", "score the tagger on words whose senses are known", _evaluate)
-    evaluate.add_argument("file", metavar="FILE", help="all-words XML or its folder, or a table with senses")
-    evaluate.add_argument(
-        "--gold", metavar="FILE", help="ids and senses (default: NAME.gold.key.txt beside it)"
-    )
-    for parser in (tag, evaluate):
-        parser.add_argument(
-            "--language", metavar="CODE", help="the text's language (default: the XML's, or en)"
-        )
-        add_lexicon(parser)
-        _add_method(parser)
-    vectors = add("vectors", "train word2vec on an archive, for the sense bags", _vectors)
-    vectors.add_argument("archive", metavar="ARCHIVE", help="a folder or a file; it needs no dates")
-    vectors.add_argument("--out", required=True, metavar="FILE", help="a new file, binary if it ends in .bin")
-    vectors.add_argument("--text-field", metavar="NAME", help=Settings.options()["text_field"].declared.help)
-    for name, default in (("dimensions", 100), ("epochs", 5), ("min-count", 5), ("seed", 0)):
-        vectors.add_argument(f"--{name}", type=int, default=default, metavar="N", help=f"default: {default}")
+_TAG_COLUMNS = ("sense", "gloss", "score", "code", "reason")
 
 
-def add_lexicon(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--wordnet", metavar="DIR", help="a copy of WordNet 3.0, packed or not")
-    parser.add_argument("--omw", metavar="DIR", help="a copy of the Open Multilingual Wordnet's .tab files")
+def _method_flag(name: str, metavar: str, help: str, **more: Any) -> Decorator:
+    """Return the flag of a field of `Method`, which holds the default."""
+    return flag(name, metavar=metavar, help=help, group="Method", only_if_given=True, **more)
 
 
-def _add_method(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("method", argument_default=argparse.SUPPRESS).add_argument
-    add("--method", metavar="PARTS", help=f"{' or '.join(PRESETS)}, or scores to sum: {','.join(PARTS)}")
-    add("--model", help="the encoder (default: small)")
-    add("--no-head", dest="head", action="store_false", help="leave out the layer that was fitted to SemCor")
-    for name in ("device", "precision"):
-        add(f"--{name}", type=str.lower, help=Settings.options()[name].declared.help)
-    add("--graph-languages", metavar="CODES", help="whose graphs are summed (default: en,de,fr)")
-    add("--bag-features", metavar="NAMES", help=f"what is in a sense bag (default: {','.join(FEATURES)})")
-    add("--vectors", metavar="FILE", help="word2vec vectors for the bags")
-    add("--wiki", action="append", metavar="FILE", help="texts or titles of synsets' articles; may repeat")
+_tagger_flags = together(
+    flag("--language", metavar="CODE", help="the text's language (default: the XML's, or en)"),
+    encoding_flag,
+    format_flag,
+    lexicon_flags,
+    _method_flag(
+        "--method",
+        "PARTS",
+        f"{' or '.join(PRESETS)}, or scores to sum: {','.join(PARTS)}",
+        type=Suggested([*PRESETS, *PARTS]),
+    ),
+    _method_flag("--model", "MODEL", "the encoder (default: small)", type=FILE),
+    switch("--no-head", group="Method", help="leave out the layer that was fitted to SemCor"),
+    _method_flag("--graph-languages", "CODES", "whose graphs are summed (default: en,de,fr)"),
+    _method_flag(
+        "--bag-features",
+        "NAMES",
+        f"what is in a sense bag (default: all of {', '.join(FEATURES)})",
+        type=Suggested(FEATURES),
+    ),
+    _method_flag("--vectors", "FILE", "word2vec vectors for the bags", type=FILE),
+    _method_flag(
+        "--wiki", "FILE", "texts or titles of synsets' articles; may repeat", type=FILE, multiple=True
+    ),
+    machine_flags,
+)
 
 
-def _method(arguments: argparse.Namespace) -> Method:
-    return Method(**{f.name: getattr(arguments, f.name) for f in fields(Method) if f.name in arguments})
-
-
-def _tag(arguments: argparse.Namespace) -> None:
+@command("xllexeme senses tag marked.txt", "xllexeme senses tag marked.txt --language fr --format json")
+@positional("file", "FILE", type=FILE, help='sentences such as "a <t>plane</t> landed", or all-words XML')
+@_tagger_flags
+def tag(
+    file: str, language: str | None, wordnet: str | None, omw: str | None, format: str, **options: Any
+) -> None:
+    """Give each marked word its WordNet sense."""
     from xllexeme.senses.reading import read_targets
     from xllexeme.senses.tagger import Tagger
     from xllexeme.senses.wordnet import WordNet
 
-    method = _method(arguments)
-    targets, language, _ = read_targets(arguments.file, arguments.encoding)
-    tagger = Tagger(WordNet(arguments.wordnet), arguments.omw, arguments.language or language or "en", method)
-    rows = [
-        {"id": target.id, "word": target.form} | {name: getattr(tag, name) for name in _COLUMNS}
-        for target, tag in zip(targets, tagger.tag(targets), strict=True)
-    ]
-    print_rows(rows, arguments.format)
+    method = _method(**options)
+    targets, file_language, _ = read_targets(file, method.encoding)
+    tagger = Tagger(WordNet(wordnet), omw, language or file_language or "en", method)
+    rows = []
+    for target, found in zip(targets, tagger.tag(targets), strict=True):
+        columns = {name: getattr(found, name) for name in _TAG_COLUMNS}
+        rows.append({"id": target.id, "word": target.form, **columns})
+    print_rows(rows, format)
 
 
-def _evaluate(arguments: argparse.Namespace) -> None:
-    from xllexeme.senses.evaluation import evaluate, read_gold_set
+@command("xllexeme senses evaluate semeval2007.data.xml")
+@positional("file", "FILE", type=FILE, help="all-words XML or its folder, or a table with senses")
+@flag("--gold", type=FILE, metavar="FILE", help="ids and senses (default: NAME.gold.key.txt beside it)")
+@_tagger_flags
+def evaluate(
+    file: str,
+    gold: str | None,
+    language: str | None,
+    wordnet: str | None,
+    omw: str | None,
+    format: str,
+    **options: Any,
+) -> None:
+    """Score the tagger on words whose senses are known."""
+    from xllexeme.senses.evaluation import evaluate as evaluate_tagger
+    from xllexeme.senses.evaluation import read_gold_set
     from xllexeme.senses.tagger import Tagger
     from xllexeme.senses.wordnet import WordNet
 
-    method = _method(arguments)
-    gold = read_gold_set(arguments.file, arguments.gold, arguments.encoding)
-    lexicon = WordNet(arguments.wordnet), arguments.omw, arguments.language or gold.language or "en"
-    tagger = Tagger(*lexicon, replace(method, withheld={target.text for target in gold.targets}))
-    baseline = Tagger(*lexicon, Method(method="first" if tagger.language.code == "en" else "frequency"))
-    print_rows(evaluate(tagger, gold, baseline), arguments.format)
+    method = _method(**options)
+    gold_set = read_gold_set(file, gold, method.encoding)
+    method = replace(method, withheld={target.text for target in gold_set.targets})
+    lexicon = WordNet(wordnet)
+    language = language or gold_set.language or "en"
+    tagger = Tagger(lexicon, omw, language, method)
+    baseline_method = Method(method="first" if tagger.language.code == "en" else "frequency")
+    baseline = Tagger(lexicon, omw, language, baseline_method)
+    print_rows(evaluate_tagger(tagger, gold_set, baseline), format)
 
 
-def _vectors(arguments: argparse.Namespace) -> None:
-    from xllexeme.archive.options import ReadOptions
+@command("xllexeme senses vectors archive/ --out vectors.bin")
+@positional("archive", "ARCHIVE", type=FILE, help="a folder or a file; it needs no dates")
+@flag("--out", type=FILE, required=True, metavar="FILE", help="a new file, binary if it ends in .bin")
+@flag("--text-field", metavar="NAME", help=ReadOptions.options()["text_field"].declared.help)
+@encoding_flag
+@format_flag
+@flag("--dimensions", type=WHOLE, default=100, group="Training", help="numbers in a vector")
+@flag("--epochs", type=WHOLE, default=5, group="Training", help="passes over the archive")
+@flag("--min-count", type=WHOLE, default=5, group="Training", help="usages that a word needs to get a vector")
+@flag("--seed", type=SEED, default=0, group="Training", help="seed of the training")
+def vectors(
+    archive: str, out: str, text_field: str | None, encoding: str, format: str, **training: Any
+) -> None:
+    """Train word2vec on an archive, for the sense bags."""
     from xllexeme.senses.word_vectors import train
 
-    reading = ReadOptions(encoding=arguments.encoding, text_field=arguments.text_field)
-    sizes = {name: getattr(arguments, name) for name in ("dimensions", "epochs", "min_count", "seed")}
-    summary = train(arguments.archive, arguments.out, reading, **sizes)
-    print_record(summary, arguments.format)
+    read_options = ReadOptions(encoding=encoding, text_field=text_field)
+    print_record(train(archive, out, read_options, **training), format)
+
+
+def _method(no_head: bool, **fields: Any) -> Method:
+    return Method(head=not no_head, **fields)
+
+
+senses = Group(
+    "senses",
+    {"Commands": [tag, evaluate, vectors]},
+    help="Name the dictionary sense of a word in its sentence.",
+    examples=["xllexeme senses tag marked.txt"],
+)

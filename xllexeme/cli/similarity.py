@@ -1,195 +1,207 @@
-"""The `similarity` commands: score, search, align, train and evaluate."""
+"""The `similarity` commands compare sentences: score, search, train and evaluate."""
 
-import argparse
 import math
-from collections.abc import Callable
+import sys
+from collections.abc import Sequence
 from typing import Any
 
-from xllexeme.cli.output import add_format, print_record, print_rows
-from xllexeme.cli.senses import add_lexicon
-from xllexeme.cli.stages import add_store
+from xllexeme.cli.align import align
+from xllexeme.cli.flags import (
+    encoding_flag,
+    format_flag,
+    lexicon_flags,
+    machine_flags,
+    snapshot_flag,
+    store_flag,
+    where_flag,
+)
+from xllexeme.cli.output import print_record, print_rows
+from xllexeme.cli.parsing.command import Group, command
+from xllexeme.cli.parsing.parameters import Decorator, flag, positional, switch, together
+from xllexeme.cli.parsing.values import FILE, FOLDER, FREE_TEXT, SEED, Choice, Whole
 from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log
-from xllexeme.settings import Settings
-from xllexeme.similarity import options
+from xllexeme.similarity.options import EPOCHS, METHODS, ORDERS, SPLITS, TRANSLATION_MODEL
 
-_SUMMARY = "compare sentences across languages, and find a passage's translations and reprints"
-_READING = ("model", "vectors", "keep_function_words", "senses", "wordnet", "omw", "device", "precision")
-_DATA = "NTREX, STS or IndicMT Eval data, or a file of translations or of pairs with a rating"
-
-
-def add_commands(commands: Any) -> None:
-    group = commands.add_parser("similarity", help=_SUMMARY, description=_SUMMARY)
-    actions = group.add_subparsers(dest="action", required=True, metavar="COMMAND")
-
-    def add(name: str, summary: str, handler: Any) -> argparse.ArgumentParser:
-        parser = actions.add_parser(name, help=summary, description=summary)
-        parser.add_argument("--encoding", default="utf-8", metavar="NAME", help="default: utf-8")
-        add_format(parser)
-        parser.set_defaults(handler=handler)
-        return parser
-
-    score = add("score", "score each pair of sentences in a file", _score)
-    score.add_argument("file", metavar="FILE", help="two tab-separated sentences a line; - is standard input")
-    search = add("search", "find the passages of a store that are closest to a given one", _search)
-    _add_search(search)
-    _add_align(add("align", "map one language's word vectors onto another's", _align))
-    train = add("train", "train the paper's CNN and its fusion with word order", _train)
-    train.add_argument("--out", required=True, metavar="DIR", help="a new folder")
-    train.add_argument("--epochs", type=_count(1), default=options.EPOCHS, help="default: %(default)s")
-    train.add_argument("--seed", type=_count(0), default=0, metavar="N")
-    evaluate = add("evaluate", "measure methods on translations or on rated pairs", _evaluate)
-    for parser, split in ((train, "train"), (evaluate, "test")):
-        parser.add_argument("data", nargs="+", metavar="DATA", help=_DATA)
-        parser.add_argument(
-            "--split", choices=options.SPLITS, default=split, help=f"of NTREX (default: {split})"
-        )
-    for parser in (score, evaluate):
-        form: dict[str, Any] = {"type": str.lower, "action": "append", "default": []}
-        parser.add_argument("--method", choices=options.METHODS, help="default: encoder", **form)
-        parser.add_argument("--trained", metavar="DIR", help="what `train` wrote; implies --method paper")
-        parser.add_argument(
-            "--order", type=str.lower, choices=options.ORDERS, help="the paper's (default: dtw)"
-        )
-    for parser in (score, train, evaluate):
-        _add_reading(parser)
-    for parser in (score, search, train, evaluate):
-        for name in ("device", "precision"):
-            parser.add_argument(
-                f"--{name}", type=str.lower, default="auto", help=Settings.options()[name].declared.help
-            )
+_file_flags = together(encoding_flag, format_flag)
+_method_flags = together(
+    flag(
+        "--method",
+        type=Choice(METHODS),
+        multiple=True,
+        group="Method",
+        help="how to score (default: encoder)",
+    ),
+    flag(
+        "--trained",
+        type=FOLDER,
+        metavar="DIR",
+        group="Method",
+        help="what `train` wrote; implies --method paper",
+    ),
+    flag("--order", type=Choice(ORDERS), group="Method", help="the paper's word order (default: dtw)"),
+)
+# These decide how sentences and their words become vectors.
+_vector_flags = together(
+    flag(
+        "--model",
+        type=FILE,
+        multiple=True,
+        metavar="MODEL",
+        group="Vectors",
+        help="a sentence encoder; repeat it for the mean of several",
+    ),
+    flag(
+        "--vectors",
+        type=FILE,
+        several=True,
+        metavar="PATH",
+        group="Vectors",
+        help="`align`'s folder, or aligned .vec files",
+    ),
+    switch("--keep-function-words", group="Vectors", help="do not drop words such as the and of"),
+    switch("--senses", group="Vectors", help="disambiguate the English words with WordNet"),
+    lexicon_flags,
+    machine_flags,
+)
 
 
-def _add_reading(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--model", action="append", default=[], help="a sentence encoder; repeat it for the mean of several")
-    add("--vectors", nargs="+", default=[], metavar="PATH", help="`align`'s folder, or aligned .vec files")
-    add("--keep-function-words", action="store_true", help="do not drop words such as the and of")
-    add("--senses", action="store_true", help="disambiguate the English words with WordNet")
-    add_lexicon(parser)
-
-
-def _add_search(parser: argparse.ArgumentParser) -> None:
-    asked, add = parser.add_mutually_exclusive_group(required=True), parser.add_argument
-    asked.add_argument("passage", nargs="?", metavar="PASSAGE", help="one or more sentences, in any language")
-    asked.add_argument("--file", metavar="FILE", help="one passage a line; - is standard input")
-    add_store(parser)
-    add("-n", type=_count(1), default=10, help="matches for each passage (default: 10)")
-    add("--where", action="append", default=[], metavar="FIELD=VALUE", help="only such documents")
-    add("--snapshot", type=int, metavar="N", help="read an earlier snapshot")
-    add("--model", default=options.TRANSLATION_MODEL, help="default: %(default)s")
-
-
-def _add_align(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("source", metavar="SOURCE.vec", help="word vectors in fastText's text format")
-    add("target", metavar="TARGET.vec")
-    add("--out", metavar="DIR", help="a new folder for the aligned vectors (default: only measure)")
-    add("--method", type=str.lower, choices=options.ALIGNMENTS, default="supervised")
-    add("--dictionary", metavar="FILE", help="source words with their translations")
-    add("--test", metavar="FILE", help="the dictionary to measure with (default: held-out entries)")
-    add("--held-out", type=_count(0), metavar="N", help="default: a fifth of the entries, at most 1,500")
-    add("--entries", type=_count(1), metavar="N", help="learn from only this many (default: all)")
-    add(
-        "--words", type=_count(2), default=options.MOST_WORDS, metavar="N", help="default: %(default)s a file"
+def _data_arguments(split: str) -> Decorator:
+    """Return the arguments that name data sets, of which `split` is used by default."""
+    kinds = "NTREX, STS or IndicMT Eval data, or a file of translations or of pairs with a rating"
+    return together(
+        positional("data", "DATA", type=FILE, nargs=-1, required=True, help=kinds),
+        flag("--split", type=Choice(SPLITS), default=split, help="the part of NTREX to use"),
     )
-    add(
-        "--steps", type=_count(1), default=options.ADVERSARIAL_STEPS, metavar="N", help="default: %(default)s"
-    )
-    add("--seed", type=_count(0), default=0, metavar="N")
 
 
-def _count(least: int) -> Callable[[str], int]:
-    def number(text: str) -> int:
-        if int(text) < least:
-            raise argparse.ArgumentTypeError(f"must be at least {least}")
-        return int(text)
-
-    return number
-
-
-def _chosen(arguments: argparse.Namespace, *names: str) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name in names}
-
-
-def _scorers(arguments: argparse.Namespace) -> list[Any]:
-    from xllexeme.similarity.loading import Setup
-
-    return Setup(**_chosen(arguments, *_READING, "trained", "order")).scorers(arguments.method)
-
-
-def _score(arguments: argparse.Namespace) -> None:
+@command("xllexeme similarity score pairs.tsv", "xllexeme similarity score pairs.tsv --trained paper/")
+@positional("file", "FILE", type=FILE, help="two tab-separated sentences a line; - is standard input")
+@_file_flags
+@_method_flags
+@_vector_flags
+def score(file: str, encoding: str, format: str, method: Sequence[str], **setup: Any) -> None:
+    """Score each pair of sentences in a file."""
     from xllexeme.similarity.files import read_pairs
 
-    if len(arguments.method) > 1:
+    if len(method) > 1:
         raise UserError("`score` takes one --method")
-    pairs = read_pairs(arguments.file, arguments.encoding)
-    columns = _scorers(arguments)[0].columns((pair.first, pair.second) for pair in pairs)
-    scores = zip(*(column.round(6).tolist() for column in columns.values()), strict=True)
-    rows = [
-        {"line": pair.line}
-        | {name: None if math.isnan(value) else value for name, value in zip(columns, own, strict=True)}
-        | {"first": pair.first, "second": pair.second}
-        for pair, own in zip(pairs, scores, strict=True)
-    ]
-    if lacking := [row["line"] for row in rows if row["score"] is None]:
-        log.warning(
-            "no score for %d pairs, as on line %d: no word of a sentence has a vector",
-            len(lacking),
-            lacking[0],
-        )
-    print_rows(rows, arguments.format)
+    pairs = read_pairs(file, encoding)
+    (scorer,) = _scorers(method, **setup)
+    columns = scorer.columns((pair.first, pair.second) for pair in pairs)
+    rows: list[dict[str, Any]] = [{"line": pair.line} for pair in pairs]
+    for name, column in columns.items():
+        for row, value in zip(rows, column.round(6).tolist(), strict=True):
+            row[name] = None if math.isnan(value) else value
+    for row, pair in zip(rows, pairs, strict=True):
+        row.update(first=pair.first, second=pair.second)
+    unscored = [row["line"] for row in rows if row["score"] is None]
+    if unscored:
+        message = "no score for %d pairs, as on line %d: no word of a sentence has a vector"
+        log.warning(message, len(unscored), unscored[0])
+    print_rows(rows, format)
 
 
-def _search(arguments: argparse.Namespace) -> None:
+@command(
+    'xllexeme similarity search "It is raining today." --store store/',
+    "xllexeme similarity search --file passages.txt --store store/ -n 3",
+)
+@positional(
+    "passage", "PASSAGE", type=FREE_TEXT, required=False, help="one or more sentences, in any language"
+)
+@flag("--file", type=FILE, metavar="FILE", excludes="passage", help="one passage a line; - is standard input")
+@store_flag
+@snapshot_flag
+@flag("-n", type=Whole(1, sys.maxsize), default=10, help="matches for each passage")
+@where_flag
+@flag("--model", type=FILE, default=TRANSLATION_MODEL, metavar="MODEL", help="the sentence encoder")
+@_file_flags
+@machine_flags
+def search(
+    passage: str | None,
+    file: str | None,
+    n: int,
+    where: Sequence[str],
+    encoding: str,
+    format: str,
+    **options: Any,
+) -> None:
+    """Find the passages of a store that are closest to a given one."""
     from xllexeme.similarity.files import read_passages
 
-    passages = read_passages(arguments.file, arguments.encoding) if arguments.file else {1: arguments.passage}
+    if file:
+        passages = read_passages(file, encoding)
+    elif passage is not None:
+        passages = {1: passage}
+    else:
+        raise UserError("PASSAGE or --file is required (see xllexeme similarity search --help)")
+    # A mistake in the file is named before the wait for torch.
     from xllexeme.similarity.search import PassageSearch
 
-    search = PassageSearch(**_chosen(arguments, "store", "model", "snapshot", "device", "precision"))
-    found, lines = search.find(list(passages.values()), arguments.n, arguments.where), list(passages)
+    found = PassageSearch(**options).find(list(passages.values()), n, where)
+    lines = list(passages)
     rows = [row | {"query": lines[row["query"] - 1]} for row in found.to_pylist()]
-    shown = ["query"] * bool(arguments.file) + ["score", "date", "document", "text"]
-    print_rows(rows, arguments.format, shown if arguments.format == "table" else found.column_names)
+    columns = found.column_names
+    if format == "table":
+        columns = ["score", "date", "document", "text"]
+        if file:
+            columns.insert(0, "query")
+    print_rows(rows, format, columns)
 
 
-def _align(arguments: argparse.Namespace) -> None:
-    from xllexeme.similarity.alignment import align
-    from xllexeme.similarity.files import read_dictionary
-
-    given = _chosen(
-        arguments, "source", "target", "out", "method", "held_out", "entries", "words", "steps", "seed"
-    )
-    for name, path in _chosen(arguments, "dictionary", "test").items():
-        given[name] = read_dictionary(path, arguments.encoding) if path else None
-    print_record(align(**given), arguments.format)
-
-
-def _datasets(arguments: argparse.Namespace) -> list[Any]:
-    from xllexeme.similarity.datasets import read_datasets
-
-    return [
-        own for path in arguments.data for own in read_datasets(path, arguments.split, arguments.encoding)
-    ]
-
-
-def _train(arguments: argparse.Namespace) -> None:
-    datasets = _datasets(arguments)
+@command("xllexeme similarity train translations.tsv --vectors aligned/ --out paper/")
+@_data_arguments("train")
+@flag("--out", type=FOLDER, required=True, metavar="DIR", help="a new folder")
+@flag("--epochs", type=Whole(1), default=EPOCHS, help="passes over the pairs")
+@flag("--seed", type=SEED, default=0, help="seed of every random draw")
+@_file_flags
+@_vector_flags
+def train(data: Sequence[str], split: str, out: str, encoding: str, format: str, **options: Any) -> None:
+    """Train the paper's CNN and its fusion with word order."""
+    datasets = _datasets(data, split, encoding)
     if len({dataset.is_rated for dataset in datasets}) > 1:
         raise UserError("train on translations or on rated pairs, not on both")
-    from xllexeme.similarity.training import train
+    from xllexeme.similarity.training import train as train_model
 
     pairs = [pair for dataset in datasets for pair in dataset.pairs]
+    sentences = [(pair.first, pair.second) for pair in pairs]
     ratings = [pair.rating for pair in pairs] if datasets[0].is_rated else None
-    given = _chosen(arguments, *_READING, "epochs", "seed")
-    print_record(
-        train([(p.first, p.second) for p in pairs], arguments.out, ratings, **given), arguments.format
-    )
+    print_record(train_model(sentences, out, ratings, **options), format)
 
 
-def _evaluate(arguments: argparse.Namespace) -> None:
-    datasets = _datasets(arguments)
-    from xllexeme.similarity.evaluation import evaluate
+@command("xllexeme similarity evaluate sts2017/ --method encoder --method dtw")
+@_data_arguments("test")
+@_file_flags
+@_method_flags
+@_vector_flags
+def evaluate(
+    data: Sequence[str], split: str, encoding: str, format: str, method: Sequence[str], **setup: Any
+) -> None:
+    """Measure methods on translations or on rated pairs."""
+    datasets = _datasets(data, split, encoding)
+    from xllexeme.similarity.evaluation import evaluate as evaluate_scorers
 
-    print_rows(evaluate(datasets, _scorers(arguments)), arguments.format)
+    print_rows(evaluate_scorers(datasets, _scorers(method, **setup)), format)
+
+
+def _scorers(methods: Sequence[str], **setup: Any) -> list[Any]:
+    from xllexeme.similarity.loading import Setup
+
+    return Setup(**setup).scorers(methods)
+
+
+def _datasets(paths: Sequence[str], split: str, encoding: str) -> list[Any]:
+    from xllexeme.similarity.datasets import read_datasets
+
+    datasets = []
+    for path in paths:
+        datasets += read_datasets(path, split, encoding)
+    return datasets
+
+
+similarity = Group(
+    "similarity",
+    {"Compare sentences": [score, search], "Build and measure methods": [align, train, evaluate]},
+    help="Compare sentences across languages, and find a passage's translations and reprints.",
+    examples=["xllexeme similarity score pairs.tsv"],
+)

@@ -1,85 +1,104 @@
-"""The commands that run Spark: run, the four stages, and plan."""
+"""These commands run Spark: run, plan, and the four stages."""
 
-import argparse
-from collections.abc import Iterable
 from typing import Any
 
-from xllexeme.cli.output import add_format, print_record
-from xllexeme.common.options import Option, flag
+from xllexeme.cli.declared import declared_flags
+from xllexeme.cli.flags import archive_argument, format_flag, store_flag
+from xllexeme.cli.output import print_summary
+from xllexeme.cli.parsing.command import command
+from xllexeme.cli.parsing.parameters import Decorator, flag, switch, together
+from xllexeme.cli.parsing.values import FILE
+from xllexeme.common.options import Option
 from xllexeme.settings import Settings
 
-FIELDS = Settings.options()
-MACHINE = [name for name, option in FIELDS.items() if option.declared.step is None]
-ENCODING = [name for name, option in FIELDS.items() if option.declared.step == "encode"]
+_ALL = list(Settings.options().values())
+_ENCODING = [setting for setting in _ALL if setting.declared.step == "encode"]
+_MACHINE = [setting for setting in _ALL if setting.declared.step is None]
 
-_COMMANDS = {
-    "run": ("run every stage; running it again refreshes the store", FIELDS),
-    "extract": ("read the archive, count its words and sample their usages", FIELDS),
-    "encode": ("encode the sampled usages that have no vector yet", (*ENCODING, *MACHINE)),
-    "index": ("index the vectors for `similar`", MACHINE),
-    "score": ("score every word between every pair of periods", MACHINE),
-    "plan": ("say what a run would read and encode, and how long it would take", FIELDS),
-}
+_reading_flags = together(
+    switch("--append", help="add these files and delete nothing"),
+    switch("--confirm", help="go on though most files are gone or bad"),
+)
 
 
-def add_commands(commands: Any) -> None:
-    for name, (summary, settings) in _COMMANDS.items():
-        parser = commands.add_parser(name, help=summary, description=summary)
-        if settings is FIELDS:
-            parser.add_argument("archive", metavar="ARCHIVE", help="a folder, a file or an s3:// location")
-        if name != "plan":
-            add_store(parser)
-        if name in ("run", "extract"):
-            parser.add_argument("--append", action="store_true", help="add these files and delete nothing")
-            parser.add_argument(
-                "--confirm", action="store_true", help="go on though most files are gone or bad"
-            )
-        parser.add_argument("--config", metavar="FILE.toml", help="settings, which flags override")
-        parser.add_argument("--verbose", action="store_true", help="show Spark's log")
-        add_format(parser)
-        _add_settings(parser, settings)
-        parser.set_defaults(handler=_handle)
-
-
-def add_store(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--store", required=True, metavar="DIR", help="a folder or an s3:// location")
-
-
-def print_summary(summary: dict[str, Any], format: str) -> None:
-    if format == "table":
-        summary = {name: value for name, value in summary.items() if value != {}} | {
-            "rejected": len(summary["rejected"])
-        }
-    print_record(summary, format)
-
-
-def _add_settings(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
-    group = parser.add_argument_group("settings", 'The store remembers them; "" restores a default.')
-    for name in sorted(names, key=lambda name: list(FIELDS).index(name) < list(FIELDS).index("language")):
-        add_setting(group, FIELDS[name])
-
-
-def add_setting(group: Any, field: Option) -> None:
-    default = f" (default: {field.default})" if field.default or field.name == "seed" else ""
-    group.add_argument(
-        flag(field.name),
-        action="append" if field.name == "where" else "store",
-        default=argparse.SUPPRESS,
-        metavar=field.declared.metavar,
-        help=field.declared.help + default,
+def _job_flags(settings: list[Option]) -> Decorator:
+    """Return the flags of a command that runs Spark with these settings."""
+    return together(
+        flag("--config", type=FILE, metavar="FILE.toml", help="settings, which flags override"),
+        switch("--verbose", help="show Spark's log"),
+        format_flag,
+        # A run only hashes its seed.
+        declared_flags(settings, heading="Settings of the machine, which no store remembers", any_seed=True),
     )
 
 
-def _handle(arguments: argparse.Namespace) -> None:
-    options = dict(vars(arguments))
-    command, format, _ = (options.pop(name) for name in ("command", "format", "handler"))
-    if command == "plan":
-        from xllexeme.pipeline.plan import plan
+@command(
+    "xllexeme run archive/ --store store/ --periods 1800-1899,1900-1999",
+    "xllexeme run more-files/ --store store/ --append",
+)
+@archive_argument
+@store_flag
+@_reading_flags
+@_job_flags(_ALL)
+def run(archive: str, format: str, **options: Any) -> None:
+    """Run every stage; running it again refreshes the store.
 
-        print_summary(plan(**options), format)
-        return
-    from xllexeme.pipeline.run import run
+    The store remembers its settings, and "" restores a default.
+    """
+    _run_stages(archive, format, **options)
 
-    if command != "run":
-        options["stages"] = [command]
-    print_summary(run(options.pop("archive", None), **options), format)
+
+@command("xllexeme plan archive/ --periods 25y --model xl-lexeme")
+@archive_argument
+@_job_flags(_ALL)
+def plan(archive: str, format: str, **options: Any) -> None:
+    """Say what a run would read and encode, and how long it would take."""
+    from xllexeme.pipeline.plan import plan as plan_run
+
+    print_summary(plan_run(archive, **options), format)
+
+
+@command("xllexeme extract archive/ --store store/ --words plane,cell,gay")
+@archive_argument
+@store_flag
+@_reading_flags
+@_job_flags(_ALL)
+def extract(archive: str, format: str, **options: Any) -> None:
+    """Read the archive, count its words and sample their usages.
+
+    The store remembers its settings, and "" restores a default.
+    """
+    _run_stages(archive, format, stages=["extract"], **options)
+
+
+@command("xllexeme encode --store store/ --model xl-lexeme --device cuda")
+@store_flag
+@_job_flags([*_ENCODING, *_MACHINE])
+def encode(format: str, **options: Any) -> None:
+    """Encode the sampled usages that have no vector yet.
+
+    The store remembers its settings, and "" restores a default.
+    """
+    _run_stages(None, format, stages=["encode"], **options)
+
+
+@command("xllexeme index --store store/")
+@store_flag
+@_job_flags(_MACHINE)
+def index(format: str, **options: Any) -> None:
+    """Index the vectors for `similar`."""
+    _run_stages(None, format, stages=["index"], **options)
+
+
+@command("xllexeme score --store store/")
+@store_flag
+@_job_flags(_MACHINE)
+def score(format: str, **options: Any) -> None:
+    """Score every word between every pair of periods."""
+    _run_stages(None, format, stages=["score"], **options)
+
+
+def _run_stages(archive: str | None, format: str, **options: Any) -> None:
+    from xllexeme.pipeline.run import run as run_pipeline
+
+    print_summary(run_pipeline(archive, **options), format)

@@ -1,4 +1,4 @@
-"""The entry point of the scripts in jobs/."""
+"""The scripts in jobs/ enter here."""
 
 import sys
 from typing import NoReturn
@@ -9,6 +9,7 @@ from xllexeme.pipeline.spark.session import is_submitted
 
 
 def submit(command: str) -> NoReturn:
+    """Run a command with the script's arguments, and exit with its status."""
     if is_submitted():
         sys.stderr = LauncherErrors()
     sys.exit(main([command, *sys.argv[1:]]))

@@ -1,44 +1,52 @@
-"""The command that trains a model."""
+"""This command trains a model."""
 
-import argparse
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from xllexeme.cli.output import add_format, print_rows
-from xllexeme.common.options import flag
-from xllexeme.training.recipe_file import FIELDS, read_recipe
+from xllexeme.cli.declared import declared_flags
+from xllexeme.cli.flags import format_flag
+from xllexeme.cli.output import print_rows
+from xllexeme.cli.parsing.command import command
+from xllexeme.cli.parsing.parameters import flag, positional
+from xllexeme.cli.parsing.values import FILE, Location
+from xllexeme.training.recipe import Recipe
+from xllexeme.training.recipe_file import read_recipe
 
-_SUMMARY = "train a model on annotated usages; the same command resumes an interrupted run"
-
-
-def add_commands(commands: Any) -> None:
-    parser = commands.add_parser("train", help=_SUMMARY, description=_SUMMARY)
-    parser.add_argument(
-        "data",
-        nargs="*",
-        metavar="DATA",
-        help="WiC, XL-WiC, MCL-WiC, AM2iCo, SemCor or WUG files or folders, in place of the recipe's",
-    )
-    parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="a new folder for the model")
-    parser.add_argument("--config", metavar="FILE.toml", help="a recipe, which flags override")
-    add_format(parser)
-    group = parser.add_argument_group("recipe", "The defaults are those of the XL-LEXEME paper.")
-    for name, field in FIELDS.items():
-        usual = ",".join(field.default) if isinstance(field.default, tuple) else field.default
-        help = field.metadata["declaration"].help + (f" (default: {usual})" if usual else "")
-        form: dict[str, Any] = {"metavar": field.metadata["declaration"].metavar}
-        if field.type is bool:
-            form = {"action": argparse.BooleanOptionalAction}
-        elif name == "development":
-            form |= {"action": "extend", "nargs": "+"}
-        if name != "data":
-            group.add_argument(flag(name), default=argparse.SUPPRESS, help=help, **form)
-    parser.set_defaults(handler=_handle)
+# The recipe's `data` is given by position.
+_RECIPE_FLAGS = [option for option in Recipe.options().values() if option.name != "data"]
 
 
-def _handle(arguments: argparse.Namespace) -> None:
-    flags = {name: value for name, value in vars(arguments).items() if name in FIELDS and value != []}
-    recipe = read_recipe(arguments.config, flags)
-    from xllexeme.training.runner import train
+@command(
+    "xllexeme train --development my-wug/ --base small --kind one-pass --lora-rank 8 --out my-model",
+    "xllexeme train --config conf/xl-lexeme.toml --data-folder data/ --out xl-lexeme-again",
+)
+@positional(
+    "data",
+    "DATA",
+    type=FILE,
+    nargs=-1,
+    help="WiC, XL-WiC, MCL-WiC, AM2iCo, SemCor or WUG files or folders, in place of the recipe's",
+)
+@flag(
+    "--out",
+    type=Location(folder=True, as_path=True),
+    required=True,
+    metavar="DIR",
+    help="a new folder for the model",
+)
+@flag("--config", type=FILE, metavar="FILE.toml", help="a recipe, which flags override")
+@format_flag
+@declared_flags(_RECIPE_FLAGS, heading="Recipe", several=["development"])
+def train(data: Sequence[str], out: Path, config: str | None, format: str, **flags: Any) -> None:
+    """Train a model on annotated usages; the same command resumes an interrupted run.
 
-    print_rows(train(recipe, arguments.out.expanduser()), arguments.format)
+    The recipe's defaults are those of the XL-LEXEME paper.
+    """
+    if data:
+        flags["data"] = data
+    recipe = read_recipe(config, flags)
+    # A mistake in the recipe is named before the wait for torch.
+    from xllexeme.training.runner import train as train_model
+
+    print_rows(train_model(recipe, out.expanduser()), format)

@@ -1,72 +1,66 @@
-"""The commands that look after a store: verify, vacuum and forget."""
+"""These commands look after a store: verify, vacuum and forget."""
 
-import argparse
-from typing import Any
-
-from xllexeme.cli.output import add_format, print_record
-from xllexeme.cli.stages import add_store
+from xllexeme.cli.flags import format_flag, store_flag
+from xllexeme.cli.output import print_record
+from xllexeme.cli.parsing.command import command
+from xllexeme.cli.parsing.parameters import flag, positional, switch
+from xllexeme.cli.parsing.values import FREE_TEXT, WHOLE
 from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log
 
 
-def add_commands(commands: Any) -> None:
-    def add(name: str, summary: str, handler: Any) -> argparse.ArgumentParser:
-        parser = commands.add_parser(name, help=summary, description=summary)
-        add_store(parser)
-        add_format(parser)
-        parser.set_defaults(handler=handler)
-        return parser
-
-    verify = add("verify", "check every file of a store", _verify)
-    verify.add_argument("--snapshot", type=int, metavar="N", help="check this snapshot only")
-    verify.add_argument(
-        "--repair", action="store_true", help="first restore the newest snapshot and the logs, if need be"
-    )
-    verify.add_argument(
-        "--rebuild-index", action="store_true", help="first build the index anew from the vectors"
-    )
-    vacuum = add("vacuum", "merge small files and delete what no kept snapshot needs", _vacuum)
-    vacuum.add_argument("--keep", type=int, default=7, metavar="N", help="snapshots to keep (default: 7)")
-    vacuum.add_argument("--drop-vectors", action="store_true", help="also drop vectors that are not in use")
-    forget = add("forget", "remove a document from every snapshot, for good", _forget)
-    forget.add_argument("document", metavar="DOCUMENT", help="its id, as `usages` shows it")
-    forget.add_argument(
-        "--confirm", action="store_true", help="forget all documents, if the id names several"
-    )
-
-
-def _verify(arguments: argparse.Namespace) -> None:
-    from xllexeme.store.upkeep.repair import concerns_index, drop_damaged_indexes, repair
+@command("xllexeme verify --store store/", "xllexeme verify --store store/ --repair")
+@store_flag
+@flag("--snapshot", type=WHOLE, help="check this snapshot only")
+@switch("--repair", help="first restore the newest snapshot and the logs, if need be")
+@switch("--rebuild-index", help="first build the index anew from the vectors")
+@format_flag
+def verify(store: str, snapshot: int | None, repair: bool, rebuild_index: bool, format: str) -> None:
+    """Check every file of a store."""
+    from xllexeme.store.upkeep.repair import concerns_index, drop_damaged_indexes
+    from xllexeme.store.upkeep.repair import repair as repair_store
     from xllexeme.store.upkeep.verify import find_problems
 
-    if arguments.repair:
-        repair(arguments.store)
-    if arguments.rebuild_index:
+    if repair:
+        repair_store(store)
+    if rebuild_index:
         from xllexeme.pipeline.run import run
 
-        run(None, arguments.store, stages=["index"], rebuild_index=True)
-        drop_damaged_indexes(arguments.store)
-    problems = find_problems(arguments.store, arguments.snapshot)
-    print_record({"ok": not problems, "problems": problems}, arguments.format)
+        run(None, store, stages=["index"], rebuild_index=True)
+        drop_damaged_indexes(store)
+    problems = find_problems(store, snapshot)
+    print_record({"ok": not problems, "problems": problems}, format)
     if not problems:
         return
     if all(map(concerns_index, problems)):
         remedy = "add --rebuild-index"
-    elif arguments.repair:
+    elif repair:
         remedy = "restore those files from a backup"
     else:
         remedy = "add --repair, or restore those files from a backup"
     raise UserError(f"the store is damaged: {remedy}")
 
 
-def _vacuum(arguments: argparse.Namespace) -> None:
-    from xllexeme.store.upkeep.vacuum import vacuum
+@command("xllexeme vacuum --store store/ --keep 3")
+@store_flag
+@flag("--keep", type=WHOLE, default=7, help="snapshots to keep")
+@switch("--drop-vectors", help="also drop vectors that are not in use")
+@format_flag
+def vacuum(store: str, keep: int, drop_vectors: bool, format: str) -> None:
+    """Merge small files and delete what no kept snapshot needs."""
+    from xllexeme.store.upkeep.vacuum import vacuum as vacuum_store
 
-    print_record(vacuum(arguments.store, arguments.keep, arguments.drop_vectors), arguments.format)
+    print_record(vacuum_store(store, keep, drop_vectors), format)
 
 
-def _forget(arguments: argparse.Namespace) -> None:
-    from xllexeme.store.upkeep.forget import forget
+@command("xllexeme forget letter-17 --store store/")
+@positional("document", "DOCUMENT", type=FREE_TEXT, help="its id, as `usages` shows it")
+@store_flag
+@switch("--confirm", help="forget all documents, if the id names several")
+@format_flag
+def forget(document: str, store: str, confirm: bool, format: str) -> None:
+    """Remove a document from every snapshot, for good."""
+    from xllexeme.store.upkeep.forget import forget as forget_document
 
-    print_record(forget(arguments.store, arguments.document, arguments.confirm), arguments.format)
+    print_record(forget_document(store, document, confirm), format)
     log.info("its text is gone; the next run draws other usages in its place and scores again")

@@ -1,12 +1,13 @@
 """Bad text, huge numbers and credentials, in every argument of every command."""
 
-import argparse
-
+import click
 import pytest
 
 import xllexeme
+from tests import corpus
+from tests.cli.lines import keywords, leaf_commands
 from xllexeme import Store, UserError, similarity
-from xllexeme.cli.main import command_parser
+from xllexeme.cli.parsing.values import Real, Whole
 
 SECRET = "made/Up+Secret"
 # Each is refused before any connection is made.
@@ -16,33 +17,32 @@ HUGE = 10**30
 FREE_TEXT = ("text", "passage", "where", "document")
 
 
-def commands(parser=None, names=()):
-    """Each command's words, and its arguments that take a value."""
-    parser = parser or command_parser()
-    for action in parser._actions:
-        if isinstance(action, argparse._SubParsersAction):
-            for name, inner in action.choices.items():
-                yield from commands(inner, (*names, name))
-            return
-    yield names, [action for action in parser._actions if action.nargs != 0]
-
-
 def command_lines(value, is_tried):
-    """For every chosen argument of every command, a command line that gives it this value."""
-    for names, actions in commands():
-        for tried in filter(is_tried, actions):
+    """For every chosen argument of every command, yield a command line that gives it this value."""
+    for names, command in leaf_commands():
+        parameters = [parameter for parameter in command.params if not getattr(parameter, "is_flag", False)]
+        for tried in filter(is_tried, parameters):
             line = list(names)
-            for action in actions:
-                is_needed = action.required or (action.dest == "passage" and tried.dest != "file")
-                if action is tried or is_needed:
-                    count = action.nargs if isinstance(action.nargs, int) else 1
-                    line += [*action.option_strings[:1], *[value if action is tried else "x"] * count]
+            for parameter in parameters:
+                is_needed = parameter.required or (parameter.name == "passage" and tried.name != "file")
+                if parameter is tried or is_needed:
+                    if isinstance(parameter, click.Option):
+                        line.append(parameter.opts[0])
+                    line += [value if parameter is tried else "x"] * max(parameter.nargs, 1)
             yield line
+
+
+@pytest.fixture(scope="module")
+def store(one_pass_model, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("arguments")
+    archive = corpus.write(folder / "archive", corpus.documents())
+    xllexeme.run(archive, folder / "store", model=one_pass_model, master="local[1]", **corpus.SETTINGS)
+    return Store.open(folder / "store")
 
 
 @pytest.fixture
 def refused(cli, tmp_path, monkeypatch):
-    """The one line with which a command stops, having written nothing."""
+    """Run a command line, and return the one line with which it stops, having written nothing."""
     monkeypatch.chdir(tmp_path)
 
     def run(line):
@@ -56,7 +56,7 @@ def refused(cli, tmp_path, monkeypatch):
 @pytest.mark.parametrize("uri", URIS)
 def test_no_command_repeats_credentials(refused, uri):
     lines = [
-        *command_lines(uri, lambda action: action.dest not in FREE_TEXT),
+        *command_lines(uri, lambda parameter: parameter.name not in FREE_TEXT),
         [uri],
         ["top", "--store=x", uri],
     ]
@@ -66,20 +66,27 @@ def test_no_command_repeats_credentials(refused, uri):
 
 
 def test_every_argument_must_be_utf8(refused):
-    for line in command_lines(
-        NOT_UTF8, lambda action: not action.choices and action.type in (None, str.lower)
-    ):
+    for line in command_lines(NOT_UTF8, lambda parameter: True):
         assert "is not UTF-8" in refused(line), line
 
 
 @pytest.mark.parametrize("number", [HUGE, -HUGE])
 def test_every_number_has_bounds(refused, number):
-    def is_number(action):
-        return action.type in (int, float) or action.metavar in ("N", "X") or action.dest in ("n", "epochs")
+    def is_number(parameter):
+        is_count = parameter.metavar in ("N", "X") or parameter.name in ("n", "epochs")
+        return is_count or isinstance(parameter.type, Whole | Real)
 
     for line in command_lines(number, is_number):
         if "--seed" not in line or line[0] not in ("run", "extract", "plan"):
             assert "must be" in refused(line), line
+
+
+def test_only_a_run_takes_a_seed_of_over_32_bits(refused):
+    for line in command_lines(1 << 32, lambda parameter: parameter.name == "seed"):
+        if line[0] in ("run", "extract", "plan"):
+            assert keywords([str(word) for word in line])["seed"] == str(1 << 32)
+        else:
+            assert "--seed must be at most 4,294,967,295" in refused(line), line
 
 
 CALLS = {

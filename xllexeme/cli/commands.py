@@ -1,0 +1,29 @@
+"""The table of all commands. Their modules leave slow imports to the moment when a command runs."""
+
+import click
+
+import xllexeme
+from xllexeme.cli import date, evaluate, queries, reports, senses, similarity, stages, train, upkeep, words
+from xllexeme.cli.parsing.command import Group
+
+COMMANDS: dict[str, list[click.Command]] = {
+    "Build a store": [stages.run, stages.plan, stages.extract, stages.encode, stages.index, stages.score],
+    "Ask a store": [queries.top, queries.turnover, queries.usages, queries.similar, queries.status],
+    "Study one word": [words.drift, words.profile],
+    "Write files from a store": [reports.report, reports.export],
+    "Look after a store": [upkeep.verify, upkeep.vacuum, upkeep.forget],
+    "Make and measure models": [train.train, evaluate.evaluate],
+    "Companion tools": [senses.senses, similarity.similarity, date.date],
+}
+
+program = Group(
+    "xllexeme",
+    COMMANDS,
+    help=xllexeme.__doc__,
+    examples=[
+        "xllexeme run archive/ --store store/ --periods 1800-1899,1900-1999",
+        "xllexeme top --store store/",
+        "xllexeme drift --help",
+    ],
+)
+click.version_option(xllexeme.__version__, message="%(version)s", help="show the version")(program)

@@ -1,0 +1,143 @@
+"""These commands show one word: drift and profile."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from xllexeme.change.measures import MEASURES
+from xllexeme.cli.flags import between_flag, open_store, query_flags, word_argument
+from xllexeme.cli.output import in_context, print_record, print_rows, print_scores
+from xllexeme.cli.parsing.command import command
+from xllexeme.cli.parsing.parameters import flag
+from xllexeme.cli.parsing.values import FOLDER, Choice
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from xllexeme.api import Store
+
+# Characters on each side of the word.
+_CONTEXT = 35
+_NEIGHBOURS = 5
+
+
+class _Drift(NamedTuple):
+    """A drift is a word's scores, with the store that they come from."""
+
+    store: "Store"
+    word: str
+    scores: "pa.Table"
+
+
+@command(
+    "xllexeme drift plane --store store/",
+    "xllexeme drift plane --store english/ --beside Flugzeug --beside-store german/",
+)
+@word_argument
+@query_flags
+@flag("--by", type=Choice(MEASURES), default="shift", help="the matrix's score")
+@flag("--beside", metavar="WORD", help="also show this word, such as a translation")
+@flag("--beside-store", type=FOLDER, metavar="DIR", help="the store of that word, if it is another")
+def drift(
+    word: str,
+    store: str,
+    snapshot: int | None,
+    format: str,
+    by: str,
+    beside: str | None,
+    beside_store: str | None,
+) -> None:
+    """Show one word's change between every pair of periods."""
+    opened = open_store(store, snapshot)
+    if beside_store and not beside:
+        raise UserError("--beside-store needs --beside, the word to show from it")
+    other_store = open_store(beside_store, None) if beside_store else opened
+    drifts = [_Drift(opened, word, opened.drift(word, by))]
+    if beside:
+        drifts.append(_Drift(other_store, beside, other_store.drift(beside, by)))
+    rows = _side_by_side(*drifts) if beside else drifts[0].scores
+    if len(rows) and rows["p"].null_count == len(rows):
+        log.warning("too few documents to test: p, q and change are null")
+    if format != "table":
+        print_scores(opened, rows, format)
+        return
+    for shown in drifts:
+        _print_matrix(shown, by)
+    print_scores(opened, rows, format)
+    for shown in drifts:
+        if len(shown.scores):
+            _print_senses(shown.store.profile(shown.word, nearest=False))
+
+
+@command("xllexeme profile plane --store store/ --between 1850 1950")
+@word_argument
+@query_flags
+@between_flag
+def profile(word: str, store: str, snapshot: int | None, format: str, between: Sequence[str] | None) -> None:
+    """Show one word's senses, intervals and nearest words."""
+    found = open_store(store, snapshot).profile(word, between)
+    if format != "table":
+        print_record(found, format)
+        return
+    print_rows(found["periods"], "table")
+    print()
+    scores = found["scores"]
+    rows = []
+    for name in MEASURES:
+        low, high = scores["intervals"].get(name, (None, None))
+        rows.append({"score": name, "value": scores[name], "low": low, "high": high})
+    print_rows(rows, "table")
+    _print_senses(found)
+
+
+def _side_by_side(first: _Drift, second: _Drift) -> "pa.Table":
+    """Return both words' scores, with how far apart the words are in each period."""
+    import pyarrow as pa
+
+    from xllexeme.queries.translations import with_distances
+
+    rows = pa.concat_tables([first.scores, second.scores])
+    return with_distances(rows, (first.store.snapshot, first.word), (second.store.snapshot, second.word))
+
+
+def _print_matrix(shown: _Drift, by: str) -> None:
+    by_pair = {frozenset((row["period_a"], row["period_b"])): row[by] for row in shown.scores.to_pylist()}
+    matrix = []
+    for period, count in shown.store.frequencies(shown.word).items():
+        cells = {other: by_pair.get(frozenset((period, other))) for other in shown.store.periods}
+        matrix.append({by: period, "usages": count, **cells})
+    print_rows(matrix, "table")
+    print()
+
+
+def _print_senses(profile: dict[str, Any]) -> None:
+    """Print each sense's share of each period, and then the verdict on the word."""
+    rows = []
+    for sense in profile["senses"]:
+        row = {"sense": sense["sense"]}
+        for period, share in zip(profile["periods"], sense["shares"], strict=True):
+            row[period["period"]] = None if share is None else f"{share:.0%}"
+        row["near"] = sense["neighbours"][:_NEIGHBOURS]
+        row["example"] = in_context(sense["examples"][0], _CONTEXT)
+        rows.append(row)
+    print()
+    print_rows(rows, "table")
+    print()
+    print_record(_verdict(profile), "table")
+
+
+def _verdict(profile: dict[str, Any]) -> dict[str, Any]:
+    """Return those of a profile's findings that apply to the word."""
+    scores = profile["scores"]
+    facts = {}
+    if scores["summary"]:
+        facts["verdict"] = scores["summary"]
+    if scores["flag"]:
+        facts["look-alike"] = f"{scores['flag']}: {scores['reason']}"
+    if len(profile["periods"]) > 2 and profile["turned"]:
+        facts["turned"] = profile["turned"]
+    earliest = profile["earliest"]
+    if earliest:
+        facts["earliest"] = [earliest["date"], earliest["document"], in_context(earliest, _CONTEXT).strip()]
+    return facts
