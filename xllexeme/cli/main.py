@@ -1,5 +1,7 @@
 """The entry point runs a command, and turns its failure into one line and an exit status."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -21,13 +23,16 @@ _COMPLETION_VARIABLE = "_XLLEXEME_COMPLETE"
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line, by default the process's, and return its exit status."""
+    if arguments is None:
+        arguments = sys.argv[1:]
+        _collect_less_garbage()
     logging.basicConfig(format="%(message)s")
     log.setLevel(logging.INFO)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Results are UTF-8 even under cron's locale.
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        return _run(sys.argv[1:] if arguments is None else arguments)
+        return _run(arguments)
     except BrokenPipeError:
         # The reader left, as `head` does; without this the exit would fail to flush.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -38,6 +43,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("xllexeme: interrupted", file=sys.stderr)
         return 128 + signal.SIGINT
+
+
+def _collect_less_garbage() -> None:
+    """Spare this process the search for garbage among the modules loaded so far, and at its exit."""
+    gc.freeze()
+    atexit.register(gc.freeze)
 
 
 def _run(arguments: Sequence[str]) -> int:
