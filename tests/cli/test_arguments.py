@@ -4,7 +4,6 @@ import click
 import pytest
 
 import xllexeme
-from tests import corpus
 from tests.cli.lines import keywords, leaf_commands
 from xllexeme import Store, UserError, similarity
 from xllexeme.cli.parsing.values import Real, Whole
@@ -30,14 +29,6 @@ def command_lines(value, is_tried):
                         line.append(parameter.opts[0])
                     line += [value if parameter is tried else "x"] * max(parameter.nargs, 1)
             yield line
-
-
-@pytest.fixture(scope="module")
-def store(one_pass_model, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("arguments")
-    archive = corpus.write(folder / "archive", corpus.documents())
-    xllexeme.run(archive, folder / "store", model=one_pass_model, master="local[1]", **corpus.SETTINGS)
-    return Store.open(folder / "store")
 
 
 @pytest.fixture

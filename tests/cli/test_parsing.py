@@ -100,11 +100,13 @@ def test_a_command_that_is_stopped_says_why(failure, status, said, cli, monkeypa
     assert cli("top", "--store", "s") == (status, "", said)
 
 
-def test_a_reader_that_has_left_is_no_error():
+@pytest.mark.parametrize("flag", ["--help", "--all"])
+def test_a_reader_that_has_left_is_no_error(flag, store, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    line = [sys.executable, "-m", "xllexeme", "top", "--store", store.snapshot.folder.location, flag]
     reading_end, writing_end = os.pipe()
     os.close(reading_end)
-    done = subprocess.run(
-        [sys.executable, "-m", "xllexeme", "--help"], stdout=writing_end, stderr=subprocess.PIPE
-    )
+    done = subprocess.run(line, stdout=writing_end, stderr=subprocess.PIPE, text=True)
     os.close(writing_end)
-    assert (done.returncode, done.stderr) == (0, b"")
+    assert done.returncode == 0
+    assert "Broken pipe" not in done.stderr

@@ -32,7 +32,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Results are UTF-8 even under cron's locale.
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        return _run(arguments)
+        status = _run(arguments)
+        # A short result is still in the buffer, and at the exit nothing could catch a failure to write it.
+        if sys.stdout is not None:
+            sys.stdout.flush()
+        return status
     except BrokenPipeError:
         # The reader left, as `head` does; without this the exit would fail to flush.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
