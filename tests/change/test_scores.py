@@ -69,7 +69,7 @@ def test_the_statistic_equals_its_definition(count):
 def test_few_units_are_permuted_in_every_way(gap):
     vectors, periods, units = usages(1, units=6, gap=gap)
     shifts = np.array(
-        [damped_shift(vectors, np.isin(units, own) * 1, units) for own in combinations(range(12), 6)]
+        [damped_shift(vectors, np.isin(units, later) * 1, units) for later in combinations(range(12), 6)]
     )
     scores, z = (
         WordChange(vectors, periods, units).scores(0, 1, seed=0),

@@ -29,10 +29,10 @@ def rows():
     """Without ids. Late banks all stand in one phrase."""
     made = [{"date": row["date"], "text": row["text"], "owner": "Ms Secret"} for row in corpus.documents()]
     for number, row in enumerate(made):
-        own = corpus.COUNTRY[2:][number // 2 % 8], corpus.WORKSHOP[number // 16]
+        fillers = corpus.COUNTRY[2:][number // 2 % 8], corpus.WORKSHOP[number // 16]
         late, early = "The {} iron bank rusts {}.", "Old old old {1} {0} bank."
         row["text"] = (
-            row["text"].replace("bank", "field") + " " + (late if number % 2 else early).format(*own)
+            row["text"].replace("bank", "field") + " " + (late if number % 2 else early).format(*fillers)
         )
     return made
 

@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.report.conftest import FORMULA, PERIODS, SCRIPT
+from tests.queries.stores import FORMULA, PERIODS, SCRIPT
 from tests.senses.lexicon import write_wordnet
 from xllexeme.report.quotes import quoted
 from xllexeme.senses import Tagger

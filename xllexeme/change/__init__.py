@@ -1,1 +1,1 @@
-"""Vectors to scores."""
+"""Vectors to numbers. Nothing here reads a store."""

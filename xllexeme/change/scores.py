@@ -8,16 +8,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from xllexeme.change.significance import permutation_test
-from xllexeme.change.units import Units
+from xllexeme.change.thresholds import DEVIATIONS, MIN_UNITS
+from xllexeme.change.unit_sums import UnitSums
 
-# With fewer units in a period, leaving one unit's pairs out leaves too little to compare or permute.
-MIN_UNITS = 3
-DEVIATIONS = 3
 _DRAWS = 64
 
 
 class PairScores(NamedTuple):
-    """A score that cannot be had is None."""
+    """These are a word's numbers of usages and its scores in two periods. One that cannot be had is None."""
 
     n_a: int
     n_b: int
@@ -29,7 +27,11 @@ class PairScores(NamedTuple):
 
 
 class Blocks(NamedTuple):
-    """For each unit in each period: its unit vectors' sum, their number, the period and the unit."""
+    """A block is the usages of one unit in one period.
+
+    Each has the sum of its normalised vectors, their number, its period and its unit. `of_usage` gives each
+    usage's block.
+    """
 
     sums: np.ndarray
     sizes: np.ndarray
@@ -39,98 +41,126 @@ class Blocks(NamedTuple):
 
 
 class WordChange:
-    """The usages of one word. Periods are numbered from 0, and each has at least one usage."""
+    """One word's usages, each with a vector, a period and a unit, give its scores between the periods.
+
+    Periods are numbered from 0, and each has at least one usage. `counts` and `means` (of the normalised
+    vectors) go by period, and `apd`, `prt` and `shift` by pair of periods.
+    """
 
     def __init__(self, vectors: np.ndarray, periods: np.ndarray, units: np.ndarray) -> None:
-        vectors = np.asarray(vectors, np.float32)
-        self._vectors, self.periods, self.units = vectors, np.asarray(periods), np.asarray(units)
-        self._scale = 1 / np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), np.float32(1e-30))
+        self._vectors = np.asarray(vectors, np.float32)
+        self.periods = np.asarray(periods)
+        self.units = np.asarray(units)
         self.counts = np.bincount(self.periods)
-        members = (self.periods == np.arange(len(self.counts))[:, None]).astype(np.float32)
-        sums = (np.vstack([members * self._scale, members]) @ vectors).astype(np.float64)
-        unit_sums, raw_sums = np.split(sums, 2)
-        self.means = unit_sums / self.counts[:, None]
-        self._similarity = unit_sums @ unit_sums.T
-        # The mean of the cosines of all pairs is the product of the mean unit vectors.
+        lengths = np.sqrt(np.einsum("ij,ij->i", self._vectors, self._vectors))
+        self._scale = 1 / np.maximum(lengths, np.float32(1e-30))
+        normalised_sums, raw_sums = self._sums_by_period()
+        self.means = normalised_sums / self.counts[:, None]
+        self._similarity = normalised_sums @ normalised_sums.T
+        # The mean of the cosines of all pairs is the product of the mean normalised vectors.
         self.apd = 1 - self._similarity / np.outer(self.counts, self.counts)
-        directions = raw_sums / np.maximum(np.linalg.norm(raw_sums, axis=1, keepdims=True), 1e-30)
-        self.prt = np.maximum(1 - directions @ directions.T, 0)
+        prototypes = raw_sums / np.maximum(np.linalg.norm(raw_sums, axis=1, keepdims=True), 1e-30)
+        self.prt = np.maximum(1 - prototypes @ prototypes.T, 0)
 
     @cached_property
     def shift(self) -> np.ndarray:
-        """The distance between two periods minus that within them; NaN where a period has a single usage."""
-        sums, sizes, periods, units, _ = self.blocks
-        width = len(self.counts)
-        same_similarity = np.diag(np.bincount(periods, np.einsum("ij,ij->i", sums, sums, dtype=np.float64)))
-        same_pairs = np.diag(np.bincount(periods, sizes**2))
-        for unit in np.flatnonzero(np.bincount(units) > 1):
-            own = np.flatnonzero(units == unit)
-            cells, across = np.ix_(periods[own], periods[own]), 1 - np.eye(len(own))
-            same_similarity[cells] += across * (sums[own] @ sums[own].T)
-            same_pairs[cells] += across * np.outer(sizes[own], sizes[own])
-        pairs, itself = np.outer(self.counts, self.counts), np.diag(self.counts)
+        """The shift is the distance between two periods minus that within them, or NaN for a single usage.
+
+        Pairs of usages from one unit are left out, if both periods have units enough.
+        """
+        pairs = np.outer(self.counts, self.counts)
+        similarity_in_units, pairs_in_units = self._within_units()
+        with_itself = np.diag(self.counts)
+        distinct_pairs = np.where(pairs > with_itself, pairs - with_itself, np.nan)
         with np.errstate(divide="ignore", invalid="ignore"):
-            apart = _shift((self._similarity - same_similarity) / (pairs - same_pairs))
-            together = _shift((self._similarity - itself) / np.where(pairs > itself, pairs - itself, np.nan))
-        enough = np.bincount(periods, minlength=width) >= MIN_UNITS
-        return np.where(np.outer(enough, enough), apart, together)
+            across_units = _shift((self._similarity - similarity_in_units) / (pairs - pairs_in_units))
+            across_usages = _shift((self._similarity - with_itself) / distinct_pairs)
+        has_units = np.bincount(self.blocks.periods, minlength=len(self.counts)) >= MIN_UNITS
+        return np.where(np.outer(has_units, has_units), across_units, across_usages)
 
     @cached_property
     def directions(self) -> np.ndarray:
-        """The unit vectors."""
+        """The directions are the usages' vectors, normalised."""
         return self._vectors * self._scale[:, None]
-
-    def only(self, usages: np.ndarray) -> "WordChange":
-        """The marked usages, with their periods numbered anew."""
-        if usages.all():
-            return self
-        periods = np.unique(self.periods[usages], return_inverse=True)[1]
-        return WordChange(self._vectors[usages], periods, self.units[usages])
-
-    def by_usage(self) -> "WordChange":
-        """The same usages, each as a unit of its own."""
-        return WordChange(self._vectors, self.periods, np.arange(len(self.units)))
-
-    def units_of(self, a: int, b: int) -> Units | None:
-        """What a test of the two periods needs, or None if either has too few units."""
-        sums, sizes, periods, units, _ = self.blocks
-        earlier, later = np.flatnonzero(periods == a), np.flatnonzero(periods == b)
-        if min(len(earlier), len(later)) < MIN_UNITS:
-            return None
-        both = np.concatenate([earlier, later])
-        return Units(sums[both], sizes[both], units[both], len(earlier))
-
-    def scores(self, a: int, b: int, seed: int | None) -> PairScores:
-        """The scores of two periods. With a seed they are also tested."""
-        shift = float(self.shift[a, b])
-        plain = (int(self.counts[a]), int(self.counts[b]), float(self.apd[a, b]), float(self.prt[a, b]))
-        if seed is None or (units := self.units_of(a, b)) is None:
-            return PairScores(*plain, None if np.isnan(shift) else shift)
-        p, z = permutation_test(units.damped, seed)
-        if z > DEVIATIONS and shift > 0:
-            return PairScores(*plain, shift, shift * (1 - DEVIATIONS / z), p)
-        # Below zero, words stand in the order of how much evidence they lack.
-        deviation = units.plain.deviation(seed, _DRAWS)
-        return PairScores(*plain, shift, min(shift, 0) - deviation * max(DEVIATIONS - z, 0), p)
 
     @cached_property
     def blocks(self) -> Blocks:
+        """The blocks are numbered in the order of their first usages."""
         units = _numbered(self.units)
-        blocks = _numbered(self.periods * len(units) + units)
-        firsts = np.unique(blocks, return_index=True)[1]
-        sums = csr_array((self._scale, (blocks, np.arange(len(blocks))))) @ self._vectors
+        of_usage = _numbered(self.periods * len(units) + units)
+        _, first_usages = np.unique(of_usage, return_index=True)
+        members = csr_array((self._scale, (of_usage, np.arange(len(of_usage)))))
         return Blocks(
-            sums, np.bincount(blocks).astype(np.float64), self.periods[firsts], units[firsts], blocks
+            sums=members @ self._vectors,
+            sizes=np.bincount(of_usage).astype(np.float64),
+            periods=self.periods[first_usages],
+            units=units[first_usages],
+            of_usage=of_usage,
         )
+
+    def only(self, usages: np.ndarray) -> "WordChange":
+        """Return the word with only the marked usages, and their periods numbered anew."""
+        if usages.all():
+            return self
+        _, periods = np.unique(self.periods[usages], return_inverse=True)
+        return WordChange(self._vectors[usages], periods, self.units[usages])
+
+    def by_usage(self) -> "WordChange":
+        """Return the word with each usage as a separate unit."""
+        return WordChange(self._vectors, self.periods, np.arange(len(self.units)))
+
+    def units_of(self, a: int, b: int) -> UnitSums | None:
+        """Return what a test of the two periods needs, or None if either has too few units."""
+        blocks = self.blocks
+        earlier = np.flatnonzero(blocks.periods == a)
+        later = np.flatnonzero(blocks.periods == b)
+        if min(len(earlier), len(later)) < MIN_UNITS:
+            return None
+        both = np.concatenate([earlier, later])
+        return UnitSums(blocks.sums[both], blocks.sizes[both], blocks.units[both], len(earlier))
+
+    def scores(self, a: int, b: int, seed: int | None) -> PairScores:
+        """Return the scores of two periods. With a seed they are also tested, which gives `change` and p."""
+        shift = float(self.shift[a, b])
+        plain = (int(self.counts[a]), int(self.counts[b]), float(self.apd[a, b]), float(self.prt[a, b]))
+        units = None if seed is None else self.units_of(a, b)
+        if seed is None or units is None:
+            return PairScores(*plain, shift=None if np.isnan(shift) else shift)
+        test = permutation_test(units.damped, seed)
+        if test.z > DEVIATIONS and shift > 0:
+            change = shift * (1 - DEVIATIONS / test.z)
+        else:
+            # Below zero, words stand in the order of how much evidence they lack.
+            lacking = max(DEVIATIONS - test.z, 0)
+            change = min(shift, 0) - units.plain.deviation(seed, _DRAWS) * lacking
+        return PairScores(*plain, shift=shift, change=change, p=test.p)
+
+    def _sums_by_period(self) -> list[np.ndarray]:
+        """Return the sums of the normalised vectors and those of the raw ones, from a single product."""
+        members = (self.periods == np.arange(len(self.counts))[:, None]).astype(np.float32)
+        sums = np.vstack([members * self._scale, members]) @ self._vectors
+        return np.split(sums.astype(np.float64), 2)
+
+    def _within_units(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return, by pair of periods, the summed cosines and the number of usage pairs within a unit."""
+        blocks = self.blocks
+        squares = np.einsum("ij,ij->i", blocks.sums, blocks.sums, dtype=np.float64)
+        similarity = np.diag(np.bincount(blocks.periods, squares))
+        pairs = np.diag(np.bincount(blocks.periods, blocks.sizes**2))
+        for unit in np.flatnonzero(np.bincount(blocks.units) > 1):
+            # This unit has a block in each of several periods.
+            rows = np.flatnonzero(blocks.units == unit)
+            cells = np.ix_(blocks.periods[rows], blocks.periods[rows])
+            off_diagonal = 1 - np.eye(len(rows))
+            similarity[cells] += off_diagonal * (blocks.sums[rows] @ blocks.sums[rows].T)
+            pairs[cells] += off_diagonal * np.outer(blocks.sizes[rows], blocks.sizes[rows])
+        return similarity, pairs
 
 
 def compare(
-    earlier: np.ndarray,
-    later: np.ndarray,
-    units: Sequence[object] | None = None,
-    seed: int | None = 0,
+    earlier: np.ndarray, later: np.ndarray, units: Sequence[object] | None = None, seed: int | None = 0
 ) -> PairScores:
-    """Score two sets of vectors. `units` names each vector's unit; by default each is its own."""
+    """Score two sets of vectors. `units` names each vector's unit; by default each is a separate one."""
     periods = np.repeat([0, 1], [len(earlier), len(later)])
     named = np.arange(len(periods)) if units is None else np.asarray(units)
     return WordChange(np.concatenate([earlier, later]), periods, named).scores(0, 1, seed)
@@ -142,6 +172,6 @@ def _shift(mean_similarity: np.ndarray) -> np.ndarray:
 
 
 def _numbered(labels: np.ndarray) -> np.ndarray:
-    """Labels as numbers in order of first appearance, so that no result depends on what a unit is called."""
+    """Give labels numbers in order of appearance, so that no result depends on what a unit is called."""
     _, firsts, inverse = np.unique(labels, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(firsts))[inverse]

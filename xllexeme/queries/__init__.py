@@ -1,1 +1,5 @@
-"""Questions to a store, one module for each. None starts Spark."""
+"""Questions to a snapshot. None starts Spark.
+
+Each has a module: `top`, `drift`, `usages`, `similar`, `turnover`, `profile` and `status`. The other modules
+serve those.
+"""

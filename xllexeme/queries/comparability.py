@@ -8,7 +8,7 @@ from xllexeme.common.options import flag
 from xllexeme.common.progress import log
 from xllexeme.contexts.languages import language_code
 from xllexeme.contexts.metadata import parse_where
-from xllexeme.queries.omissions import NAMED, some_of
+from xllexeme.queries.omissions import some_of
 from xllexeme.settings import Settings
 from xllexeme.store.manifest import Manifest
 
@@ -33,54 +33,68 @@ _BY_OUTCOME = ("model", "screen", "periods")
 def check_comparable(now: Manifest, then: Manifest) -> None:
     """Refuse snapshots whose scores mean different things, and warn of the lesser differences."""
     differences = _differences(now, then)
-    obstacles = [text for name, text in differences.items() if name not in _TOLERATED]
+    obstacles = [clause for name, clause in differences.items() if name not in _TOLERATED]
     if [model.fingerprint for model in now.models] != [model.fingerprint for model in then.models]:
-        obstacles.insert(0, f"the model was {_models(then)} and is {_models(now)}")
+        was = " then ".join(model_labels(then))
+        is_now = " then ".join(model_labels(now))
+        obstacles.insert(0, f"the model was {was} and is {is_now}")
     if obstacles:
-        raise not_comparable(then, "; ".join(obstacles))
-    for name, text in differences.items():
-        log.warning("%s: %s", text, _TOLERATED[name])
+        raise _not_comparable(then, "; ".join(obstacles))
+    for name, clause in differences.items():
+        log.warning("%s: %s", clause, _TOLERATED[name])
     if now.archive != then.archive:
         log.warning("the archive was %s and is %s", then.archive, now.archive)
     if now.reading != then.reading and not differences:
         log.warning("the documents were read anew since then, as after an upgrade, which can move scores")
 
 
-def shared_periods(now: Manifest, then: Manifest, needed: tuple[str, ...] = ()) -> list[str]:
-    """The periods that have documents in both snapshots. They must be two or more, with those `needed`."""
-    ours, theirs = ([name for name, documents in own.periods.items() if documents] for own in (now, then))
-    shared = [period for period in ours if period in theirs]
-    if len(shared) < 2 or not set(needed) <= set(shared):
-        were, are = some_of(theirs, len(theirs)), some_of(ours, len(ours))
-        lacking = [period for period in needed if period not in shared]
-        cause = f"only one of them has the period {lacking[0]}: " if lacking else ""
-        raise not_comparable(then, f"{cause}the periods were {were} and are {are}")
-    if not needed and (others := sorted(set(ours) ^ set(theirs))):
-        log.warning("leaving out the periods that only one snapshot has: %s", some_of(others, len(others)))
-    return shared
+def common_periods(now: Manifest, then: Manifest, needed: tuple[str, ...] = ()) -> list[str]:
+    """Return the periods with documents in both snapshots. They must be two or more, with those `needed`."""
+    periods_now = periods_with_documents(now)
+    periods_then = periods_with_documents(then)
+    common = [period for period in periods_now if period in periods_then]
+    lacking = [period for period in needed if period not in common]
+    if len(common) < 2 or lacking:
+        cause = f"the periods were {some_of(periods_then)} and are {some_of(periods_now)}"
+        if lacking:
+            cause = f"only one of them has the period {lacking[0]}: {cause}"
+        raise _not_comparable(then, cause)
+    others = sorted(set(periods_now) ^ set(periods_then))
+    if others and not needed:
+        log.warning("leaving out the periods that only one snapshot has: %s", some_of(others))
+    return common
 
 
-def not_comparable(then: Manifest, cause: str) -> UserError:
-    """The error for a snapshot that `--since` cannot use."""
+def periods_with_documents(manifest: Manifest) -> list[str]:
+    """Return the labels of the periods that are not empty, the earliest first."""
+    return [period for period, documents in manifest.periods.items() if documents]
+
+
+def model_labels(manifest: Manifest) -> list[str]:
+    """Return each model's last name with its fingerprint, which tell models apart without naming a folder."""
+    return [f"{last_name(model.name)} ({model.fingerprint})" for model in manifest.models]
+
+
+def _not_comparable(then: Manifest, cause: str) -> UserError:
     return UserError(f"the scores of snapshot {then.number} cannot be compared with these: {cause}")
 
 
 def _differences(now: Manifest, then: Manifest) -> dict[str, str]:
-    """For each setting that differs, a clause that says how."""
-    ours, theirs = (own.settings.remembered() for own in (now, then))
-    found = {
-        name: f"{flag(name)} was {_shown(theirs[name])} and is {_shown(ours[name])}"
-        for name in ours
-        if name not in _BY_OUTCOME and _meaning(name, ours[name]) != _meaning(name, theirs[name])
-    }
+    """Return for each setting that differs a clause that says how."""
+    settings_now = now.settings.remembered()
+    settings_then = then.settings.remembered()
+    clauses = {}
+    for name, value in settings_now.items():
+        if name not in _BY_OUTCOME and _meaning(name, value) != _meaning(name, settings_then[name]):
+            clauses[name] = f"{flag(name)} was {_shown(settings_then[name])} and is {_shown(value)}"
     # The table's content is known only through the hash of how the documents were read.
-    if ours["spellings"] and now.reading != then.reading and found.keys() <= _TOLERATED.keys():
-        found["spellings"] = "the table of --spellings, or the way in which it is applied, has changed"
-    return found
+    if settings_now["spellings"] and now.reading != then.reading and clauses.keys() <= _TOLERATED.keys():
+        clauses["spellings"] = "the table of --spellings, or the way in which it is applied, has changed"
+    return clauses
 
 
 def _meaning(name: str, value: Any) -> Any:
-    """A value without what makes no difference: a file's folder, or the order and case of a filter."""
+    """Return a value without what makes no difference: a file's folder, or the order and case of a filter."""
     if not value:
         return None
     if name == "language":
@@ -97,8 +111,4 @@ def _meaning(name: str, value: Any) -> Any:
 def _shown(value: Any) -> str:
     if value in (None, []):
         return "not set"
-    return some_of(value[:NAMED], len(value)) if isinstance(value, list) else str(value)
-
-
-def _models(manifest: Manifest) -> str:
-    return " then ".join(f"{last_name(model.name)} ({model.fingerprint})" for model in manifest.models)
+    return some_of(value) if isinstance(value, list) else str(value)

@@ -1,110 +1,80 @@
-"""Choosing and ordering rows of the scores table."""
+"""A ranking with its notes, alone or beside that of an earlier snapshot."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xllexeme.change.measures import DISCOUNT, MEASURES, STORED
-from xllexeme.common.checks import check_text
 from xllexeme.common.columns import positions_in
-from xllexeme.common.errors import UserError, did_you_mean
-from xllexeme.common.progress import log
-from xllexeme.queries.omissions import NAMED, some_of
-from xllexeme.scoring.coverage import Coverage
-from xllexeme.scoring.pair_scores import SHOWN, coverage_of, own_scores, pair_scores
+from xllexeme.queries.arguments import main_pair
+from xllexeme.queries.comparability import check_comparable, common_periods
+from xllexeme.queries.omissions import default_notes, left_out
+from xllexeme.queries.ranker import Ranker, model_numbers
 from xllexeme.store.samples import Pair
 from xllexeme.store.snapshots import Snapshot
 
-
-@dataclass
-class Ranker:
-    """Ranks a snapshot's words by one measure, within these periods. `discounted` lowers look-alikes."""
-
-    snapshot: Snapshot
-    periods: list[str]
-    by: str
-    discounted: bool
-
-    @classmethod
-    def of(cls, snapshot: Snapshot, by: str = "change", keep_look_alikes: bool = False) -> "Ranker":
-        """The ranker that `top` uses, over all periods."""
-        snapshot.require("score")
-        discounted = by == "change" and not (keep_look_alikes or snapshot.manifest.settings.words)
-        return cls(snapshot, list(snapshot.manifest.periods), by, discounted)
-
-    @cached_property
-    def coverage(self) -> Coverage:
-        """Which of the periods hold which words."""
-        return coverage_of(self.snapshot, self.periods)
-
-    def on_own_pairs(self, pairs: pa.Table | None = None) -> pa.Table:
-        """One row for each word, on its pair in `pairs`, which is by default the one that suits it."""
-        pairs = self.coverage.word_pairs() if pairs is None else pairs
-        return self._rank(self._measured(own_scores(self.snapshot, self.coverage, pairs)))
-
-    def on_pair(self, pair: Pair) -> pa.Table:
-        """One row for each word that both periods hold."""
-        return self._rank(self._measured(pair_scores(self.snapshot, self.coverage, pair)))
-
-    def on_strongest_pairs(self) -> pa.Table:
-        """One row for each word, on the pair between which it changed most."""
-        from xllexeme.queries.strongest import strongest
-
-        return strongest(self.snapshot, self.coverage, self._all_scores(), self.by, self._rank)
-
-    def on_all_pairs(self) -> pa.Table:
-        """A row for every word and pair."""
-        return self._rank(self._all_scores())
-
-    def _all_scores(self) -> pa.Table:
-        rows = self.snapshot.table("scores").read(SHOWN)
-        if len(self.periods) < len(self.snapshot.manifest.periods):
-            rows = rows.filter(
-                pc.field("period_a").isin(self.periods) & pc.field("period_b").isin(self.periods)
-            )
-        return self._measured(rows)
-
-    def _measured(self, scores: pa.Table) -> pa.Table:
-        return with_measure(self.snapshot, scores, self.by)
-
-    def _rank(self, scores: pa.Table) -> pa.Table:
-        return ranked(scores, self.by, self.snapshot, self.discounted)
+# Two periods, each word's strongest pair, or None for the default.
+Between = Pair | Literal["any"] | None
 
 
-def with_measure(snapshot: Snapshot, scores: pa.Table, measure: str) -> pa.Table:
-    """The rows with a column for the measure, which is computed if a run does not store it."""
-    check_text("--by", measure)
-    if measure not in MEASURES:
-        hint = did_you_mean(measure, MEASURES)
-        raise UserError(f"cannot rank by {measure!r}{hint}: use {', '.join(MEASURES)}")
-    if measure in STORED:
-        return scores
-    from xllexeme.scoring.usage_scores import with_further_scores
+class Ranking(NamedTuple):
+    """A ranking has one row for each word, the most changed first, and notes on what the rows leave out."""
 
-    return with_further_scores(snapshot, scores)
+    rows: pa.Table
+    notes: list[str]
 
 
-def ranked(scores: pa.Table, by: str, snapshot: Snapshot, discounted: bool) -> pa.Table:
-    """Most changed first. Two models' scores are not comparable, so confirmed words precede screened ones."""
-    models = [model.name for model in snapshot.manifest.models]
-    keys = {"confirmed": positions_in(scores["model"], models)}
-    for name in (by, "shift"):
-        lowered = pc.and_(scores["flag"].is_valid(), pc.greater(scores[name], 0))
-        keys[name] = pc.multiply(scores[name], pc.if_else(lowered, DISCOUNT if discounted else 1.0, 1.0))
-    order = [
-        *((name, "descending") for name in (*keys, "apd")),
-        ("word", "ascending"),
-        ("period_a", "ascending"),
-    ]
-    plain = {name: scores[name] for name in ("apd", "word", "period_a")}
-    return scores.take(pc.sort_indices(pa.table(plain | keys), list(dict.fromkeys(order))))
+def ranking(ranker: Ranker, between: Between) -> Ranking:
+    """Rank the words. By default one that the main pair lacks is ranked on a pair that suits it."""
+    snapshot = ranker.snapshot
+    coverage = ranker.coverage
+    if between is None:
+        a, b = main_pair(coverage)
+        rows = ranker.on_word_pairs(coverage.word_pairs())
+        return Ranking(rows, [f"comparing {a} with {b}", *default_notes(snapshot, coverage, rows, (a, b))])
+    if between == "any":
+        rows = ranker.on_strongest_pairs()
+        return Ranking(rows, left_out(snapshot, coverage, rows))
+    rows = ranker.on_pair(between)
+    return Ranking(rows, left_out(snapshot, coverage, rows, between))
 
 
-def name_lowered(ranking: pa.Table, n: int) -> None:
-    """Say which look-alikes would have been among the first `n`."""
-    if len(ranking) > n and (last := ranking["change"][n - 1].as_py()) is not None:
-        lowered = ranking[n:].filter(pc.field("flag").is_valid() & (pc.field("change") > last))
-        if named := [f"{row['word']} ({row['flag']})" for row in lowered[:NAMED].to_pylist()]:
-            log.info("ranked lower as look-alikes: %s", some_of(named, len(lowered)))
+def ranking_since(ranker: Ranker, between: Between, earlier: Snapshot) -> Ranking:
+    """Rank within the periods that both snapshots have, and add `rank`, `rank_before` and the old score."""
+    earlier.require("score")
+    check_comparable(ranker.snapshot.manifest, earlier.manifest)
+    needed = between if isinstance(between, tuple) else ()
+    now = replace(ranker, periods=common_periods(ranker.snapshot.manifest, earlier.manifest, needed))
+    then = replace(now, snapshot=earlier)
+    rows, notes = ranking(now, between)
+    before = _rows_before(now, then, between)
+
+    places = positions_in(rows["word"], before["word"])
+    is_new = places < 0
+    come = int(is_new.sum())
+    gone = len(before) - (len(rows) - come)
+    if come or gone:
+        notes.append(f"the ranks are among other words: {come:,} have come and {gone:,} gone")
+
+    before = before.take(pa.array(places, mask=is_new))
+    # With --screen, a word may have been confirmed in only one of the snapshots.
+    other_model = ~is_new & (model_numbers(now.snapshot, rows) != model_numbers(earlier, before))
+    if other_model.any():
+        notes.append(f"words without an earlier score, since another model gave it: {other_model.sum():,}")
+
+    rows = rows.append_column("rank", pa.array(np.arange(1, len(rows) + 1), pa.int64()))
+    rows = rows.append_column("rank_before", pa.array(places + 1, pa.int64(), mask=is_new))
+    rows = rows.append_column(f"{ranker.by}_before", pc.if_else(other_model, None, before[ranker.by]))
+    return Ranking(rows, notes)
+
+
+def _rows_before(now: Ranker, then: Ranker, between: Between) -> pa.Table:
+    """Rank the earlier snapshot. By default each word takes the pair on which it is ranked now."""
+    if between is not None:
+        return ranking(then, between).rows
+    pairs_now = now.coverage.word_pairs()
+    pairs_then = then.coverage.word_pairs()
+    gone = pairs_then.filter(positions_in(pairs_then["word"], pairs_now["word"]) < 0)
+    return then.on_word_pairs(pa.concat_tables([pairs_now, gone]))

@@ -1,77 +1,88 @@
 """The stored usages nearest to a new one."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
+from xllexeme.common.checks import check_text, check_whole, checked_texts
 from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log
-from xllexeme.contexts.languages import language_code, split_language
 from xllexeme.contexts.lexicon import Lexicon
 from xllexeme.contexts.reading import read_usage
 from xllexeme.encoder.checkpoint import Checkpoint
-from xllexeme.store import shards as index
-from xllexeme.store.samples import with_first_numbers
+from xllexeme.queries.arguments import Period, chosen_periods
+from xllexeme.queries.index_search import IndexSearch
+from xllexeme.store.citations import cite, matching
+from xllexeme.store.parts import Parts
 from xllexeme.store.snapshots import Snapshot
 
 if TYPE_CHECKING:
     from xllexeme.encoder.encoder import Encoder
 
-_HITS = pa.schema(
-    {"word": pa.string(), "period": pa.string(), "rank": pa.int32(), "similarity": pa.float64()}
-)
-
-
-def parse_marked(marked: str) -> tuple[str, int, int]:
-    """The text and span of "a <t>plane</t> landed"."""
-    found = re.fullmatch(r"(.*?)<t>(\s*)(.*?\S)(\s*)</t>(.*)", marked, re.DOTALL | re.IGNORECASE)
-    if not found or marked.lower().count("<t>") > 1:
-        raise UserError('mark one word in the sentence, as in "a <t>plane</t> landed"')
-    start = len(found[1] + found[2])
-    return "".join(found.groups()), start, start + len(found[3])
-
-
-def lexicon_of(snapshot: Snapshot) -> Lexicon:
-    """Return the lexicon with which a query is read as the store's own text was."""
-    settings = snapshot.manifest.settings
-    try:
-        analysis = settings.analysis()
-    except UserError as error:
-        log.warning("the query is read without the store's --spellings: %s", error)
-        analysis = replace(settings, spellings=None).analysis()
-    return analysis.lexicon(analysis.language)
-
-
-@dataclass
-class QueryEncoder:
-    """Encodes usages without their layout and in the store's spelling."""
-
-    model: "Encoder"
-    lexicon: Lexicon
-
-    def encode(self, usages: Sequence[tuple[str, int, int]]) -> np.ndarray:
-        """Return a vector for each text and span."""
-        return self.model.encode(read_usage(*usage, self.lexicon) for usage in usages)
+_MOST_SEARCHED = 20_000
+# A search that leaves too few usages is repeated for this many times as many.
+_WIDENING = 8
+_MARKED = re.compile(r"(.*?)<t>(\s*)(.*?\S)(\s*)</t>(.*)", re.DOTALL | re.IGNORECASE)
 
 
 class Search:
-    """Keeps the model and the shards open between queries."""
+    """A search keeps a snapshot's model and index open between queries.
 
-    def __init__(self, snapshot: Snapshot, model: str | None) -> None:
-        snapshot.require("index")
-        self._snapshot, self._model = snapshot, model
-        self._shards = snapshot.manifest.shards
-        self._indexes: dict[str, Any] = {}
-        self._cells: dict[str, tuple[np.ndarray, pa.ChunkedArray]] = {}
+    `model` says where the store's model is, if it has moved. Nothing is loaded before the first query.
+    """
+
+    def __init__(self, snapshot: Snapshot, model: str | None = None) -> None:
+        self._snapshot = snapshot
+        self._model = model
+        self._index = IndexSearch(snapshot)
+
+    def similar(
+        self,
+        text: str,
+        n: int = 10,
+        period: Period | None = None,
+        where: Iterable[str] | str = (),
+        language: str | None = None,
+    ) -> pa.Table:
+        """Return the `n` nearest usages with their sentences. `Store.similar` has the arguments."""
+        check_whole("-n", n)
+        if not 1 <= n <= _MOST_SEARCHED:
+            raise UserError(f"-n must be from 1 to {_MOST_SEARCHED}, not {n}")
+        check_text("the sentence", text)
+        if language is not None:
+            check_text("--language", language)
+        where = checked_texts("--where", where)
+        usage = parse_marked(text)
+        periods = chosen_periods(self._snapshot, period)
+        self._snapshot.require("index")
+
+        vector = self._encode(usage)
+        parts = Parts(self._snapshot)
+        indexed = sum(shard.vectors for shard in self._snapshot.manifest.shards)
+        searched = n
+        while True:
+            # Filtered and forgotten usages are still in the index, so look further until n are left.
+            found = self._index.nearest(vector, searched, periods, language)
+            rows = found.filter(matching(parts, found, where)).slice(0, n)
+            if len(rows) == n or searched >= min(indexed, _MOST_SEARCHED):
+                break
+            searched = min(searched * _WIDENING, _MOST_SEARCHED)
+        cited = cite(parts, rows)
+        return cited.add_column(cited.column_names.index("file"), "similarity", rows["similarity"])
+
+    def _encode(self, usage: tuple[str, int, int]) -> np.ndarray:
+        """Encode a usage as the stored ones were: without its layout, and in the store's spelling."""
+        [vector] = self._encoder.encode([read_usage(*usage, self._lexicon)])
+        return vector
 
     @cached_property
-    def encoder(self) -> QueryEncoder:
+    def _encoder(self) -> "Encoder":
+        # This imports torch, which bad arguments and `lexicon_of` do not wait for.
         from xllexeme.encoder.encoder import Encoder
 
         stored = self._snapshot.manifest.models[0]
@@ -81,54 +92,29 @@ class Search:
                 f"{checkpoint.name} is not the model that made these vectors: "
                 "give --model the folder of that one, or run `xllexeme run` again"
             )
-        return QueryEncoder(Encoder.load(checkpoint.name), lexicon_of(self._snapshot))
-
-    def nearest(
-        self, vector: np.ndarray, count: int, periods: Sequence[str], language: str | None = None
-    ) -> pa.Table:
-        """Rows of the usages table with their `similarity`, the nearest first."""
-        spoken = self._in_language(language_code(language)) if language else {}
-        hits = [
-            (similarity, shard.period, shard.first + row)
-            for shard in self._shards
-            if shard.period in periods
-            for similarity, row in index.search(
-                self._index(shard.file),
-                vector,
-                count,
-                spoken[shard.period][shard.first :] if language else None,
-            )
-        ]
-        best = sorted(hits, reverse=True)[:count]
-        places = [self._locate(period, number) | {"similarity": cosine} for cosine, period, number in best]
-        wanted = pa.Table.from_pylist(places, _HITS)
-        usages = self._snapshot.table("usages").lookup(wanted["word"].to_pylist())
-        joined = usages.join(wanted, ["word", "period", "rank"], join_type="inner", use_threads=False)
-        return joined.sort_by([("similarity", "descending"), ("word", "ascending"), ("period", "ascending")])
-
-    def _in_language(self, code: str) -> dict[str, np.ndarray]:
-        """For each period, which of its scored usages are in this language."""
-        samples, main = self._samples, language_code(self._snapshot.manifest.settings.language)
-        languages = np.array([split_language(word, main)[1] for word in samples["word"].to_pylist()])
-        if code not in languages:
-            held = ", ".join(np.unique(languages))
-            raise UserError(f"the store has no words in {code}, only in {held}: see --language-field")
-        depth, periods = samples["depth"].to_numpy(), samples["period"].to_numpy()
-        return {p: np.repeat(languages[periods == p] == code, depth[periods == p]) for p in set(periods)}
-
-    def _index(self, file: str) -> Any:
-        if file not in self._indexes:
-            self._indexes[file] = index.load(self._snapshot.folder, file, mapped=True)
-        return self._indexes[file]
-
-    def _locate(self, period: str, number: int) -> dict[str, Any]:
-        if period not in self._cells:
-            own = self._samples.filter(pc.equal(self._samples["period"], period))
-            self._cells[period] = own["first"].to_numpy(), own["word"]
-        firsts, words = self._cells[period]
-        cell = int(np.searchsorted(firsts, number, "right")) - 1
-        return {"word": words[cell].as_py(), "period": period, "rank": number - int(firsts[cell])}
+        return Encoder.load(checkpoint.name)
 
     @cached_property
-    def _samples(self) -> pa.Table:
-        return with_first_numbers(self._snapshot.table("samples").read(["word", "period", "depth"]))
+    def _lexicon(self) -> Lexicon:
+        return lexicon_of(self._snapshot)
+
+
+def parse_marked(marked: str) -> tuple[str, int, int]:
+    """Return the text of "a <t>plane</t> landed" without its marks, and the target's start and end."""
+    found = _MARKED.fullmatch(marked)
+    if not found or marked.lower().count("<t>") > 1:
+        raise UserError('mark one word in the sentence, as in "a <t>plane</t> landed"')
+    before, padding, target, _, _ = found.groups()
+    start = len(before + padding)
+    return "".join(found.groups()), start, start + len(target)
+
+
+def lexicon_of(snapshot: Snapshot) -> Lexicon:
+    """Return the lexicon with which a query is read as the store's text was."""
+    settings = snapshot.manifest.settings
+    try:
+        analysis = settings.analysis()
+    except UserError as error:
+        log.warning("the query is read without the store's --spellings: %s", error)
+        analysis = replace(settings, spellings=None).analysis()
+    return analysis.lexicon(analysis.language)

@@ -5,15 +5,15 @@ from typing import Any
 
 import pyarrow.compute as pc
 
-from xllexeme.store.manifest import Index
+from xllexeme.store.manifest import Manifest
 from xllexeme.store.parts import document_count
 from xllexeme.store.snapshots import Snapshot, snapshot_numbers
 
 
-def status_of(snapshot: Snapshot) -> dict[str, Any]:
+def status(snapshot: Snapshot) -> dict[str, Any]:
+    """Return the snapshot's counts, models, index and settings as plain data."""
     manifest = snapshot.manifest
     samples = snapshot.table("samples").read(["word", "depth"])
-    kept = (Snapshot(snapshot.folder, number).manifest for number in snapshot_numbers(snapshot.folder))
     return {
         "format": snapshot.folder.format,
         "snapshot": manifest.number,
@@ -26,11 +26,22 @@ def status_of(snapshot: Snapshot) -> dict[str, Any]:
         "words": pc.count_distinct(samples["word"]).as_py(),
         "usages": pc.sum(samples["depth"]).as_py(),
         "models": [asdict(model) | {"vectors": snapshot.vectors(model).rows} for model in manifest.models],
-        "index": _described(manifest.index) if manifest.index and "index" in manifest.stages else {},
+        "index": _index(manifest),
         "settings": manifest.settings.remembered(),
-        "snapshots": [{"snapshot": m.number, "created": m.created, "stages": list(m.stages)} for m in kept],
+        "snapshots": _kept_snapshots(snapshot),
     }
 
 
-def _described(index: Index) -> dict[str, Any]:
+def _index(manifest: Manifest) -> dict[str, Any]:
+    index = manifest.index
+    if not index or "index" not in manifest.stages:
+        return {}
     return {"kind": index.kind, "vectors": index.vectors, "recall": index.recall, "shards": len(index.shards)}
+
+
+def _kept_snapshots(snapshot: Snapshot) -> list[dict[str, Any]]:
+    kept = []
+    for number in snapshot_numbers(snapshot.folder):
+        manifest = Snapshot(snapshot.folder, number).manifest
+        kept.append({"snapshot": number, "created": manifest.created, "stages": list(manifest.stages)})
+    return kept

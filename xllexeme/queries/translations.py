@@ -10,22 +10,28 @@ from xllexeme.store.snapshots import Snapshot
 
 
 def with_distances(rows: pa.Table, one: tuple[Snapshot, str], other: tuple[Snapshot, str]) -> pa.Table:
-    """Adds `apart_a` and `apart_b`: the cosine distance between the two words' means in each period."""
-    ours, theirs = _means(*one), _means(*other)
-    if len({snapshot.manifest.models[0].fingerprint for snapshot, _ in (one, other)}) > 1:
-        log.warning("the two stores have different models: compare the shapes of the drift, not its size")
-        theirs = {}
-    apart = {period: float(1 - ours[period] @ theirs[period]) for period in ours.keys() & theirs.keys()}
-    for side in "ab":
-        column = pa.array(map(apart.get, rows[f"period_{side}"].to_pylist()), pa.float64())
-        rows = rows.append_column(f"apart_{side}", column)
+    """Add `apart_a` and `apart_b`: the cosine distance between the two words' means in a row's periods."""
+    apart = _distances(*one, *other)
+    for side in ("a", "b"):
+        distances = [apart.get(period) for period in rows[f"period_{side}"].to_pylist()]
+        rows = rows.append_column(f"apart_{side}", pa.array(distances, pa.float64()))
     return rows
 
 
-def _means(snapshot: Snapshot, word: str) -> dict[str, np.ndarray]:
-    words, samples = Words.of(snapshot), snapshot.table("samples").lookup([find_word(snapshot, word)])
-    return {
-        period: mean / np.linalg.norm(mean)
-        for found in words.each(samples, words.models[0])
-        for period, mean in zip(found.held, found.change.means, strict=True)
-    }
+def _distances(snapshot: Snapshot, word: str, other_snapshot: Snapshot, other_word: str) -> dict[str, float]:
+    """Return the distance in each period that has both words. Two models' vectors have none."""
+    means = _normalised_means(snapshot, word)
+    others = _normalised_means(other_snapshot, other_word)
+    if snapshot.manifest.models[0].fingerprint != other_snapshot.manifest.models[0].fingerprint:
+        log.warning("the two stores have different models: compare the shapes of the drift, not its size")
+        return {}
+    return {period: float(1 - means[period] @ others[period]) for period in means if period in others}
+
+
+def _normalised_means(snapshot: Snapshot, word: str) -> dict[str, np.ndarray]:
+    words = Words.of(snapshot)
+    samples = snapshot.table("samples").lookup([find_word(snapshot, word)])
+    means: dict[str, np.ndarray] = {}
+    for found in words.each(samples, words.models[0]):
+        means |= found.means()
+    return {period: mean / np.linalg.norm(mean) for period, mean in means.items()}

@@ -1,1 +1,1 @@
-"""Word profiles, the static site and exports."""
+"""What leaves the store as files: the static site, and exports for other tools."""

@@ -3,42 +3,64 @@
 from itertools import pairwise
 from typing import Any
 
+from xllexeme.queries.arguments import main_pair
+from xllexeme.queries.comparability import periods_with_documents
 from xllexeme.queries.concordance import Concordance
 from xllexeme.queries.omissions import on_other_pairs
-from xllexeme.queries.ranking import Ranker
-from xllexeme.queries.top import Between, Ranking, main_pair, ranking
-from xllexeme.queries.turnover import first_of_each_trend, turnover
+from xllexeme.queries.ranker import Ranker
+from xllexeme.queries.ranking import Between, Ranking, ranking
+from xllexeme.queries.turnover import all_turnover, first_of_each_trend
 from xllexeme.report.publishing import public_scores
 from xllexeme.report.quotes import quoted
 from xllexeme.store.samples import Pair
 from xllexeme.store.snapshots import Snapshot
 
+# The site lists so many words that appear, and as many that disappear.
 _TURNOVER = 500
 
 
 def rankings(ranker: Ranker, between: Pair | None, quoting: bool) -> dict[str, Ranking]:
-    """By their titles: that of `top`, and with more periods the strongest pairs and the neighbouring ones."""
-    pair, manifest = between or main_pair(ranker.coverage), ranker.snapshot.manifest
+    """Return the rankings by title: that of `top`, then with over two periods those of other pairs."""
+    manifest = ranker.snapshot.manifest
+    pair = between or main_pair(ranker.coverage)
     first = ranking(ranker, between)
-    title = " to ".join(pair)
-    found = {f"{title}, or other periods" if on_other_pairs(first.rows, pair) else title: first}
-    held = [period for period, documents in manifest.periods.items() if documents]
-    if len(held) > 2:
-        others: dict[str, Between] = {"each word's strongest pair": "any"}
-        others |= {f"{a} to {b}": (a, b) for a, b in [pair, *pairwise(held)]}
-        further = {name: ranking(ranker, choice) for name, choice in others.items() if name not in found}
-        found |= {name: own for name, own in further.items() if len(own.rows)}
+    first_title = _title(pair)
+    if on_other_pairs(first.rows, pair):
+        first_title += ", or other periods"
+    found = {first_title: first}
+    for title, choice in _other_choices(periods_with_documents(manifest), pair).items():
+        if title != first_title:
+            other = ranking(ranker, choice)
+            if len(other.rows):
+                found[title] = other
     return {
-        name: own._replace(rows=public_scores(own.rows, manifest, quoting)) for name, own in found.items()
+        title: Ranking(public_scores(rows, manifest, quoting), notes)
+        for title, (rows, notes) in found.items()
     }
 
 
-def turnover_list(snapshot: Snapshot, pair: Pair, own_pairs: bool, quote_words: int) -> dict[str, Any]:
-    """The `rows` with their earliest usages, the `pair` that most are about, and `notes` on the rest."""
-    every = turnover(snapshot, pair, own_pairs)
-    rows, notes = first_of_each_trend(every, _TURNOVER).to_pylist(), on_other_pairs(every, pair)
+def turnover_list(snapshot: Snapshot, pair: Pair, other_pairs: bool, quote_words: int) -> dict[str, Any]:
+    """Return the `rows` with their earliest usages, the `pair` that most are about, and `notes`."""
+    every = all_turnover(snapshot, pair, other_pairs)
+    rows = first_of_each_trend(every, _TURNOVER).to_pylist()
+    notes = on_other_pairs(every, pair)
     if len(rows) < len(every):
         notes.append(f"{len(every) - len(rows):,} more words are left out: `turnover --all` lists them")
     earliest = Concordance(snapshot).earliest([row["word"] for row in rows])
-    rows = [row | {"earliest": quoted(earliest.get(row["word"]), quote_words)} for row in rows]
+    for row in rows:
+        row["earliest"] = quoted(earliest.get(row["word"]), quote_words)
     return {"rows": rows, "pair": pair, "notes": notes}
+
+
+def _other_choices(periods: list[str], first_pair: Pair) -> dict[str, Between]:
+    """Return by title each word's strongest pair, the first ranking's pair, and the neighbouring ones."""
+    if len(periods) <= 2:
+        return {}
+    choices: dict[str, Between] = {"each word's strongest pair": "any"}
+    for pair in (first_pair, *pairwise(periods)):
+        choices[_title(pair)] = pair
+    return choices
+
+
+def _title(pair: Pair) -> str:
+    return " to ".join(pair)

@@ -9,11 +9,17 @@ from xllexeme.common.errors import UserError
 
 @dataclass(frozen=True, kw_only=True)
 class ReportOptions:
+    """These are the options of `report`, under the names of its flags."""
+
+    # The two periods of the first ranking. By default they are the main pair.
     between: Sequence[str | int] | None = None
+    # So many words get a page, from the top.
     pages: int = 5000
-    # On each side of the word. At 0 there are no quotations.
+    # A quotation keeps so many words on each side of the target. At 0 there are no quotations.
     quote_words: int = 30
+    # So many words get a dictionary's glosses, if there is a lexicon.
     glosses: int = 100
+    # These say where the lexicon is.
     wordnet: str | None = None
     omw: str | None = None
 

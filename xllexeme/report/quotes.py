@@ -12,7 +12,7 @@ _WORD = regex.compile(rf"[{_SPACELESS}]|[^\s{_SPACELESS}]*[^\W{_SPACELESS}][^\s{
 
 
 def quoted(usage: dict[str, Any] | None, words: int) -> dict[str, Any] | None:
-    """The source, and unless `words` is 0 the text before, of and after the word."""
+    """Return a usage's source, and unless `words` is 0 the text before, of and after its target."""
     if usage is None:
         return None
     source: dict[str, Any] = {name: usage[name] for name in ("date", "point") if name in usage}
@@ -20,10 +20,21 @@ def quoted(usage: dict[str, Any] | None, words: int) -> dict[str, Any] | None:
         source["document"] = public_document(usage)
     if not words:
         return source
-    text, start, end = usage["text"], usage["start"], usage["end"]
-    left, right = text[:start], text[end:]
-    if len(before := list(_WORD.finditer(left))) > words:
-        left = "… " + left[before[-words].start() :]
-    if len(after := list(_WORD.finditer(right))) > words:
-        right = right[: after[words - 1].end()] + " …"
-    return source | {"quote": [left, text[start:end], right]}
+    text = usage["text"]
+    start, end = usage["start"], usage["end"]
+    quote = [_last_words(text[:start], words), text[start:end], _first_words(text[end:], words)]
+    return source | {"quote": quote}
+
+
+def _last_words(text: str, count: int) -> str:
+    words = list(_WORD.finditer(text))
+    if len(words) <= count:
+        return text
+    return "… " + text[words[-count].start() :]
+
+
+def _first_words(text: str, count: int) -> str:
+    words = list(_WORD.finditer(text))
+    if len(words) <= count:
+        return text
+    return text[: words[count - 1].end()] + " …"

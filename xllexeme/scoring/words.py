@@ -12,28 +12,44 @@ from xllexeme.change.scores import WordChange
 from xllexeme.common.columns import positions_in, runs
 from xllexeme.contexts.languages import language_code
 from xllexeme.store.manifest import Model
-from xllexeme.store.samples import by_model, samples_in, scored_usages
+from xllexeme.store.samples import Pair, by_model, samples_in, scored_usages
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import Table
 from xllexeme.store.vectors import load_vectors
 
 
 class Word(NamedTuple):
-    """`change` numbers the periods as they stand in `held`. `usages` are its rows of the usages table."""
+    """A word comes with its rows of the usages table, and with their vectors in `change`.
+
+    `held` names the periods that have usages of it, in the order in which `change` numbers them.
+    """
 
     word: str
     held: list[str]
     change: WordChange
     usages: pa.Table
 
-    def between(self, a: str, b: str) -> np.ndarray:
-        """Which usages are of these two periods."""
-        return np.isin(self.change.periods, [self.held.index(a), self.held.index(b)])
+    def is_in(self, pair: Pair) -> bool:
+        """Say whether both periods have usages of the word. `forget` can take away all of a period's."""
+        return set(pair) <= set(self.held)
+
+    def numbers_of(self, pair: Pair) -> tuple[int, int]:
+        """Return the numbers by which `change` knows these two periods."""
+        a, b = pair
+        return self.held.index(a), self.held.index(b)
+
+    def usages_in(self, pair: Pair) -> np.ndarray:
+        """Mark the usages that belong to either of the two periods."""
+        return np.isin(self.change.periods, self.numbers_of(pair))
+
+    def means(self, dtype: type[np.floating] = np.float64) -> dict[str, np.ndarray]:
+        """Return the mean of the normalised vectors in each period that has any."""
+        return dict(zip(self.held, self.change.means.astype(dtype), strict=True))
 
 
 @dataclass
 class Words:
-    """What reading them needs from a snapshot, in a form that can be sent to executors."""
+    """This reads a snapshot's words. It holds only what that needs, so it can be sent to executors."""
 
     usages: Table
     models: list[Model]
@@ -43,13 +59,18 @@ class Words:
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Words":
+        """Return the reader of a snapshot, without reading any file yet."""
         manifest = snapshot.manifest
-        vectors = {model.fingerprint: snapshot.vectors(model) for model in manifest.models}
-        language = language_code(manifest.settings.language)
-        return cls(snapshot.table("usages"), manifest.models, vectors, list(manifest.periods), language)
+        return cls(
+            usages=snapshot.table("usages"),
+            models=manifest.models,
+            vectors={model.fingerprint: snapshot.vectors(model) for model in manifest.models},
+            periods=list(manifest.periods),
+            language=language_code(manifest.settings.language),
+        )
 
     def each(self, samples: pa.Table, model: Model) -> Iterator[Word]:
-        """The words of these rows of the samples table. Memory holds those of one usages file."""
+        """Yield the words of these rows of the samples table. Memory holds those of one usages file."""
         # One word's matrices are small, and a second thread only waits: for minutes on a busy machine.
         with threadpool_limits(1, "blas"):
             for file in self.usages.files:
@@ -58,16 +79,18 @@ class Words:
                     yield from self._split(usages, load_vectors(self.vectors[model.fingerprint], usages))
 
     def as_scored(self, samples: pa.Table) -> Iterator[Word]:
-        """Each word under the model that gave its scores."""
-        for model, share in by_model(samples, self.models):
-            yield from self.each(share, model)
+        """Yield each word under the model that gave its scores."""
+        for model, its_samples in by_model(samples, self.models):
+            yield from self.each(its_samples, model)
 
     def _split(self, usages: pa.Table, vectors: np.ndarray) -> Iterator[Word]:
-        periods, units = positions_in(usages["period"], self.periods), usages["unit"].to_numpy()
-        for own in runs(usages["word"]):
-            held, numbers = np.unique(periods[own], return_inverse=True)
-            labels, change = (
-                [self.periods[period] for period in held],
-                WordChange(vectors[own], numbers, units[own]),
+        periods = positions_in(usages["period"], self.periods)
+        units = usages["unit"].to_numpy()
+        for rows in runs(usages["word"]):
+            held, numbers = np.unique(periods[rows], return_inverse=True)
+            yield Word(
+                word=usages["word"][rows.start].as_py(),
+                held=[self.periods[period] for period in held],
+                change=WordChange(vectors[rows], numbers, units[rows]),
+                usages=usages[rows],
             )
-            yield Word(usages["word"][own.start].as_py(), labels, change, usages[own])

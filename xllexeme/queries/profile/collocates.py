@@ -1,4 +1,4 @@
-"""The neighbouring words that tell one sense from the others."""
+"""The neighbouring words that tell one cluster of usages from the others."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -14,49 +14,68 @@ from xllexeme.store.citations import fetch
 from xllexeme.store.parts import Parts, parts_of
 from xllexeme.store.snapshots import Snapshot
 
-_REACH, _NAMED, _LEAST_RATIO, _COMMON = 5, 8, 3, 0.02
-_PARTS_READ, _SENTENCES_READ = 4, 4000
+# So many words on each side of a usage are near it.
+_REACH = 5
+_NAMED = 8
+# A telling word is this many times as common near a cluster as elsewhere.
+_LEAST_RATIO = 3
+# A word is common if chance puts it near this share of usages.
+_COMMON = 0.02
+# No word counts as rarer than this elsewhere.
+_LEAST_SHARE = 0.005
+# A few thousand sentences are enough to know the words that are common everywhere.
+_PARTS_READ = 4
+_SENTENCES_READ = 4000
 
 
 class Collocates:
+    """This finds the words near usages, and knows how often chance would put each of them there."""
+
     def __init__(self, snapshot: Snapshot) -> None:
-        """Reads a few thousand sentences, which is enough to know the words that are common everywhere."""
-        self._sentences, parts = Parts(snapshot).sentences, parts_of(snapshot)
-        some = [parts[number].sentences for number in spaced(len(parts), _PARTS_READ)]
-        rows = [
-            self._sentences.take(f.name, np.arange(min(f.rows, _SENTENCES_READ)), ["words"]) for f in some
-        ]
-        words = pc.list_flatten(pa.concat_tables(rows)["words"])
-        self._chance = {
-            row["values"]: 2 * _REACH * row["counts"] / len(words)
-            for row in pc.value_counts(words).to_pylist()
-        }
+        self._sentences = Parts(snapshot).sentences
+        parts = parts_of(snapshot)
+        tables = []
+        for number in spaced(len(parts), _PARTS_READ):
+            file = parts[number].sentences
+            rows = np.arange(min(file.rows, _SENTENCES_READ))
+            tables.append(self._sentences.take(file.name, rows, ["words"]))
+        words = pc.list_flatten(pa.concat_tables(tables)["words"])
+        counts = pc.value_counts(words).to_pylist()
+        self._chance = {row["values"]: 2 * _REACH * row["counts"] / len(words) for row in counts}
 
     def contexts(self, usages: pa.Table) -> list[set[str]]:
-        """The words on both sides of each usage."""
+        """Return the words on both sides of each usage, without those of the usage itself."""
         sentences = fetch(self._sentences, usages, "sentence_row", ["words", "starts"]).to_pydict()
-        spans = (usages[name].to_pylist() for name in ("start", "end"))
-        found = []
-        for words, starts, start, end in zip(sentences["words"], sentences["starts"], *spans, strict=True):
-            first, stop = bisect_left(starts, start), bisect_left(starts, end)
-            found.append(
-                {*words[max(first - _REACH, 0) : first], *words[stop : stop + _REACH]} - {*words[first:stop]}
-            )
-        return found
+        spans = zip(usages["start"].to_pylist(), usages["end"].to_pylist(), strict=True)
+        contexts = []
+        for words, starts, (start, end) in zip(sentences["words"], sentences["starts"], spans, strict=True):
+            first = bisect_left(starts, start)
+            stop = bisect_left(starts, end)
+            near = words[max(first - _REACH, 0) : stop + _REACH]
+            contexts.append(set(near) - set(words[first:stop]))
+        return contexts
 
-    def telling(self, by_sense: list[list[set[str]]]) -> list[list[str]]:
-        """For each sense, the words that are far commoner near it than near the others or anywhere."""
-        counts = [Counter(chain.from_iterable(contexts)) for contexts in by_sense]
-        everywhere, total = sum(counts, Counter()), sum(map(len, by_sense))
-        named = []
-        for own, size in zip(counts, map(len, by_sense), strict=True):
-            weights = {}
-            for word in (word for word, count in own.items() if count > 1):
-                elsewhere = (everywhere[word] - own[word]) / max(total - size, 1)
-                chance = self._chance.get(word, 0)
-                ratio = own[word] / size / max(elsewhere, chance, 0.005)
-                # The commonest words follow a period's style, so they must stand out further.
-                if ratio >= _LEAST_RATIO * (1 + (chance > _COMMON)):
-                    weights[word] = own[word] * log(ratio)
-            named.append(sorted(weights, key=lambda word: (-weights[word], word))[:_NAMED])
-        return named
+    def telling(self, by_cluster: list[list[set[str]]]) -> list[list[str]]:
+        """Return for each cluster the words that are far commoner near it than near the rest, or anywhere."""
+        counts = [Counter(chain.from_iterable(contexts)) for contexts in by_cluster]
+        sizes = [len(contexts) for contexts in by_cluster]
+        everywhere = sum(counts, Counter())
+        return [
+            self._telling(near, size, everywhere, sum(sizes))
+            for near, size in zip(counts, sizes, strict=True)
+        ]
+
+    def _telling(self, near: Counter[str], size: int, everywhere: Counter[str], total: int) -> list[str]:
+        """Weigh the words `near` a cluster of this `size` against those near the `total` of usages."""
+        weights = {}
+        for word, count in near.items():
+            if count < 2:
+                continue
+            elsewhere = (everywhere[word] - count) / max(total - size, 1)
+            chance = self._chance.get(word, 0)
+            ratio = count / size / max(elsewhere, chance, _LEAST_SHARE)
+            # The commonest words follow a period's style, so they must stand out further.
+            needed = 2 * _LEAST_RATIO if chance > _COMMON else _LEAST_RATIO
+            if ratio >= needed:
+                weights[word] = count * log(ratio)
+        return sorted(weights, key=lambda word: (-weights[word], word))[:_NAMED]

@@ -5,123 +5,133 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from xllexeme.change import clusters as sense_math
-from xllexeme.change.measures import STORED
-from xllexeme.change.scores import WordChange
-from xllexeme.change.usage_measures import further_scores, intervals, turning_point
+from xllexeme.change.clustered_pair import ClusteredPair
+from xllexeme.change.clusters import cluster_counts, find_clusters, gained, jensen_shannon, spaced
+from xllexeme.change.intervals import intervals
+from xllexeme.change.measures import STORED, compute_measures
+from xllexeme.change.thresholds import SIGNIFICANT
+from xllexeme.change.turning import turning_point
 from xllexeme.common.hashing import hash_text
-from xllexeme.queries.profile.verdict import SIGNIFICANT, in_words, verdict
+from xllexeme.queries.profile.showcase import plane, typical_usages
+from xllexeme.queries.profile.verdict import Finding
 from xllexeme.scoring.words import Word
 
-_MAPPED, _READ_FOR_NEIGHBOURS, _EXAMPLES, _TYPICAL_FROM = 240, 40, 6, 7
+# A profile is plain data, as `profile --format json` prints it. It calls a cluster a sense, counted from 1.
+Profile = dict[str, Any]
+# This is a row of the scores table, by its columns.
+ScoreRow = dict[str, Any]
+
+_MAPPED = 240
+_READ_FOR_NEIGHBOURS = 40
 _POINTERS = ["word", "period", "start", "end", "part", "document_row", "sentence_row"]
 
 
 class Portrait(NamedTuple):
-    """`examples` are usages to quote and `sampled` those to find neighbours in, each with its `sense`."""
+    """A portrait is a profile that lacks its sentences, with the usages whose sentences it needs.
 
-    profile: dict[str, Any]
+    `examples` are to be quoted, each at a `point` of the map, and `surveyed` are to be searched for
+    neighbours. Both have the `cluster` of each usage.
+    """
+
+    profile: Profile
     examples: pa.Table
-    sampled: pa.Table
+    surveyed: pa.Table
 
 
-def portray(
-    word: Word, shown: dict[str, Any], scores: list[dict[str, Any]], periods: list[str], seed: int
-) -> Portrait:
-    change, labels = word.change, sense_math.find_senses(word.change.directions)
-    counts = sense_math.sense_counts(labels, change.periods)
-    by_period = dict(zip(word.held, counts, strict=True))
-    examples = np.concatenate([_typical(change, labels == sense) for sense in range(counts.shape[1])])
-    mapped = np.union1d(sense_math.spaced(len(labels), _MAPPED), examples)
-    places = np.array([periods.index(period) for period in word.held])[change.periods[mapped]]
-    tested = [row["q"] for row in (*scores, shown) if row["q"] is not None]
-    turned = turning_point(change.shift) if min(tested, default=1) < SIGNIFICANT else None
+def portray(word: Word, shown: ScoreRow, scores: list[ScoreRow], periods: list[str], seed: int) -> Portrait:
+    """Cluster a word's usages and describe them. `scores` are all its rows, and `shown` the one to judge."""
+    clusters = find_clusters(word.change.directions)
+    numbers = range(clusters.max() + 1)
+    counts = dict(zip(word.held, cluster_counts(clusters, word.change.periods), strict=True))
+    examples = np.concatenate([typical_usages(word.change, clusters == number) for number in numbers])
+    surveyed = np.concatenate([_surveyed(clusters == number) for number in numbers])
+    mapped = np.union1d(spaced(len(clusters), _MAPPED), examples)
     profile = {
         "word": word.word,
-        "periods": [{"period": p, "n": int(by_period[p].sum()) if p in by_period else 0} for p in periods],
-        "scores": _judged(word, labels, shown, by_period, seed),
-        "turned": turned and word.held[turned],
-        "matrices": _matrices(scores, by_period, periods),
-        "senses": [
-            {
-                "sense": sense + 1,
-                "shares": [
-                    float(by_period[p][sense] / by_period[p].sum()) if p in by_period else None
-                    for p in periods
-                ],
-                "examples": [],
-            }
-            for sense in range(counts.shape[1])
-        ],
-        "map": np.column_stack([_plane(change.directions[mapped]), labels[mapped] + 1, places]).tolist(),
+        "periods": [_period(period, counts) for period in periods],
+        "scores": _judged(word, clusters, shown, counts, seed),
+        "turned": _turned(word, [*scores, shown]),
+        "matrices": _matrices(scores, counts, periods),
+        "senses": [_sense(number, counts, periods) for number in numbers],
+        "map": _map(word, clusters, mapped, periods),
     }
-    members = (np.flatnonzero(labels == sense) for sense in range(counts.shape[1]))
-    sampled = np.concatenate([own[sense_math.spaced(len(own), _READ_FOR_NEIGHBOURS)] for own in members])
-    pointers = word.usages.select(_POINTERS).append_column("sense", [labels])
+    pointers = word.usages.select(_POINTERS).append_column("cluster", [clusters])
     quoted = pointers.take(examples).append_column("point", [np.searchsorted(mapped, examples)])
-    return Portrait(profile, quoted, pointers.take(sampled))
+    return Portrait(profile, quoted, pointers.take(surveyed))
+
+
+def _surveyed(members: np.ndarray) -> np.ndarray:
+    usages = np.flatnonzero(members)
+    return usages[spaced(len(usages), _READ_FOR_NEIGHBOURS)]
+
+
+def _period(period: str, counts: dict[str, np.ndarray]) -> dict[str, Any]:
+    return {"period": period, "n": int(counts[period].sum()) if period in counts else 0}
+
+
+def _sense(cluster: int, counts: dict[str, np.ndarray], periods: list[str]) -> dict[str, Any]:
+    shares = {period: float(sizes[cluster] / sizes.sum()) for period, sizes in counts.items()}
+    return {"sense": cluster + 1, "shares": [shares.get(period) for period in periods], "examples": []}
 
 
 def _judged(
-    word: Word, labels: np.ndarray, shown: dict[str, Any], counts: dict[str, np.ndarray], seed: int
+    word: Word, clusters: np.ndarray, shown: ScoreRow, counts: dict[str, np.ndarray], seed: int
 ) -> dict[str, Any]:
+    """Return the row with the computed measures, the intervals and the verdict for its two periods."""
     a, b = shown["period_a"], shown["period_b"]
-    both = word.between(a, b)
-    pair = word.change.only(both)
-    ranges = intervals(pair, labels[both], hash_text(seed, word.word))
-    if ranges and shown["change"] is not None:
-        low, high = (bound - shown["shift"] + shown["change"] for bound in ranges["shift"])
-        ranges["change"] = low, high
-    gained, lost = sense_math.gained(counts[a], counts[b]), sense_math.gained(counts[b], counts[a])
-    scores = {
+    in_pair = word.usages_in((a, b))
+    pair = ClusteredPair(word.change.only(in_pair), clusters[in_pair])
+    bounds = intervals(pair.change, pair.clusters, hash_text(seed, word.word))
+    if bounds and shown["change"] is not None:
+        low, high = (bound - shown["shift"] + shown["change"] for bound in bounds["shift"])
+        bounds["change"] = (low, high)
+    finding = Finding(
+        pair=(a, b),
+        change=pair.change,
+        q=shown["q"],
+        gained=[cluster + 1 for cluster in gained(counts[a], counts[b])],
+        lost=[cluster + 1 for cluster in gained(counts[b], counts[a])],
+    )
+    return {
         **shown,
-        **further_scores(pair, labels[both], 0, 1),
-        "intervals": ranges,
-        "gained": [sense + 1 for sense in gained],
-        "lost": [sense + 1 for sense in lost],
-        **verdict(shown["q"], bool(gained or lost), pair),
+        **compute_measures(pair),
+        "intervals": bounds,
+        "gained": finding.gained,
+        "lost": finding.lost,
+        "changed": finding.changed,
+        "verdict": finding.verdict,
+        "summary": finding.summary,
     }
-    return scores | {"summary": in_words(scores)}
+
+
+def _turned(word: Word, scores: list[ScoreRow]) -> str | None:
+    """Return the period in which the word turned, if any of its shifts is significant."""
+    if not any(row["q"] is not None and row["q"] < SIGNIFICANT for row in scores):
+        return None
+    first = turning_point(word.change.shift)
+    return None if first is None else word.held[first]
 
 
 def _matrices(
-    scores: list[dict[str, Any]], counts: dict[str, np.ndarray], periods: list[str]
+    scores: list[ScoreRow], counts: dict[str, np.ndarray], periods: list[str]
 ) -> dict[str, list[list[float | None]]]:
-    cells = {}
+    """Return the measures that are cheap for every pair of periods, and q, each as a symmetric matrix."""
+    matrices: dict[str, list[list[float | None]]] = {}
+    for name in (*STORED, "jsd", "q"):
+        matrices[name] = [[None] * len(periods) for _ in periods]
+    numbers = {period: number for number, period in enumerate(periods)}
     for row in scores:
         a, b = row["period_a"], row["period_b"]
-        jsd = float(sense_math.jensen_shannon(counts[a], counts[b])) if {a, b} <= set(counts) else None
-        cells[a, b] = cells[b, a] = row | {"jsd": jsd}
-    return {
-        name: [[cells.get((a, b), {}).get(name) for b in periods] for a in periods]
-        for name in (*STORED, "jsd", "q")
-    }
+        jsd = float(jensen_shannon(counts[a], counts[b])) if a in counts and b in counts else None
+        values = row | {"jsd": jsd}
+        for name, matrix in matrices.items():
+            matrix[numbers[a]][numbers[b]] = values[name]
+            matrix[numbers[b]][numbers[a]] = values[name]
+    return matrices
 
 
-def _typical(change: WordChange, members: np.ndarray) -> np.ndarray:
-    """The usages nearest to a sense's centre in its fullest, first and last period, one from a unit."""
-    rows = np.flatnonzero(members)
-    directions = change.directions[rows]
-    rows = rows[np.argsort(-(directions @ directions.mean(0)), kind="stable")]
-    periods = change.periods[rows]
-    counts = np.bincount(periods, minlength=len(change.counts))
-    shares = counts / change.counts
-    # Where a sense has only a few usages, they are too often strays of another to be shown as typical.
-    held = np.flatnonzero((shares >= min(sense_math.PRESENT, shares.max() / 2)) & (counts >= _TYPICAL_FROM))
-    chosen, wanted = [], dict.fromkeys([shares.argmax(), *held[:1], *held[-1:]])
-    for own in (rows[periods == period] for period in wanted):
-        firsts = np.sort(np.unique(change.units[own], return_index=True)[1])
-        chosen.append(own[firsts[: _EXAMPLES // max(len(wanted), 2)]])
-    return np.concatenate(chosen)
-
-
-def _plane(directions: np.ndarray) -> np.ndarray:
-    """The first two principal components, as whole numbers from -100 to 100."""
-    centred = directions - directions.mean(0)
-    axes = np.random.default_rng(0).standard_normal((centred.shape[1], 4), np.float32)
-    # A few rounds of subspace iteration cost a tenth of a full decomposition.
-    for _ in range(4):
-        axes = np.linalg.qr(centred.T @ (centred @ axes))[0]
-    projected = centred @ axes
-    points = projected @ np.linalg.eigh(projected.T @ projected)[1][:, :-3:-1]
-    return np.round(100 * points / max(np.abs(points).max(), 1e-9)).astype(np.int64)
+def _map(word: Word, clusters: np.ndarray, mapped: np.ndarray, periods: list[str]) -> list[list[int]]:
+    """Return for each mapped usage its x and y, its sense, and the place of its period among all."""
+    places = np.array([periods.index(period) for period in word.held])
+    points = plane(word.change.directions[mapped])
+    return np.column_stack([points, clusters[mapped] + 1, places[word.change.periods[mapped]]]).tolist()

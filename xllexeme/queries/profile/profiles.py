@@ -9,97 +9,130 @@ import pyarrow.compute as pc
 
 from xllexeme.common.columns import batches
 from xllexeme.common.errors import UserError
+from xllexeme.queries.arguments import Period, named_pair
 from xllexeme.queries.concordance import Concordance
+from xllexeme.queries.period_sizes import running_words
 from xllexeme.queries.profile.collocates import Collocates
-from xllexeme.queries.profile.nearest import nearest_words
-from xllexeme.queries.profile.portrait import Portrait, portray
-from xllexeme.queries.turnover import running_words
-from xllexeme.scoring.pair_scores import SHOWN, coverage_of, pair_scores
+from xllexeme.queries.profile.nearest import NearestWords, nearest_words
+from xllexeme.queries.profile.portrait import Portrait, Profile, ScoreRow, portray
+from xllexeme.queries.word_lookup import find_word
+from xllexeme.scoring.coverage import Coverage
+from xllexeme.scoring.pair_scores import pair_scores
+from xllexeme.scoring.score_columns import SHOWN
 from xllexeme.scoring.words import Words
 from xllexeme.store.citations import cite
 from xllexeme.store.parts import Parts
 from xllexeme.store.samples import Pair
 from xllexeme.store.snapshots import Snapshot
 
-Profile = dict[str, Any]
 # Every batch reads most of the sentences, so batches are as large as memory allows.
 _WORDS_AT_ONCE = 1000
 _QUOTED = ["period", "document", "date", "text", "start", "end", "file"]
 
 
-def profiles(snapshot: Snapshot, shown: Sequence[dict[str, Any]]) -> Iterator[list[Profile]]:
-    """In batches, a profile for each row of scores. Its verdict is on that row's pair of periods."""
+def profile_of(
+    snapshot: Snapshot, word: str, between: Sequence[Period] | None = None, nearest: bool = True
+) -> Profile:
+    """Return a word's profile. Its verdict is on the named periods, or on those on which `top` ranks it."""
+    snapshot.require("score")
+    word = find_word(snapshot, word)
+    pair = named_pair(snapshot, between)
+    found = next(profiles(snapshot, _rows_to_judge(snapshot, word, pair)), [])
+    if not found:
+        raise UserError(f"the word is not frequent enough in {' and '.join(pair) if pair else 'two periods'}")
+    [profile] = found
+    if nearest:
+        add_nearest(profile, nearest_words(snapshot, [word]))
+    return profile
+
+
+def profiles(snapshot: Snapshot, shown: Sequence[ScoreRow]) -> Iterator[list[Profile]]:
+    """Yield in batches a profile for each row of scores. Its verdict is on that row's pair of periods."""
     rows = {row["word"]: row for row in shown}
-    words, parts, sizes = Words.of(snapshot), Parts(snapshot), running_words(snapshot)
-    earliest, collocates = Concordance(snapshot).earliest(rows), Collocates(snapshot)
-    seed = snapshot.manifest.settings.seed
+    sizes = running_words(snapshot)
+    earliest = Concordance(snapshot).earliest(rows)
+    collocates = Collocates(snapshot)
     for batch in batches(list(rows), _WORDS_AT_ONCE):
-        scores, counts = _by_word(snapshot, "scores", batch, SHOWN), _by_word(snapshot, "frequencies", batch)
-        drawn = {
-            word.word: portray(word, rows[word.word], scores[word.word], words.periods, seed)
-            for word in words.as_scored(snapshot.table("samples").lookup(batch))
-            # `forget` can take away all of a word's usages in a period.
-            if {rows[word.word]["period_a"], rows[word.word]["period_b"]} <= set(word.held)
-        }
-        if drawn:
-            _add_sentences(list(drawn.values()), parts, collocates)
-        for word, (profile, _, _) in drawn.items():
-            own = {row["period"]: row["count"] for row in counts[word]}
-            profile["earliest"] = earliest.get(word)
-            for period in profile["periods"]:
-                count, size = own.get(period["period"], 0), sizes[period["period"]]
-                period |= {"count": count, "per_million": count * 1e6 / size if size else None}
-        yield [drawn[word].profile for word in batch if word in drawn]
+        portraits = _portraits(snapshot, {word: rows[word] for word in batch})
+        if portraits:
+            _add_examples(list(portraits.values()), Parts(snapshot))
+            _add_neighbours(list(portraits.values()), collocates)
+        frequencies = _by_word(snapshot.table("frequencies").lookup(batch))
+        for word, portrait in portraits.items():
+            portrait.profile["earliest"] = earliest.get(word)
+            _add_frequencies(portrait.profile, frequencies[word], sizes)
+        yield [portraits[word].profile for word in batch if word in portraits]
 
 
-def add_nearest(profile: Profile, nearest: dict[str, dict[str, list[str]]]) -> None:
+def add_nearest(profile: Profile, nearest: NearestWords) -> None:
+    """Give each period of the profile its `nearest` words."""
     for period in profile["periods"]:
         period["nearest"] = nearest[profile["word"]].get(period["period"], [])
 
 
-def profile_of(snapshot: Snapshot, word: str, pair: Pair | None, nearest: bool) -> Profile:
-    """The verdict is on the pair, or else on the one on which `top` ranks the word."""
-    found = [profile for batch in profiles(snapshot, _row_of(snapshot, word, pair)) for profile in batch]
-    if not found:
-        raise UserError(f"the word is not frequent enough in {' and '.join(pair) if pair else 'two periods'}")
-    if nearest:
-        add_nearest(found[0], nearest_words(snapshot, [found[0]["word"]]))
-    return found[0]
-
-
-def _row_of(snapshot: Snapshot, word: str, pair: Pair | None) -> list[dict[str, Any]]:
-    """The word's row of scores, if it has one, with a test wherever one can be made."""
-    coverage, is_word = coverage_of(snapshot, list(snapshot.manifest.periods)), pc.field("word") == word
+def _rows_to_judge(snapshot: Snapshot, word: str, pair: Pair | None) -> list[ScoreRow]:
+    """Return the word's row of scores, if it has one, with a test wherever one can be made."""
+    coverage = Coverage.of(snapshot)
+    is_word = pc.field("word") == word
     if pair is None:
-        own = coverage.word_pairs().filter(is_word).to_pylist()
-        if not own:
+        ranked_on = coverage.word_pairs().filter(is_word).to_pylist()
+        if not ranked_on:
             return []
-        pair = own[0]["period_a"], own[0]["period_b"]
+        pair = (ranked_on[0]["period_a"], ranked_on[0]["period_b"])
+    a, b = pair
     rows = snapshot.table("scores").lookup([word], SHOWN)
-    rows = rows.filter((pc.field("period_a") == pair[0]) & (pc.field("period_b") == pair[1]))
+    rows = rows.filter((pc.field("period_a") == a) & (pc.field("period_b") == b))
     if coverage.lacks_test(rows).any():
         # q needs the other words of the pair too.
         rows = pair_scores(snapshot, coverage, pair).filter(is_word)
     return rows.to_pylist()
 
 
-def _by_word(
-    snapshot: Snapshot, table: str, words: list[str], columns: list[str] | None = None
-) -> dict[str, list[dict[str, Any]]]:
+def _portraits(snapshot: Snapshot, shown: dict[str, ScoreRow]) -> dict[str, Portrait]:
+    """Portray each word that still has usages in both periods of its row."""
+    words = Words.of(snapshot)
+    seed = snapshot.manifest.settings.seed
+    scores = _by_word(snapshot.table("scores").lookup(list(shown), SHOWN))
+    portraits = {}
+    for word in words.as_scored(snapshot.table("samples").lookup(list(shown))):
+        row = shown[word.word]
+        if word.is_in((row["period_a"], row["period_b"])):
+            portraits[word.word] = portray(word, row, scores[word.word], words.periods, seed)
+    return portraits
+
+
+def _add_examples(portraits: list[Portrait], parts: Parts) -> None:
+    """Quote each sense's examples. The sentences of all portraits are read together."""
+    cited = cite(parts, pa.concat_tables(portrait.examples for portrait in portraits))
+    quotations = iter(cited.select(_QUOTED).to_pylist())
+    for portrait in portraits:
+        for example in portrait.examples.select(["cluster", "point"]).to_pylist():
+            sense = portrait.profile["senses"][example["cluster"]]
+            sense["examples"].append(next(quotations) | {"point": example["point"]})
+
+
+def _add_neighbours(portraits: list[Portrait], collocates: Collocates) -> None:
+    """Name each sense's telling neighbours. The sentences of all portraits are read together."""
+    contexts = iter(collocates.contexts(pa.concat_tables(portrait.surveyed for portrait in portraits)))
+    for portrait in portraits:
+        senses = portrait.profile["senses"]
+        by_cluster: list[list[set[str]]] = [[] for _ in senses]
+        for cluster in portrait.surveyed["cluster"].to_pylist():
+            by_cluster[cluster].append(next(contexts))
+        for sense, telling in zip(senses, collocates.telling(by_cluster), strict=True):
+            sense["neighbours"] = telling
+
+
+def _add_frequencies(profile: Profile, frequencies: list[dict[str, Any]], sizes: dict[str, int]) -> None:
+    counts = {row["period"]: row["count"] for row in frequencies}
+    for period in profile["periods"]:
+        size = sizes[period["period"]]
+        period["count"] = counts.get(period["period"], 0)
+        period["per_million"] = period["count"] * 1e6 / size if size else None
+
+
+def _by_word(table: pa.Table) -> dict[str, list[dict[str, Any]]]:
     grouped = defaultdict(list)
-    for row in snapshot.table(table).lookup(words, columns).to_pylist():
+    for row in table.to_pylist():
         grouped[row["word"]].append(row)
     return grouped
-
-
-def _add_sentences(drawn: list[Portrait], parts: Parts, collocates: Collocates) -> None:
-    quoted = iter(cite(parts, pa.concat_tables(own.examples for own in drawn)).select(_QUOTED).to_pylist())
-    contexts = iter(collocates.contexts(pa.concat_tables(own.sampled for own in drawn)))
-    for profile, examples, sampled in drawn:
-        for sense, point in zip(examples["sense"].to_pylist(), examples["point"].to_pylist(), strict=True):
-            profile["senses"][sense]["examples"].append(next(quoted) | {"point": point})
-        by_sense: list[list[set[str]]] = [[] for _ in profile["senses"]]
-        for sense in sampled["sense"].to_pylist():
-            by_sense[sense].append(next(contexts))
-        for sense, telling in zip(profile["senses"], collocates.telling(by_sense), strict=True):
-            sense["neighbours"] = telling

@@ -1,51 +1,72 @@
-"""What the scores and the senses of one pair of periods allow us to say about a word."""
+"""What the scores and the clusters of one pair of periods allow us to say about a word."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
 from xllexeme.change.racing import FIRST_DEPTH
 from xllexeme.change.scores import WordChange
-from xllexeme.scoring.coverage import WELL_SUPPORTED
-
-SIGNIFICANT = 0.05
-
-
-def verdict(q: float | None, has_moves: bool, pair: WordChange) -> dict[str, Any]:
-    """The `verdict`, and `changed`, which is None without a test. A move is a sense gained or lost."""
-    if q is None:
-        return {"changed": None, "verdict": "untested"}
-    if has_moves and q < SIGNIFICANT:
-        return {"changed": True, "verdict": "changed"}
-    if has_moves or _is_scant(pair):
-        return {"changed": False, "verdict": "unclear"}
-    return {"changed": False, "verdict": "shifted" if q < SIGNIFICANT else "stable"}
+from xllexeme.change.thresholds import SIGNIFICANT, WELL_SUPPORTED
+from xllexeme.store.samples import Pair
 
 
-def _is_scant(pair: WordChange) -> bool:
-    """Whether a period has so few units or usages that finding nothing says nothing."""
-    return bool(np.bincount(pair.blocks.periods).min() < WELL_SUPPORTED or pair.counts.min() <= FIRST_DEPTH)
+@dataclass(frozen=True)
+class Finding:
+    """A finding has a word's usages in two periods, its q, and the numbers of the senses gained and lost."""
 
+    pair: Pair
+    change: WordChange
+    q: float | None
+    gained: list[int]
+    lost: list[int]
 
-def in_words(scores: dict[str, Any]) -> str:
-    """The verdict as a clause, which the terminal and the site both show."""
-    between = f"between {scores['period_a']} and {scores['period_b']}"
-    moves = " and ".join(_senses(verb, scores[verb]) for verb in ("gained", "lost") if scores[verb])
-    if scores["verdict"] == "changed":
-        return f"it {moves} {between}"
-    if scores["verdict"] == "shifted":
-        return f"its use shifted, but no sense was gained or lost {between}"
-    if scores["verdict"] == "stable":
-        return f"no sense gained or lost {between}, and no significant shift"
-    if scores["verdict"] == "untested":
-        cause = "no test could be made"
-    elif moves:
-        cause = f"it may have {moves}, but chance could give as much"
-    else:
-        cause = "a period has few usages or documents"
-    return f"too little evidence to tell whether a sense came or went {between}: {cause}"
+    @property
+    def verdict(self) -> str:
+        """The verdict is "changed", "shifted", "stable", "unclear" or "untested"."""
+        if self.q is None:
+            return "untested"
+        is_significant = self.q < SIGNIFICANT
+        if self.gained or self.lost:
+            return "changed" if is_significant else "unclear"
+        if self._is_scant():
+            return "unclear"
+        return "shifted" if is_significant else "stable"
 
+    @property
+    def changed(self) -> bool | None:
+        """A word has changed if it gained or lost a sense beyond chance. Without a test this is None."""
+        return None if self.q is None else self.verdict == "changed"
 
-def _senses(verb: str, numbers: list[int]) -> str:
-    noun = "senses" if len(numbers) > 1 else "sense"
-    return f"{verb} {noun} {', '.join(map(str, numbers))}"
+    @property
+    def summary(self) -> str:
+        """The summary is the verdict as a clause, which the terminal and the site both show."""
+        a, b = self.pair
+        between = f"between {a} and {b}"
+        verdict = self.verdict
+        if verdict == "changed":
+            return f"it {self._moves()} {between}"
+        if verdict == "shifted":
+            return f"its use shifted, but no sense was gained or lost {between}"
+        if verdict == "stable":
+            return f"no sense gained or lost {between}, and no significant shift"
+        if verdict == "untested":
+            cause = "no test could be made"
+        elif self.gained or self.lost:
+            cause = f"it may have {self._moves()}, but chance could give as much"
+        else:
+            cause = "a period has few usages or documents"
+        return f"too little evidence to tell whether a sense came or went {between}: {cause}"
+
+    def _is_scant(self) -> bool:
+        """Say whether a period has so few units or usages that finding nothing says nothing."""
+        units = np.bincount(self.change.blocks.periods)
+        return bool(units.min() < WELL_SUPPORTED or self.change.counts.min() <= FIRST_DEPTH)
+
+    def _moves(self) -> str:
+        """Return a phrase such as "gained senses 2, 3 and lost sense 1"."""
+        phrases = []
+        for verb, numbers in (("gained", self.gained), ("lost", self.lost)):
+            if numbers:
+                noun = "senses" if len(numbers) > 1 else "sense"
+                phrases.append(f"{verb} {noun} {', '.join(map(str, numbers))}")
+        return " and ".join(phrases)

@@ -181,7 +181,7 @@ def test_too_few_documents_give_no_verdict(run, cli, tmp_path, documents, change
         assert ("too little evidence" in printed, "no sense gained" in printed) == (True, False)
     store.report(tmp_path / "r", glosses=0)
     assert all(
-        "too little evidence" in own["scores"]["summary"] for own in site_data(tmp_path / "r", "words0")
+        "too little evidence" in page["scores"]["summary"] for page in site_data(tmp_path / "r", "words0")
     )
 
 

@@ -1,4 +1,4 @@
-"""Sense clusters, further measures and intervals, on vectors whose senses are known."""
+"""Clusters, the measures that need them, intervals and the turn, on vectors whose senses are known."""
 
 import numpy as np
 import pytest
@@ -6,9 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist, jensenshannon
 
-from xllexeme.change.clusters import find_senses, gained
+from xllexeme.change.clustered_pair import ClusteredPair
+from xllexeme.change.clusters import find_clusters, gained
+from xllexeme.change.intervals import intervals
+from xllexeme.change.measures import compute_measures
 from xllexeme.change.scores import WordChange
-from xllexeme.change.usage_measures import further_scores, intervals, turning_point
+from xllexeme.change.turning import turning_point
 
 
 def vectors_of(senses, chance, noise=0.05, common=0.5):
@@ -20,19 +23,19 @@ def test_senses_are_found_and_numbered_from_the_commonest(sizes, seed):
     chance = np.random.default_rng(seed)
     senses = chance.permutation(np.repeat(np.arange(len(sizes)), sorted(sizes, reverse=True)))
     vectors = vectors_of(senses, chance, noise=0.03, common=0.1)
-    assert find_senses(WordChange(vectors, senses * 0, senses).directions).tolist() == senses.tolist()
+    assert find_clusters(WordChange(vectors, senses * 0, senses).directions).tolist() == senses.tolist()
 
 
 def test_senses_are_found_under_a_model_whose_distances_are_all_small():
     senses = np.repeat([0, 1], [50, 30])
     change = WordChange(vectors_of(senses, np.random.default_rng(0), common=3), senses, senses)
     assert change.apd.max() < 0.01
-    assert find_senses(change.directions).tolist() == senses.tolist()
+    assert find_clusters(change.directions).tolist() == senses.tolist()
 
 
 @pytest.mark.parametrize("count", [1, 2, 5, 50])
 def test_identical_usages_are_one_sense(count):
-    assert find_senses(np.tile(np.eye(8, dtype=np.float32)[0], (count, 1))).tolist() == [0] * count
+    assert find_clusters(np.tile(np.eye(8, dtype=np.float32)[0], (count, 1))).tolist() == [0] * count
 
 
 @pytest.mark.parametrize(
@@ -44,7 +47,7 @@ def test_a_sense_is_gained_only_if_it_was_all_but_absent_and_is_now_common(earli
 
 
 @given(st.integers(0, 999))
-def test_further_measures_equal_their_definitions(seed):
+def test_computed_measures_equal_their_definitions(seed):
     chance = np.random.default_rng(seed)
     periods, senses, vectors = np.arange(30) % 3, chance.integers(0, 4, 30), chance.standard_normal((30, 6))
     distances = cdist(vectors[periods == 0], vectors[periods == 2], "cosine")
@@ -53,7 +56,7 @@ def test_further_measures_equal_their_definitions(seed):
         "jsd": jensenshannon(*counts, 2) ** 2,
         "amd": (distances.min(0).mean() + distances.min(1).mean()) / 2,
     }
-    found = further_scores(WordChange(vectors, periods, np.arange(30)), senses, 0, 2)
+    found = compute_measures(ClusteredPair(WordChange(vectors, periods, np.arange(30)), senses, 0, 2))
     assert found == pytest.approx(expected, abs=1e-5)
 
 
@@ -68,7 +71,8 @@ def test_intervals_hold_the_true_scores_when_documents_differ():
     truth = word(chance, 20000)[0].scores(0, 1, None)
     found = [intervals(*word(chance, 60), seed) for seed in range(150)]
     for name in ("apd", "prt", "shift"):
-        assert 0.85 < np.mean([own[name][0] <= getattr(truth, name) <= own[name][1] for own in found]) < 0.995
+        bounds = [by_measure[name] for by_measure in found]
+        assert 0.85 < np.mean([low <= getattr(truth, name) <= high for low, high in bounds]) < 0.995
     assert intervals(*word(chance, 4), 0) == {}
 
 

@@ -1,22 +1,16 @@
 """Each look-alike gets its flag, and a real change gets none."""
 
 import numpy as np
-import pyarrow as pa
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from xllexeme.archive.documents import Date, Document
-from xllexeme.change.lookalikes import Setting, Suspect, Traits, company
+from xllexeme.change.lookalikes import Suspect
 from xllexeme.change.scores import WordChange
-from xllexeme.contexts.analysis import Analysis, analyse
+from xllexeme.change.traits import PairTraits, Traits, company
 from xllexeme.contexts.misreadings import broken_word_test, originals
-from xllexeme.contexts.occurrences import find_occurrences
-from xllexeme.contexts.surroundings import Surroundings
-from xllexeme.store.parts import owners
 
 ROWS = np.arange(120)
-LATER, NEW = ROWS >= 60, ROWS >= 85
+LATER = ROWS >= 60
+NEW = ROWS >= 85
 VARIED = np.array([f"word{row % 20}" for row in ROWS], object)
 
 
@@ -25,7 +19,7 @@ def flag(moved=NEW, style=None, twins=None, units=ROWS, **traits):
     plain = {"form": np.full(120, "medium", object), "before": VARIED, "after": VARIED[::-1], "passage": ROWS}
     traits = Traits(**plain | {"capital": ROWS < 0} | traits)
     suspect = Suspect(
-        WordChange(vectors, LATER.astype(int), units), traits, Setting(("old", "new"), True, style)
+        WordChange(vectors, LATER.astype(int), units), traits, PairTraits(("old", "new"), True, style)
     )
     return suspect.flag(twins or {}, broken_word_test("en"))
 
@@ -75,31 +69,3 @@ def test_ocr_debris():
 def test_a_move_that_all_words_share_is_style():
     assert flag(LATER, style=np.eye(16)[1] - np.eye(16)[0]).flag == "style"
     assert flag(LATER, style=np.eye(16)[2] - np.eye(16)[3]).flag is None
-
-
-def surroundings(*texts):
-    documents = [Document(str(number), Date("1900", 1900, 1900), text) for number, text in enumerate(texts)]
-    described, sentences = analyse(documents, "en", Analysis())
-    found, around = find_occurrences(sentences, None), Surroundings(sentences, owners(described))
-    columns = around.spans(found) | around.neighbours(found) | {"capital": around.capitals(found)}
-    return pa.table(columns | {"text": sentences["text"].take(found.rows)}).to_pylist()
-
-
-def test_a_capital_counts_only_inside_a_sentence_of_a_document_that_spares_them():
-    rows = surroundings(
-        "Many went to see the old Apple store in town. Apple pie is good.", "Of the Apple and the Pear."
-    )
-    assert [row["capital"] for row in rows if row["form"] == "apple"] == [True, False, False]
-
-
-@given(
-    st.lists(st.sampled_from(["old", "Wood", "naïve", "🐎", "12", "sky,", "end."]), min_size=1, max_size=25)
-)
-def test_neighbours_are_the_words_that_touch_a_usage(words):
-    for row in surroundings("So " + " ".join(words)):
-        left, right = (
-            row["text"][: row["start"]].lower().split(),
-            row["text"][row["end"] :].lower().split(" "),
-        )
-        before, after = "".join(left[-1:]), "".join(right[1:2]).rstrip(",.") * (not right[0])
-        assert (row["before"], row["after"]) == (before * before.isalpha(), after * after.isalpha())

@@ -5,35 +5,39 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import lapack
 
-from xllexeme.change.significance import UnitPairs
+from xllexeme.change.splits import UnitPairs
 
 # Directions in which the units vary more than this many times the average are damped.
 _DAMPING = 3
 
 
-class Units:
-    """From each unit's sum of unit vectors and their number. The earlier period's units come first."""
+class UnitSums:
+    """Each unit has the sum of its normalised vectors and their number. The `earlier` ones come first."""
 
     def __init__(self, sums: np.ndarray, sizes: np.ndarray, units: np.ndarray, earlier: int) -> None:
+        self._units = units
+        self._earlier = earlier
+        self._sizes = sizes.astype(np.float32)
         # Taking out the mean changes no split's spread around it and keeps float32 exact enough.
-        self._mean, self._sizes = (sums.sum(0) / sizes.sum()).astype(np.float32), sizes.astype(np.float32)
+        self._mean = (sums.sum(axis=0) / sizes.sum()).astype(np.float32)
         self._centred = sums - self._sizes[:, None] * self._mean
-        self._products, self._units, self._earlier = self._centred @ self._centred.T, units, earlier
+        self._products = self._centred @ self._centred.T
 
     @cached_property
     def plain(self) -> UnitPairs:
-        """Its observed shift is `shift`."""
+        """The plain view has the units as they are, so its observed shift is the measure `shift`."""
         pull = np.outer(self._centred @ self._mean, self._sizes)
         return UnitPairs(self._products + pull + pull.T, self._sizes, self._units, self._earlier)
 
     @cached_property
     def damped(self) -> UnitPairs:
-        """A word's old senses and its longest documents cause most chance shifts, and hide a new sense.
+        """The damped view counts a unit by the root of its size, and the directions of most variance less.
 
-        So a unit counts by the root of its size, and the directions of most variance count less. Neither
-        looks at periods, which keeps the permutations exact.
+        A word's old meanings and its longest documents cause most chance shifts, and hide a new meaning.
+        Neither correction looks at periods, which keeps the permutations exact.
         """
-        roots, (count, width) = np.sqrt(self._sizes), self._centred.shape
+        count, width = self._centred.shape
+        roots = np.sqrt(self._sizes)
         products = self._products / np.outer(roots, roots)
         ridge = max(_DAMPING * float(products.trace()) / min(count, width), 1e-6)
         if count <= width:
@@ -47,6 +51,7 @@ class Units:
 
 
 def _inverse(matrix: np.ndarray, ridge: float) -> np.ndarray:
-    factor = lapack.spotrf(matrix + ridge * np.eye(len(matrix), dtype=np.float32))[0]
-    upper = lapack.spotri(factor)[0]
+    """Invert a symmetric matrix plus a ridge, by its Cholesky factor."""
+    factor, _ = lapack.spotrf(matrix + ridge * np.eye(len(matrix), dtype=np.float32))
+    upper, _ = lapack.spotri(factor)
     return upper + np.triu(upper, 1).T

@@ -1,0 +1,3 @@
+from tests.queries.stores import built, store
+
+__all__ = ["built", "store"]

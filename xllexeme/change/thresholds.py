@@ -1,0 +1,10 @@
+"""How much evidence is enough. This imports nothing, so that `top` can read it without waiting for SciPy."""
+
+# With fewer units in a period, leaving one unit's pairs out leaves too little to compare or permute.
+MIN_UNITS = 3
+# A period needs about this many units before a permutation test can say much.
+WELL_SUPPORTED = 5
+# `change` is above zero once the shift beats the permutations by this many of their standard deviations.
+DEVIATIONS = 3
+# A shift is significant if its q is below this.
+SIGNIFICANT = 0.05

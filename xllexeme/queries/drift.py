@@ -1,0 +1,21 @@
+"""One word's scores between every two periods."""
+
+import numpy as np
+import pyarrow as pa
+
+from xllexeme.common.columns import positions_in
+from xllexeme.queries.measuring import with_measure
+from xllexeme.queries.word_lookup import find_word
+from xllexeme.scoring.score_columns import SHOWN
+from xllexeme.store.snapshots import Snapshot
+
+
+def drift(snapshot: Snapshot, word: str, by: str = "change") -> pa.Table:
+    """Return the word's rows of scores in the order of their periods, with a column for the measure."""
+    snapshot.require("score")
+    rows = snapshot.table("scores").lookup([find_word(snapshot, word)], SHOWN)
+    rows = with_measure(snapshot, rows, by)
+    periods = list(snapshot.manifest.periods)
+    earlier = positions_in(rows["period_a"], periods)
+    later = positions_in(rows["period_b"], periods)
+    return rows.take(np.lexsort([later, earlier]))

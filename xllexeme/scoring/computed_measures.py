@@ -1,0 +1,45 @@
+"""The measures that a run does not store, computed from a snapshot's vectors."""
+
+from collections import defaultdict
+
+import numpy as np
+import pyarrow as pa
+
+from xllexeme.change.clustered_pair import ClusteredPair
+from xllexeme.change.clusters import find_clusters
+from xllexeme.change.measures import COMPUTED, compute_measures
+from xllexeme.common.progress import progress
+from xllexeme.scoring.score_columns import nullable
+from xllexeme.scoring.words import Words
+from xllexeme.store.samples import Pair
+from xllexeme.store.snapshots import Snapshot
+
+
+def with_computed_measures(snapshot: Snapshot, scores: pa.Table) -> pa.Table:
+    """Return the rows with a column for each measure that is not stored.
+
+    Clusters are found in all of a word's periods together, so they are those of its profile.
+    """
+    wanted = _pairs_by_word(scores)
+    columns = {name: np.full(len(scores), np.nan) for name in COMPUTED}
+    with progress("finding senses", len(wanted)) as update:
+        samples = snapshot.table("samples").lookup(wanted)
+        for done, word in enumerate(Words.of(snapshot).as_scored(samples)):
+            clusters = find_clusters(word.change.directions)
+            for row, pair in wanted[word.word].items():
+                if word.is_in(pair):
+                    values = compute_measures(ClusteredPair(word.change, clusters, *word.numbers_of(pair)))
+                    for name, value in values.items():
+                        columns[name][row] = value
+            update(done)
+    for name, column in columns.items():
+        scores = scores.add_column(scores.column_names.index("model"), name, nullable(column))
+    return scores
+
+
+def _pairs_by_word(scores: pa.Table) -> dict[str, dict[int, Pair]]:
+    """Return for each word the numbers of its rows, and the pair of periods of each."""
+    pairs: dict[str, dict[int, Pair]] = defaultdict(dict)
+    for number, row in enumerate(scores.select(["word", "period_a", "period_b"]).to_pylist()):
+        pairs[row["word"]][number] = (row["period_a"], row["period_b"])
+    return pairs
