@@ -35,12 +35,16 @@ def _words_or_file(text: str, base: str) -> tuple[str, ...]:
 def _name_or_folder(text: str, base: str) -> str:
     if text.lower() in PACKAGED:
         return text.lower()
-    return located(text, base) if os.path.isdir(located(text, base)) else text
+    folder = located(text, base)
+    return folder if os.path.isdir(folder) else text
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(ReadOptions):
-    """A setting with no `step` describes the machine and not the study, so no store remembers it."""
+    """All settings of a run.
+
+    One with no `step` describes the machine and not the study, so no store remembers it.
+    """
 
     language: str = option(
         "en", "the archive's language", "CODE", step="analyse", details="An ISO 639 code or an English name."
@@ -178,13 +182,19 @@ class Settings(ReadOptions):
 
     def remembered(self) -> dict[str, Any]:
         """Return the settings of the study, as a snapshot holds them."""
-        values = {name: getattr(self, name) for name, own in self.options().items() if own.declared.step}
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
+        values = {}
+        for name, setting in self.options().items():
+            if setting.declared.step:
+                value = getattr(self, name)
+                values[name] = list(value) if isinstance(value, tuple) else value
+        return values
 
     def listed(self, entries: tuple[str, ...]) -> list[str]:
         """Return the words of `words` or `exclude`. A file is read anew by every run, so that edits count."""
-        if len(entries) != 1 or not (os.path.isabs(entries[0]) or is_remote(entries[0])):
+        names_file = len(entries) == 1 and (os.path.isabs(entries[0]) or is_remote(entries[0]))
+        if not names_file:
             return list(entries)
+        # This import and those below load pyarrow, for which `--help` must not wait.
         from xllexeme.archive.word_lists import read_words
 
         return read_words(entries[0], self.encoding)
@@ -206,9 +216,9 @@ class Settings(ReadOptions):
         that a new setting redoes nothing in existing stores; a new default needs a new version of its step.
         """
         chosen = {}
-        for name, own in self.options().items():
+        for name, setting in self.options().items():
             value = resolved.get(name, getattr(self, name))
-            if own.declared.step == step and value != own.default:
+            if setting.declared.step == step and value != setting.default:
                 chosen[name] = value
         return hash_data(version_of(step), chosen, inputs)
 
@@ -220,8 +230,9 @@ def read_config(path: str | os.PathLike[str]) -> tuple[dict[str, Any], dict[str,
         content = tomllib.loads(Path(path).read_text("utf-8-sig"))
     except (OSError, ValueError) as error:
         raise UserError(f"cannot read the settings file {path}: {error}") from error
-    spark = [content.pop(key) for key in list(content) if key.lower() == "spark"]
-    return Settings.read_values(content, base), _spark_properties("spark", spark[0] if spark else {})
+    settings = {key: value for key, value in content.items() if key.lower() != "spark"}
+    spark: Any = next((value for key, value in content.items() if key.lower() == "spark"), {})
+    return Settings.read_values(settings, base), _spark_properties("spark", spark)
 
 
 def _spark_properties(name: str, value: Any) -> dict[str, str]:

@@ -23,12 +23,14 @@ def check_text(name: str, value: Any) -> None:
 
 
 def one_or_several(given: Any) -> list[Any]:
-    """A list of the values, or of the one value."""
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
+    """Return a list of the values, or of the one value. A text counts as one."""
+    if isinstance(given, Iterable) and not isinstance(given, str | bytes):
+        return list(given)
+    return [given]
 
 
 def checked_texts(name: str, given: Any) -> list[str]:
-    """One text or several, as a list."""
+    """Return one text or several as a list, and refuse anything else."""
     texts = one_or_several(given)
     for text in texts:
         check_text(name, text)
@@ -49,7 +51,7 @@ def check_whole(name: str, value: Any, least: int = -LARGEST, most: int = LARGES
 
 
 def checked_location(name: str, value: Any) -> str:
-    """A path or a URI as text, once it is safe to open, store and print."""
+    """Return a path or a URI as text, once it is safe to open, store and print."""
     text = os.fspath(value) if isinstance(value, os.PathLike) else value
     check_text(name, text)
     check_no_credentials(text)

@@ -12,42 +12,60 @@ _Item = TypeVar("_Item")
 
 
 def batches(items: list[_Item], size: int) -> Iterator[list[_Item]]:
-    return (items[begin : begin + size] for begin in range(0, len(items), size))
+    """Yield the items in lists of `size`, of which the last may be shorter."""
+    for begin in range(0, len(items), size):
+        yield items[begin : begin + size]
 
 
 def run_starts(*columns: pa.ChunkedArray | pa.Array | np.ndarray) -> np.ndarray:
-    """The rows at which any of the columns takes a new value."""
-    new = np.zeros(len(columns[0]), bool)
-    new[:1] = True
+    """Return the rows at which any of the columns takes a new value."""
+    is_new = np.zeros(len(columns[0]), bool)
+    is_new[:1] = True
     for column in columns:
         if len(column) > 1:
-            new[1:] |= np.asarray(pc.not_equal(column[1:], column[:-1]))
-    return np.flatnonzero(new)
+            is_new[1:] |= np.asarray(pc.not_equal(column[1:], column[:-1]))
+    return np.flatnonzero(is_new)
 
 
 def run_lengths(starts: np.ndarray, rows: int) -> np.ndarray:
+    """Return the length of each run that `run_starts` found in a table of so many rows."""
     return np.diff(starts, append=rows)
 
 
 def runs(column: pa.ChunkedArray) -> list[slice]:
-    """The stretches of rows that hold one value."""
-    return [slice(*bounds) for bounds in pairwise([*run_starts(column).tolist(), len(column)])]
+    """Return the stretches of rows that hold one value."""
+    bounds = [*run_starts(column).tolist(), len(column)]
+    return [slice(start, stop) for start, stop in pairwise(bounds)]
 
 
 def positions_in(
     values: pa.ChunkedArray | pa.Array, known: pa.ChunkedArray | pa.Array | Sequence
 ) -> np.ndarray:
-    """Where each value first stands among the known ones, or -1."""
+    """Return where each value first stands among the known ones, or -1."""
     if not isinstance(known, pa.Array | pa.ChunkedArray):
         known = pa.array(known, values.type)
     return np.asarray(pc.index_in(values, known).fill_null(-1))
 
 
+def is_among(values: pa.ChunkedArray | pa.Array, known: pa.ChunkedArray | pa.Array | Sequence) -> np.ndarray:
+    """Mark the values that are among the known ones."""
+    return positions_in(values, known) >= 0
+
+
+def positions_in_sorted(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Return where each value stands among sorted known ones, or -1. It builds no table of the known ones."""
+    if not len(known):
+        return np.full(len(values), -1)
+    nearest = np.minimum(np.searchsorted(known, values), len(known) - 1)
+    return np.where(known[nearest] == values, nearest, -1)
+
+
 def sort_by(table: pa.Table, *names: str) -> pa.Table:
+    """Return the table in ascending order of these columns."""
     return table.sort_by([(name, "ascending") for name in names])
 
 
 def with_column(table: pa.Table, name: str, values: pa.ChunkedArray | pa.Array | np.ndarray) -> pa.Table:
-    """The table with new values in one of its columns."""
+    """Return the table with new values in one of its columns, which keeps its type."""
     field = table.field(name)
     return table.set_column(table.column_names.index(name), field, pc.cast(values, field.type))

@@ -12,15 +12,15 @@ _SECRET_OPTION = re.compile(
 
 
 def holds_credentials(text: str) -> bool:
-    """Whether the text has a URI with a user or with options, either of which can hold a secret."""
+    """Say whether the text has a URI with a user or with options, either of which can hold a secret."""
     return _USER_OR_OPTIONS.search(text) is not None
 
 
 def has_secret_option(text: str) -> bool:
-    """Whether the text has a URI option that is named like a key or a password."""
+    """Say whether the text has a URI option that is named like a key or a password."""
     return _SECRET_OPTION.search(text) is not None
 
 
 def without_credentials(message: str) -> str:
-    """The message with the secrets of its URIs starred out."""
+    """Return the message with the secrets of its URIs starred out."""
     return _SECRET_OPTION.sub(r"\1***", _USER.sub(r"\1***@", message))

@@ -6,7 +6,7 @@ from typing import Any
 
 
 def on_first_use(package: str, homes: Mapping[str, str]) -> Callable[[str], Any]:
-    """A package's `__getattr__`. `homes` gives each name's module within the package."""
+    """Return a package's `__getattr__`. `homes` gives each name's module within the package."""
 
     def find(name: str) -> Any:
         if name not in homes:

@@ -70,21 +70,10 @@ class Option:
         if isinstance(value, list | tuple | set | dict | bool):
             return self._read_typed(value)
         text = str(value).strip()
-        if self.declared.parse:
+        if self.declared.parse and self.kind is tuple and isinstance(value, os.PathLike):
             # A path object names a file even if that is missing.
-            return self.declared.parse(located(text, base) if self._is_file(value) else text, base)
-        if self.declared.path:
-            return located(text, base)
-        if self.kind is tuple:
-            return (text,) if self.declared.free_text else split_list(text)
-        if self.kind is str:
-            return text.lower() if self.declared.any_case or self.declared.choices else text
-        try:
-            number = _TRUTH[text.lower()] if self.kind is bool else self.kind(text)
-        except (KeyError, ValueError):
-            raise UserError(f"{flag(self.name)} must be {_EXPECTED[self.kind]}, not {text!r}") from None
-        self._check_given(number)
-        return number
+            text = located(text, base)
+        return self._read_text(text, base)
 
     def check(self, value: Any) -> None:
         """Raise a UserError if a typed value is not among the choices or within the range."""
@@ -101,17 +90,28 @@ class Option:
         elif declared.above is not None and not declared.above < value < math.inf:
             raise self._refusal(f"above {declared.above}", value)
 
-    def _is_file(self, value: Any) -> bool:
-        return self.kind is tuple and isinstance(value, os.PathLike)
+    def _read_text(self, text: str, base: str) -> Any:
+        if self.declared.parse:
+            return self.declared.parse(text, base)
+        if self.declared.path:
+            return located(text, base)
+        if self.kind is tuple:
+            return (text,) if self.declared.free_text else split_list(text)
+        if self.kind is str:
+            return text.lower() if self.declared.any_case or self.declared.choices else text
+        try:
+            number = _TRUTH[text.lower()] if self.kind is bool else self.kind(text)
+        except (KeyError, ValueError):
+            raise UserError(f"{flag(self.name)} must be {_EXPECTED[self.kind]}, not {text!r}") from None
+        self._check_given(number)
+        return number
 
     def _read_typed(self, value: Any) -> Any:
         if self.kind is bool and isinstance(value, bool):
             return value
         if self.kind is not tuple or isinstance(value, dict | bool):
             raise UserError(f"{flag(self.name)} takes one number or text, not {value!r}")
-        # A period may also come as a pair of years.
-        entries = ("-".join(map(str, x)) if isinstance(x, list | tuple) else str(x).strip() for x in value)
-        return tuple(filter(None, entries))
+        return tuple(text for text in map(_entry_as_text, value) if text)
 
     def _check_given(self, value: Any) -> None:
         """Refuse what could not be remembered and printed: bytes that are no text, and secrets."""
@@ -132,7 +132,15 @@ class Option:
 
 def split_list(text: str) -> tuple[str, ...]:
     """Return the entries of a list that commas or semicolons separate."""
-    return tuple(filter(None, (entry.strip() for entry in text.replace(";", ",").split(","))))
+    entries = [entry.strip() for entry in text.replace(";", ",").split(",")]
+    return tuple(entry for entry in entries if entry)
+
+
+def _entry_as_text(entry: Any) -> str:
+    # A period may also come as a pair of years.
+    if isinstance(entry, list | tuple):
+        return "-".join(map(str, entry))
+    return str(entry).strip()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -147,8 +155,10 @@ class Options:
     def options(cls) -> dict[str, Option]:
         """Return the class's options by name, in the order of their declaration."""
         return {
-            own.name: Option(own.name, _kind(own.type), own.default, own.metadata["declaration"])
-            for own in fields(cls)
+            member.name: Option(
+                member.name, _kind(member.type), member.default, member.metadata["declaration"]
+            )
+            for member in fields(cls)
         }
 
     @classmethod

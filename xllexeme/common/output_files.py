@@ -28,7 +28,7 @@ def check_unused(out: Path) -> None:
 
 @contextmanager
 def new_folder(out: Path) -> Iterator[Path]:
-    """A folder to write in, which becomes `out` if all goes well."""
+    """Yield a folder to write in, which becomes `out` if all goes well."""
     check_unused(out)
     out = out.resolve()
     partial = out.with_name(f"{out.name}.{os.getpid()}.partial")
@@ -41,10 +41,11 @@ def new_folder(out: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def written_whole(target: Path) -> Iterator[Path]:
-    """A path to write, which becomes `target` only if all goes well."""
-    check_local(target)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=target.parent, prefix=".partial-") as folder:
-        yield Path(folder, target.name)
-        Path(folder, target.name).replace(target)
+def written_whole(out: Path) -> Iterator[Path]:
+    """Yield a path to write, which becomes `out` only if all goes well."""
+    check_local(out)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=out.parent, prefix=".partial-") as folder:
+        partial = Path(folder, out.name)
+        yield partial
+        partial.replace(out)

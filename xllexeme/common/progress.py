@@ -13,6 +13,7 @@ _SECONDS_BETWEEN_LOG_LINES = 30
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
     """Yield a function that takes the amount done so far."""
+    # Most commands log and show no bar, and should not wait for rich.
     from rich.console import Console
     from rich.progress import Progress, ProgressColumn, TimeElapsedColumn
 
@@ -28,8 +29,9 @@ def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
 
 
 def _logged(label: str, total: int) -> Callable[[int], None]:
-    """A line now and then, for cron's mail and log files."""
-    began = logged = time.monotonic()
+    """Return an update that logs a line now and then, for cron's mail and log files."""
+    began = time.monotonic()
+    logged = began
 
     def update(done: int) -> None:
         nonlocal logged

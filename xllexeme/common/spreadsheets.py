@@ -10,14 +10,16 @@ _FORMULA = re.compile(r'[ "]*[=+\-@\t\r]')
 
 
 def as_text(cell: str) -> str:
-    """With a leading apostrophe if a spreadsheet would run it."""
+    """Return a cell with a leading apostrophe if a spreadsheet would run it."""
     return "'" + cell if _FORMULA.match(cell) else cell
 
 
 def write_csv(file: TextIO, rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> None:
+    """Write a header and these columns of the rows. A list or a mapping is written as JSON."""
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows([_cell(row[column]) for column in columns] for row in rows)
+    for row in rows:
+        writer.writerow([_cell(row[column]) for column in columns])
 
 
 def _cell(value: Any) -> Any:

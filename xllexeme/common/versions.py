@@ -8,8 +8,9 @@ from xllexeme.common.hashing import hash_data
 
 
 class Step(NamedTuple):
-    """`method` is raised by hand whenever a change to the code changes what the step gives."""
+    """The version of a step's own code, and the libraries whose releases shape its output."""
 
+    # It is raised by hand whenever an edit of the code alters what the step gives.
     method: int
     libraries: tuple[str, ...]
 

@@ -12,7 +12,7 @@ from xllexeme.store.tables import Table
 
 
 def cite(parts: Parts, usages: pa.Table) -> pa.Table:
-    """Rows of word, period, document, date, text, start, end, file and metadata."""
+    """Return rows of word, period, document, date, text, start, end, file and metadata."""
     documents = fetch(parts.documents, usages, "document_row")
     return pa.table(
         {
@@ -36,7 +36,7 @@ def readings(sentences: Table, part: str, rows: np.ndarray) -> pa.ChunkedArray:
 
 
 def matching(parts: Parts, usages: pa.Table, where: Iterable[str] | str) -> np.ndarray:
-    """Which usages come from documents that pass filters such as genre=news."""
+    """Mark the usages that come from documents that pass filters such as genre=news."""
     conditions = parse_where([where] if isinstance(where, str) else where)
     if not conditions or not len(usages):
         return np.ones(len(usages), bool)
@@ -46,9 +46,11 @@ def matching(parts: Parts, usages: pa.Table, where: Iterable[str] | str) -> np.n
 
 
 def fetch(table: Table, usages: pa.Table, pointer: str, columns: list[str] | None = None) -> pa.Table:
-    """The row of `table` that each usage points at."""
-    blocks, order = [table.read(columns)], [np.empty(0, np.int64)]
+    """Return the row of `table` that each usage's column `pointer` names, in the order of the usages."""
+    blocks = [table.empty(columns)]
+    order = [np.empty(0, np.int64)]
     for part in pc.unique(usages["part"]).to_pylist():
-        order.append(np.flatnonzero(pc.equal(usages["part"], part)))
-        blocks.append(table.take(part, usages[pointer].to_numpy()[order[-1]], columns))
+        in_part = np.flatnonzero(pc.equal(usages["part"], part))
+        blocks.append(table.take(part, usages[pointer].to_numpy()[in_part], columns))
+        order.append(in_part)
     return pa.concat_tables(blocks).take(np.argsort(np.concatenate(order)))

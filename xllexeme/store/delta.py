@@ -5,7 +5,7 @@ import json
 import os
 import re
 import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import pyarrow as pa
 from deltalake import DeltaTable, Schema
@@ -16,6 +16,7 @@ from xllexeme.common.errors import UserError, first_line
 from xllexeme.store.folder import SEE_VERIFY, Folder
 from xllexeme.store.tables import DataFile, Table
 
+_LOG = "_delta_log"
 # Which files are still needed is for snapshots to say, so Delta's own clean-ups must never come due.
 _PROPERTIES = {
     "delta.enableExpiredLogCleanup": "false",
@@ -27,58 +28,63 @@ _PROPERTIES = {
 
 def commit(table: Table) -> int:
     """Make these files the table's newest version, whatever an interrupted run left there."""
-    uri, options = table.folder.uri(table.name), _storage_options(table.folder)
-    schema = Schema.from_arrow(table.layout.schema)
+    has_log = any(name.endswith(".json") for name in _log_files(table))
     try:
-        if not any(name.endswith(".json") for name in _log_files(table)):
-            added = [_add(file) for file in table.files]
-            create_table_with_add_actions(
-                uri, schema, added, configuration=_PROPERTIES, storage_options=options
-            )
-            return 0
-        delta = DeltaTable(uri, storage_options=options)
-        known = {field.name for field in delta.schema().fields}
-        if new := [field for field in schema.fields if field.name not in known]:
-            delta.alter.add_columns(new)
-        present = _sizes(delta)
-        names = {file.name for file in table.files}
-        # A file of another size was rewritten by `forget`, and is added again.
-        actions: list[AddAction | RemoveAction] = [
-            _add(file) for file in table.files if present.get(file.name) != file.size
-        ]
-        actions += [
-            RemoveAction(path=name, data_change=True, deletion_timestamp=_now(), size=size)
-            for name, size in present.items()
-            if name not in names
-        ]
-        if actions:
-            delta.create_write_transaction(actions, "append", schema)
-            delta.update_incremental()
-        return delta.version()
+        return _add_version(table) if has_log else _begin_log(table)
     except DeltaError as error:
+        uri = table.folder.uri(table.name)
         if "No space left" in str(error):
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), uri) from error
         raise UserError(f"cannot commit to {uri} ({first_line(error)}){SEE_VERIFY}") from error
+
+
+def _begin_log(table: Table) -> int:
+    create_table_with_add_actions(
+        table.folder.uri(table.name),
+        Schema.from_arrow(table.layout.schema),
+        [_add(file) for file in table.files],
+        configuration=_PROPERTIES,
+        storage_options=_storage_options(table.folder),
+    )
+    return 0
+
+
+def _add_version(table: Table) -> int:
+    delta = _open(table)
+    schema = Schema.from_arrow(table.layout.schema)
+    known_columns = {field.name for field in delta.schema().fields}
+    new_columns = [field for field in schema.fields if field.name not in known_columns]
+    if new_columns:
+        delta.alter.add_columns(new_columns)
+    committed = _sizes(delta)
+    wanted = {file.name for file in table.files}
+    # A file of another size was rewritten by `forget`, and is added again.
+    added = [_add(file) for file in table.files if committed.get(file.name) != file.size]
+    removed = [_remove(name, size) for name, size in committed.items() if name not in wanted]
+    if added or removed:
+        delta.create_write_transaction([*added, *removed], "append", schema)
+        delta.update_incremental()
+    return delta.version()
 
 
 def check_log(table: Table) -> None:
     """Raise a UserError unless the log's commits follow each other, and each is whole."""
     names = sorted(name for name in _log_files(table) if re.fullmatch(r"\d{20}\.json", name))
     for version, name in enumerate(names):
-        path = f"{table.name}/_delta_log/{version:020}.json"
+        path = _commit_path(table, version)
         try:
             actions = [json.loads(line) for line in table.folder.read(path).splitlines() if line]
         except (json.JSONDecodeError, UnicodeDecodeError) as error:
             raise table.folder.damaged(path, "is damaged") from error
-        if not actions or name != f"{version:020}.json":
+        if not actions or not path.endswith(name):
             raise table.folder.damaged(path, "is damaged")
 
 
 def check_version(table: Table, version: int) -> dict[str, int]:
     """Return the sizes of a version's files, or raise a UserError if they are not this table's files."""
-    log = f"{table.name}/_delta_log"
+    log = table.path(_LOG)
     try:
-        sizes = _sizes(DeltaTable(table.folder.uri(table.name), version, _storage_options(table.folder)))
+        sizes = _sizes(_open(table, version))
     except (DeltaError, OSError) as error:
         raise table.folder.damaged(log, f"cannot be read ({first_line(error)})") from error
     if sizes.keys() != {file.name for file in table.files}:
@@ -86,12 +92,12 @@ def check_version(table: Table, version: int) -> dict[str, int]:
     return sizes
 
 
-def is_sound(versions: Iterable[tuple[Table, int]]) -> bool:
+def is_sound(versions: Sequence[tuple[Table, int]]) -> bool:
     """Say whether one table's log is whole, and gives exactly these files for each of these versions."""
+    first_table, _ = versions[0]
     try:
-        for number, (table, version) in enumerate(versions):
-            if not number:
-                check_log(table)
+        check_log(first_table)
+        for table, version in versions:
             if check_version(table, version) != {file.name: file.size for file in table.files}:
                 return False
     except UserError:
@@ -101,18 +107,26 @@ def is_sound(versions: Iterable[tuple[Table, int]]) -> bool:
 
 def holds_keys(table: Table) -> bool:
     """Say whether the log was begun by 0.2.0 or earlier, which wrote words into its statistics."""
-    first = f"{table.name}/_delta_log/{0:020}.json"
+    first = _commit_path(table, 0)
     return table.folder.info(first).is_file and b"minValues" in table.folder.read(first)
 
 
 def delete_log(table: Table) -> None:
     """Delete the whole log. Its first commit goes last, so that `holds_keys` stays true until then."""
     for name in sorted(_log_files(table), reverse=True):
-        table.folder.delete(f"{table.name}/_delta_log/{name}")
+        table.folder.delete(table.path(f"{_LOG}/{name}"))
+
+
+def _commit_path(table: Table, version: int) -> str:
+    return table.path(f"{_LOG}/{version:020}.json")
 
 
 def _log_files(table: Table) -> list[str]:
-    return [entry.base_name for entry in table.folder.entries(f"{table.name}/_delta_log") if entry.is_file]
+    return [entry.base_name for entry in table.folder.entries(table.path(_LOG)) if entry.is_file]
+
+
+def _open(table: Table, version: int | None = None) -> DeltaTable:
+    return DeltaTable(table.folder.uri(table.name), version, _storage_options(table.folder))
 
 
 def _sizes(delta: DeltaTable) -> dict[str, int]:
@@ -121,8 +135,20 @@ def _sizes(delta: DeltaTable) -> dict[str, int]:
 
 
 def _add(file: DataFile) -> AddAction:
-    """The statistics leave out the range of keys: a log is for ever, and a word must be able to go."""
-    return AddAction(file.name, file.size, {}, _now(), True, json.dumps({"numRecords": file.rows}))
+    # The statistics leave out the range of keys: a log is for ever, and a word must be able to go.
+    statistics = json.dumps({"numRecords": file.rows})
+    return AddAction(
+        file.name,
+        file.size,
+        partition_values={},
+        modification_time=_now(),
+        data_change=True,
+        stats=statistics,
+    )
+
+
+def _remove(name: str, size: int) -> RemoveAction:
+    return RemoveAction(path=name, data_change=True, deletion_timestamp=_now(), size=size)
 
 
 def _now() -> int:

@@ -23,16 +23,21 @@ SEE_VERIFY = ": see `xllexeme verify`"
 
 @dataclass(frozen=True)
 class Folder:
-    """Names are paths within the store. It holds no connection, so it can be sent to executors."""
+    """A store's place, whose methods take paths within the store as names.
+
+    It holds no connection, so it can be sent to executors.
+    """
 
     location: str
 
     @classmethod
     def at(cls, location: str | os.PathLike[str]) -> "Folder":
+        """Return the folder at a path or URI, whether or not a store is there."""
         return cls(absolute(location))
 
     @classmethod
     def existing(cls, location: str | os.PathLike[str]) -> "Folder":
+        """Return the folder of a store, or raise a UserError if there is none."""
         folder = cls.at(location)
         if not folder.is_store():
             raise folder.absent()
@@ -44,25 +49,34 @@ class Folder:
             return self.damaged(MARKER, "is missing")
         return UserError(f"there is no store at {self.location}: make one with `xllexeme run`")
 
+    def busy(self) -> UserError:
+        """Return the error for a store that another writer holds."""
+        return UserError(f"another run is writing to {self.location}: try again when it has ended")
+
     def has_store_files(self) -> bool:
         """Say whether this is a store, or was one until it lost its marker."""
         return self.info(MARKER).is_file or self.info(f"sentences/_delta_log/{0:020}.json").is_file
 
     @property
     def remote(self) -> bool:
+        """Whether the store is on an object store, which has neither locks nor renaming."""
         return is_remote(self.location)
 
     @property
     def format(self) -> int:
+        """The version of the format that the store's marker states."""
         marker = self.read_json(MARKER)
-        if not isinstance(marker, dict) or type(marker.get("format")) is not int or marker["format"] < 1:
+        version = marker.get("format") if isinstance(marker, dict) else None
+        if type(version) is not int or version < 1:
             raise self.damaged(MARKER, "is damaged")
-        return marker["format"]
+        return version
 
     def is_store(self) -> bool:
+        """Say whether a store is here, and refuse one that is too new to read."""
         if not self.info(MARKER).is_file:
             return False
-        if (found := self.format) > FORMAT:
+        found = self.format
+        if found > FORMAT:
             raise UserError(
                 f"{self.location} has format {found} and this release reads {FORMAT}: upgrade xllexeme"
             )
@@ -79,26 +93,31 @@ class Folder:
         self.mark()
 
     def mark(self) -> None:
+        """Write the marker that makes the folder a store of this release's format."""
         self.write_json(MARKER, {"format": FORMAT})
 
     def remove_if_unused(self) -> None:
-        """A first run that failed before it wrote anything leaves nothing behind."""
+        """Leave nothing behind of a first run that failed before it wrote anything."""
         if not self.remote and {entry.base_name for entry in self.entries("")} == {MARKER, LOCK}:
             self.delete(MARKER)
             self.delete(LOCK)
 
     def uri(self, name: str) -> str:
+        """Return the whole path or URI of something in the store."""
         return f"{self.location}/{name}" if name else self.location
 
     def info(self, name: str) -> fs.FileInfo:
+        """Return the type, size and time of an entry, which need not exist."""
         filesystem, path = resolve(self.uri(name))
         return filesystem.get_file_info(path)
 
     def entries(self, name: str) -> list[fs.FileInfo]:
+        """List a folder of the store. A missing one is empty."""
         filesystem, path = resolve(self.uri(name))
         return filesystem.get_file_info(fs.FileSelector(path, allow_not_found=True))
 
     def open(self, name: str) -> pa.NativeFile:
+        """Open a file for reading. A missing one counts as damage."""
         filesystem, path = resolve(self.uri(name))
         try:
             return filesystem.open_input_file(path)
@@ -106,13 +125,16 @@ class Folder:
             raise self.damaged(name, "is missing") from error
 
     def damaged(self, name: str, problem: str) -> UserError:
+        """Return the error that names a file, what is wrong with it, and `verify`."""
         return UserError(f"{self.uri(name)} {problem}{SEE_VERIFY}")
 
     def read(self, name: str) -> bytes:
+        """Return a file's whole content."""
         with self.open(name) as source:
             return source.read()
 
     def read_json(self, name: str) -> Any:
+        """Return a file's parsed content. One that is not JSON counts as damage."""
         content = self.read(name)
         try:
             return json.loads(content)
@@ -121,7 +143,7 @@ class Folder:
 
     @contextmanager
     def writing(self, name: str) -> Iterator[pa.NativeFile]:
-        """A file that appears whole, and survives a power cut, or does not appear."""
+        """Yield a file to write. It appears whole, and survives a power cut, or does not appear."""
         filesystem, path = resolve(self.uri(name))
         if self.remote:
             # Closing an upload publishes it, whole or not, so it starts only once all is there.
@@ -142,10 +164,12 @@ class Folder:
                 os.remove(partial)
 
     def write_json(self, name: str, content: Any) -> None:
+        """Write plain data as a file that appears whole."""
         with self.writing(name) as sink:
             sink.write(json.dumps(content, ensure_ascii=False, indent=1).encode())
 
     def delete(self, name: str) -> None:
+        """Delete a file if it is there."""
         filesystem, path = resolve(self.uri(name))
         with suppress(FileNotFoundError):
             filesystem.delete_file(path)

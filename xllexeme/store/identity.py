@@ -23,9 +23,9 @@ def content_key(document: Document) -> int:
     if document.named_by == BY_FILE:
         # Its date and metadata may come from its path, and so change when it is moved.
         return hash_text("content", text)
-    own_id = document.id if document.named_by == BY_RECORD else ""
+    stated_id = document.id if document.named_by == BY_RECORD else ""
     metadata = (f"{name}={value}" for name, value in sorted(document.metadata.items()))
-    return hash_text("content", text, own_id, document.date.label, *metadata)
+    return hash_text("content", text, stated_id, document.date.label, *metadata)
 
 
 def copy_marks(row: Mapping[str, Any]) -> set[int]:
@@ -53,7 +53,8 @@ def identified_documents(parts: Parts, name: str) -> pa.Table:
     if not documents["content"].null_count:
         return documents
     restored = []
-    for row, text in zip(documents.to_pylist(), parts.texts(name, range(len(documents))), strict=True):
+    texts = parts.texts(name, range(len(documents)))
+    for row, text in zip(documents.to_pylist(), texts, strict=True):
         date = Date(row["date"], row["first_year"], row["last_year"])
         named_by = _guess_naming(row["id"], row["file"])
         restored.append(Document(row["id"], date, text, dict(row["metadata"]), named_by=named_by))
@@ -63,7 +64,7 @@ def identified_documents(parts: Parts, name: str) -> pa.Table:
 
 
 def _guess_naming(id: str, file: str) -> str:
-    """An id that was made up holds the file's name, then a member's path or `#` and a place."""
+    """Tell a made-up id by its shape: the file's name, then a member's path or `#` and a place."""
     _, found, rest = f"/{id}".partition(f"/{posixpath.basename(file)}")
     if not found or rest[:1] not in ("", "/", "#"):
         return BY_RECORD

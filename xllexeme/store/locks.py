@@ -1,32 +1,36 @@
-"""One writer at a time, and readers that clean-up can see. No lock outlives its holder."""
+"""One writer at a time, and readers that clean-up can see. No lock outlives its holder.
+
+A reader *pins* a snapshot by holding a shared lock on its file.
+"""
 
 import fcntl
 import os
-import threading
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import IO
 from uuid import uuid4
 
-from xllexeme.common.errors import UserError
-from xllexeme.common.progress import log
 from xllexeme.store.folder import LOCK, Folder
+from xllexeme.store.lease import lease
 from xllexeme.store.snapshots import Snapshot, manifest_name
 
-# An object store has no locks. A writer there keeps rewriting a lease, and is dead if it stops for this long.
+# A writer on an object store counts as dead if it has not renewed its lease for this long.
 LEASE_SECONDS = 30.0
+# The ending of the second name that a pinned file gets before it is replaced.
 _PIN = ".pin"
 
 
 @contextmanager
 def writer_lock(folder: Folder) -> Iterator[None]:
-    with ExitStack() as held:
-        if folder.remote:
-            held.enter_context(_lease(folder))
-        elif not _try_lock(held.enter_context(open(folder.uri(LOCK), "ab"))):
-            raise _busy(folder)
-        yield
+    """Be the store's only writer, or raise a UserError if there is another."""
+    if folder.remote:
+        with lease(folder, LEASE_SECONDS):
+            yield
+    else:
+        with open(folder.uri(LOCK), "ab") as file:
+            if not _try_lock(file):
+                raise folder.busy()
+            yield
 
 
 def pin(snapshot: Snapshot) -> IO[bytes] | None:
@@ -48,7 +52,7 @@ def drop_unless_pinned(folder: Folder, number: int) -> None:
     """Delete a snapshot's file, unless a reader has it open."""
     with ExitStack() as held:
         if _lock_out_readers(folder, number, held):
-            for name in _pinnable(folder, number):
+            for name in _names_of(folder, number):
                 folder.delete(name)
 
 
@@ -63,26 +67,35 @@ def hand_on_pins(folder: Folder, number: int) -> None:
 
 def tidy_pins(folder: Folder) -> None:
     """Empty the replaced files that readers still lock, and delete the others."""
-    for entry in folder.entries("snapshots"):
-        if entry.base_name.endswith(_PIN) and not folder.remote:
-            name = f"snapshots/{entry.base_name}"
-            if _is_locked(folder, name) and os.stat(entry.path).st_nlink == 1:
-                os.truncate(entry.path, 0)
-            else:
-                folder.delete(name)
+    if folder.remote:
+        return
+    for name in _second_names(folder):
+        was_replaced = os.stat(folder.uri(name)).st_nlink == 1
+        if was_replaced and _is_locked(folder, name):
+            os.truncate(folder.uri(name), 0)
+        else:
+            folder.delete(name)
 
 
-def _pinnable(folder: Folder, number: int) -> list[str]:
-    name = manifest_name(number)
+def _second_names(folder: Folder) -> list[str]:
     names = (f"snapshots/{entry.base_name}" for entry in folder.entries("snapshots"))
-    return [*(other for other in names if other.startswith(name) and other.endswith(_PIN)), name]
+    return [name for name in names if name.endswith(_PIN)]
+
+
+def _names_of(folder: Folder, number: int) -> list[str]:
+    """Return the files by which a reader may have pinned a snapshot, with the current one last."""
+    current = manifest_name(number)
+    replaced = [name for name in _second_names(folder) if name.startswith(current)]
+    return [*replaced, current]
 
 
 def _lock_out_readers(folder: Folder, number: int, held: ExitStack) -> bool:
-    names = [] if folder.remote else _pinnable(folder, number)
+    """Try to lock all of a snapshot's files for as long as `held` is open, and say whether that worked."""
+    if folder.remote:
+        return True
     # An interruption can leave two names for one file, which can be locked only once.
-    paths = {os.stat(folder.uri(name)).st_ino: folder.uri(name) for name in names}
-    return all(_try_lock(held.enter_context(open(path, "r+b"))) for path in paths.values())
+    by_inode = {os.stat(path).st_ino: path for path in map(folder.uri, _names_of(folder, number))}
+    return all(_try_lock(held.enter_context(open(path, "r+b"))) for path in by_inode.values())
 
 
 def _is_locked(folder: Folder, name: str) -> bool:
@@ -96,57 +109,3 @@ def _try_lock(file: IO[bytes]) -> bool:
     except BlockingIOError:
         return False
     return True
-
-
-@contextmanager
-def _lease(folder: Folder) -> Iterator[None]:
-    beat = LEASE_SECONDS / 6
-    if (seen := _holder(folder)) is not None:
-        # Watching the lease change needs no agreement between two machines' clocks.
-        log.info("another writer's lease is in the store; waiting to see whether it is alive")
-        for _ in range(6):
-            time.sleep(beat)
-            if _holder(folder) not in (seen, None):
-                raise _busy(folder)
-    name, stopped = uuid4().hex, threading.Event()
-    written = _write_lease(folder, name)
-    # Of two writers that began together, the later write wins.
-    time.sleep(beat / 10)
-    if _holder(folder) != written:
-        raise _busy(folder)
-
-    def renew() -> None:
-        while not stopped.wait(beat):
-            with suppress(OSError):
-                _write_lease(folder, name)
-
-    renewing = threading.Thread(target=renew, daemon=True)
-    renewing.start()
-    try:
-        yield
-    finally:
-        stopped.set()
-        renewing.join()
-        folder.delete(LOCK)
-
-
-def _write_lease(folder: Folder, name: str) -> bytes:
-    # Always of one length, since a reader asks for the size and the content in two requests.
-    content = f"{name} {time.time_ns():020}".encode()
-    with folder.writing(LOCK) as sink:
-        sink.write(content)
-    return content
-
-
-def _holder(folder: Folder) -> bytes | None:
-    if not folder.info(LOCK).is_file:
-        return None
-    try:
-        return folder.read(LOCK)
-    except (OSError, UserError) as error:
-        # Another writer replaced or removed it between the two requests.
-        raise _busy(folder) from error
-
-
-def _busy(folder: Folder) -> UserError:
-    return UserError(f"another run is writing to {folder.location}: try again when it has ended")

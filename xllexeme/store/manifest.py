@@ -1,4 +1,7 @@
-"""A snapshot's file: what it holds, and how damage to it is seen. docs/store.md describes the fields."""
+"""A snapshot's file: what it holds, and how damage to it is seen.
+
+`describe/snapshot.py` explains each field, and a new one must be added there too.
+"""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
@@ -9,7 +12,7 @@ from xllexeme.store.folder import Folder
 from xllexeme.store.tables import DataFile
 
 # Every release has written these.
-_REQUIRED = {"number", "archive", "settings", "stages", "tables", "files", "periods", "models", "index"}
+REQUIRED_FIELDS = {"number", "archive", "settings", "stages", "tables", "files", "periods", "models", "index"}
 _FILE_ENTRY = (str, int, int, str | None, str | None)
 
 
@@ -95,7 +98,7 @@ class Manifest:
 
     @classmethod
     def read(cls, folder: Folder, name: str) -> "Manifest":
-        """Read one, or raise a UserError if it is not as a run wrote it."""
+        """Read a snapshot's file, or raise a UserError if it is not as a run wrote it."""
         content = folder.read_json(name)
         try:
             return cls._from_json(content)
@@ -103,7 +106,7 @@ class Manifest:
             raise folder.damaged(name, "is damaged") from error
 
     def write(self, folder: Folder, name: str) -> None:
-        """Write it whole, with a new checksum."""
+        """Write a snapshot's file whole, with a new checksum."""
         content = self._as_json()
         self.checksum = _checksum(content)
         folder.write_json(name, content | {"checksum": self.checksum})
@@ -120,9 +123,11 @@ class Manifest:
 
     @classmethod
     def _from_json(cls, content: dict[str, Any]) -> "Manifest":
+        if REQUIRED_FIELDS - content.keys():
+            raise ValueError("a field is missing")
         blank = cls()._as_json()
-        if _REQUIRED - content.keys() or any(type(content[key]) is not type(blank[key]) for key in content):
-            raise ValueError("a field is missing or of the wrong type")
+        if any(type(value) is not type(blank[name]) for name, value in content.items()):
+            raise TypeError("a field is of the wrong type")
         if content.get("checksum", 0) not in (0, _checksum(content)):
             raise ValueError("the checksum differs")
         typed: dict[str, Any] = {
@@ -162,6 +167,6 @@ def _index_as_json(index: Index) -> dict[str, Any]:
         "kind": index.kind,
         "vectors": index.vectors,
         "recall": index.recall,
-        "quantiser": index.quantiser and dict(zip(_QUANTISER_KEYS, index.quantiser, strict=True)),
+        "quantiser": dict(zip(_QUANTISER_KEYS, index.quantiser, strict=True)) if index.quantiser else None,
         "shards": list(map(asdict, index.shards)),
     }

@@ -12,16 +12,19 @@ from xllexeme.store.tables import DataFile, Table
 
 
 class Part(NamedTuple):
+    """The two files of one part."""
+
     documents: DataFile
     sentences: DataFile
 
     @property
     def name(self) -> str:
+        """The name that both files have, each in its table's folder."""
         return self.documents.name
 
 
 class Parts:
-    """Reads and writes parts. It holds no list of them, so it is cheap to send to executors."""
+    """The way to read and write parts. It holds no list of them, so it is cheap to send to executors."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.documents = Table(snapshot.folder, "documents")
@@ -29,11 +32,12 @@ class Parts:
 
     def texts(self, name: str, rows: Sequence[int]) -> Iterator[str]:
         """Yield the text of these documents of a part."""
-        ends = np.cumsum(self.documents.read_file(name, ["sentences"])[0].to_numpy())
+        counts = self.documents.read_file(name, ["sentences"])["sentences"].to_numpy()
+        bounds = np.append(0, np.cumsum(counts))
         sentences = self.sentences.read_file(name, ["leading", "text", "trailing"])
         pieces = pc.binary_join_element_wise(*sentences.columns, "", null_handling="skip")
         for row in rows:
-            yield "".join(pieces[ends[row - 1] if row else 0 : ends[row]].to_pylist())
+            yield "".join(pieces[bounds[row] : bounds[row + 1]].to_pylist())
 
     def present_sentences(self, name: str) -> np.ndarray:
         """Return the keys of a part's sentences, without those that `forget` has blanked."""
@@ -43,25 +47,31 @@ class Parts:
 
 
 def owners(documents: pa.Table) -> np.ndarray:
-    """For each sentence of a part, its document's row. Both files are in the same order."""
+    """Return the row of each sentence's document in a part. Both files are in the same order."""
     return np.repeat(np.arange(len(documents)), documents["sentences"].to_numpy())
 
 
 def document_count(snapshot: Snapshot) -> int:
-    """Without the rows that `forget` has blanked."""
+    """Count a snapshot's documents, without the rows that `forget` has blanked."""
     table = snapshot.table("documents")
-    return int(is_present(table.read(["id"])).sum()) if snapshot.manifest.forgotten else table.rows
+    if not snapshot.manifest.forgotten:
+        return table.rows
+    return int(is_present(table.read(["id"])).sum())
 
 
 def is_present(documents: pa.Table) -> np.ndarray:
+    """Mark the rows of the documents table that `forget` has not blanked."""
     return pc.not_equal(documents["id"], "").to_numpy()
 
 
 def parts_of(snapshot: Snapshot) -> list[Part]:
-    files = zip(snapshot.table("documents").files, snapshot.table("sentences").files, strict=True)
-    return [Part(*pair) for pair in files]
+    """Return a snapshot's parts, in the order of their names."""
+    documents = snapshot.table("documents").files
+    sentences = snapshot.table("sentences").files
+    return [Part(*files) for files in zip(documents, sentences, strict=True)]
 
 
 def put_parts(snapshot: Snapshot, parts: Sequence[Part]) -> None:
+    """Make these the only parts of a snapshot that is not yet published."""
     snapshot.put(Table(snapshot.folder, "documents", (part.documents for part in parts)))
     snapshot.put(Table(snapshot.folder, "sentences", (part.sentences for part in parts)))

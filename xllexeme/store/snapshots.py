@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from xllexeme.common.errors import UserError
 from xllexeme.store.folder import FORMAT, Folder
 from xllexeme.store.manifest import Manifest, Model
-from xllexeme.store.tables import Table
+from xllexeme.store.tables import VECTORS_PREFIX, Table
 
 # It shows when the newest snapshot is lost, and `verify --repair` restores that from it.
 SPARE_COPY = "newest-snapshot.json"
@@ -21,10 +21,14 @@ class Snapshot:
 
     def __init__(self, folder: Folder, number: int | None) -> None:
         self.folder = folder
-        self._stamp = self._stamp_of(number) if number else None
-        self.manifest = Manifest.read(folder, manifest_name(number)) if number else Manifest()
-        if self.manifest.number != (number or 0):
-            raise folder.damaged(manifest_name(number or 0), "holds another snapshot")
+        self._stamp = None
+        if number:
+            self._stamp = self._stamp_of(number)
+            self.manifest = Manifest.read(folder, manifest_name(number))
+            if self.manifest.number != number:
+                raise folder.damaged(manifest_name(number), "holds another snapshot")
+        else:
+            self.manifest = Manifest()
         self._tables: dict[str, Table] = {}
         self._changed: set[str] = set()
 
@@ -41,43 +45,52 @@ class Snapshot:
 
     @classmethod
     def for_reading(cls, folder: Folder, number: int | None = None) -> "Snapshot":
-        """The given snapshot, or else the newest with scores, so that stages run one by one hide none."""
+        """Open the given snapshot, or else the newest with scores, so that single stages hide none."""
         numbers = snapshot_numbers(folder)
         if not numbers:
             _refuse_lost_snapshots(folder)
             raise UserError(f"no run has finished in {folder.location} yet: run `xllexeme run`")
         if number is not None and number not in numbers:
             raise UserError(f"there is no snapshot {number}: `xllexeme status` lists those that are kept")
-        candidates = (cls(folder, candidate) for candidate in reversed(numbers))
-        scored = (snapshot for snapshot in candidates if "score" in snapshot.manifest.stages)
-        return cls(folder, number) if number else next(scored, None) or cls(folder, numbers[-1])
+        if number:
+            return cls(folder, number)
+        for candidate in reversed(numbers):
+            snapshot = cls(folder, candidate)
+            if "score" in snapshot.manifest.stages:
+                return snapshot
+        return cls(folder, numbers[-1])
 
     def table(self, name: str) -> Table:
+        """Return a table with the files that it has in this snapshot, which may be none."""
         if name not in self._tables:
             self._tables[name] = Table(self.folder, name, self.manifest.files.get(name, []))
         return self._tables[name]
 
     def vectors(self, model: Model) -> Table:
-        return self.table(f"vectors-{model.fingerprint}")
+        """Return the table of one model's vectors."""
+        return self.table(VECTORS_PREFIX + model.fingerprint)
 
     def rejected(self) -> list[dict[str, str]]:
+        """Return the `file`, `kind` and `reason` of every rejection."""
         return self.table("rejections").read(["file", "kind", "reason"]).to_pylist()
 
     def data_files(self) -> Iterator[str]:
         """Yield the path within the store of every file that the snapshot needs."""
-        for name in self.manifest.files:
-            yield from (f"{name}/{file.name}" for file in self.table(name).files)
+        for table in map(self.table, self.manifest.files):
+            yield from (table.path(file.name) for file in table.files)
         yield from (shard.file for shard in self.manifest.shards)
         if self.manifest.index and self.manifest.index.quantiser:
             yield self.manifest.index.quantiser.file
 
     def put(self, table: Table) -> None:
+        """Give a table other files, which `publish` commits."""
         self._tables[table.name] = table
         self.manifest.files[table.name] = list(table.files)
         self._changed.add(table.name)
 
     @property
     def has_changed_tables(self) -> bool:
+        """Whether a table has been put since the snapshot was read or published."""
         return bool(self._changed)
 
     @property
@@ -94,6 +107,7 @@ class Snapshot:
         return (info.mtime_ns, info.size) if info.is_file else None
 
     def require(self, stage: str) -> None:
+        """Raise a UserError that names the command to run, unless a stage is up to date."""
         if stage not in self.manifest.stages:
             raise UserError(
                 f"this needs the stage `{stage}`: run `xllexeme {stage} --store {self.folder.location}`"
@@ -101,6 +115,7 @@ class Snapshot:
 
     def publish(self) -> None:
         """Commit the tables, then write the one file that makes them visible together."""
+        # A query must not wait for deltalake.
         from xllexeme.store import delta
 
         manifest = self.manifest
@@ -125,16 +140,23 @@ class Snapshot:
 
 
 def manifest_name(number: int) -> str:
+    """Return the path within the store of a snapshot's file."""
     return f"snapshots/{number:08}.json"
 
 
 def snapshot_numbers(folder: Folder) -> list[int]:
+    """Return the numbers of the kept snapshots, the oldest first."""
     names = (entry.base_name for entry in folder.entries("snapshots"))
     return sorted(int(name[:8]) for name in names if re.fullmatch(r"\d{8}\.json", name))
 
 
+def all_snapshots(folder: Folder) -> list[Snapshot]:
+    """Open every kept snapshot, the oldest first."""
+    return [Snapshot(folder, number) for number in snapshot_numbers(folder)]
+
+
 def _refuse_lost_snapshots(folder: Folder) -> None:
-    """A run that started afresh would drop the appended documents, and read the forgotten ones."""
+    """Stop a run from starting afresh, which would drop appended documents and read forgotten ones."""
     if folder.info(SPARE_COPY).is_file:
         raise folder.damaged("snapshots", "has lost the newest snapshot")
     if folder.entries("documents/_delta_log") and not folder.info(_FIRST_COMMIT).is_file:

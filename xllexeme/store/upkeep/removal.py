@@ -3,7 +3,10 @@
 from dataclasses import asdict, dataclass, field
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from xllexeme.common.columns import is_among
 from xllexeme.store.folder import Folder
 
 _NOTE = "unfinished.json"
@@ -11,13 +14,15 @@ _NOTE = "unfinished.json"
 
 @dataclass
 class Removal:
-    """What is to be forgotten. An empty one only clears unowned vectors and mends the Delta logs."""
+    """What is to be forgotten. An empty one only clears orphaned vectors and mends the Delta logs."""
 
     # As the user named the document.
     request: str = ""
+    # The hashes that are added to every snapshot's `forgotten`.
     marks: list[int] = field(default_factory=list)
     # The rows of the documents, by part.
     rows: dict[str, list[int]] = field(default_factory=dict)
+    # The ids that the documents' records state, and whose rejections must go too.
     own_ids: list[str] = field(default_factory=list)
     # The files that are one of the documents, and whose names must go too.
     files: list[str] = field(default_factory=list)
@@ -43,3 +48,11 @@ class Removal:
     def mask(self, part: str, documents: int) -> np.ndarray:
         """Mark the documents of a part that are to go."""
         return np.isin(np.arange(documents), self.rows.get(part, []))
+
+    def usage_mask(self, usages: pa.Table) -> np.ndarray:
+        """Mark the usages that come from the documents that are to go."""
+        gone = np.zeros(len(usages), bool)
+        for part, rows in self.rows.items():
+            in_part = pc.equal(usages["part"], part).to_numpy()
+            gone |= in_part & is_among(usages["document_row"], rows)
+        return gone

@@ -4,18 +4,22 @@ from collections.abc import Iterator
 
 from xllexeme.common.schemas import LAYOUTS
 from xllexeme.store.folder import PARTIAL, Folder
-from xllexeme.store.snapshots import Snapshot, snapshot_numbers
+from xllexeme.store.snapshots import Snapshot, all_snapshots
+from xllexeme.store.tables import VECTORS_PREFIX
 from xllexeme.store.vectors import adopt_vectors
+
+# The endings of what may be swept from the folders that are not tables.
+_ENDINGS = {"index": (".faiss", PARTIAL), "progress": (".json", PARTIAL), "snapshots": (PARTIAL,)}
 
 
 def sweep(folder: Folder) -> dict[str, int]:
-    """Delete them, and return their sizes. The snapshots must have been checked first."""
+    """Delete the unneeded files, and return their sizes. The snapshots must have been checked first."""
     newest = Snapshot.newest(folder)
     # The next run takes up the vectors of an interrupted one.
     adopt_vectors(newest)
     needed = set(newest.data_files())
-    for number in snapshot_numbers(folder):
-        needed.update(Snapshot(folder, number).data_files())
+    for snapshot in all_snapshots(folder):
+        needed.update(snapshot.data_files())
     unneeded = {name: size for name, size in _written_files(folder) if name not in needed}
     for name in unneeded:
         folder.delete(name)
@@ -23,14 +27,16 @@ def sweep(folder: Folder) -> dict[str, int]:
 
 
 def _written_files(folder: Folder) -> Iterator[tuple[str, int]]:
-    """Only what a run writes: anything that a user keeps in the store is left alone."""
-    endings = {"index": ".faiss", "progress": ".json", "snapshots": PARTIAL}
-    for top in folder.entries(""):
-        name = top.base_name
-        if top.is_file:
+    """Yield the path and size of only what a run writes: what a user keeps in the store is left alone."""
+    for outer in folder.entries(""):
+        name = outer.base_name
+        if outer.is_file:
             if name.endswith(PARTIAL) and ".json." in name:
-                yield name, top.size
-        elif ending := ".parquet" if name in LAYOUTS or name.startswith("vectors-") else endings.get(name):
+                yield name, outer.size
+            continue
+        is_table = name in LAYOUTS or name.startswith(VECTORS_PREFIX)
+        endings = (".parquet", PARTIAL) if is_table else _ENDINGS.get(name)
+        if endings:
             for entry in folder.entries(name):
-                if entry.base_name.endswith((ending, PARTIAL)):
+                if entry.base_name.endswith(endings):
                     yield f"{name}/{entry.base_name}", entry.size

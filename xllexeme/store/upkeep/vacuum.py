@@ -5,21 +5,18 @@ import os
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
-import numpy as np
-import pyarrow as pa
-
 from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log
 from xllexeme.store import delta
 from xllexeme.store.folder import Folder
 from xllexeme.store.locks import drop_unless_pinned, is_pinned, writer_lock
 from xllexeme.store.snapshots import Snapshot, snapshot_numbers
-from xllexeme.store.tables import Table
+from xllexeme.store.upkeep.compacting import compact_vectors
+from xllexeme.store.upkeep.orphans import find_orphans
 from xllexeme.store.upkeep.removal import Removal
-from xllexeme.store.upkeep.rewriting import rewrite, unowned_vectors
+from xllexeme.store.upkeep.rewriting import rewrite
 from xllexeme.store.upkeep.sweeping import sweep
 from xllexeme.store.upkeep.verify import refuse_damage
-from xllexeme.store.vectors import KEY_COLUMNS, adopt_vectors, merge_small_files, vector_keys, vector_tables
 
 # A reader of an object store cannot be seen, so a snapshot there stays this long after it was superseded.
 REMOTE_GRACE = timedelta(hours=24)
@@ -35,14 +32,7 @@ def vacuum(store: str | os.PathLike[str], keep: int, drop_vectors: bool = False)
         # Deleting comes before any writing, which a full disk would refuse.
         deleted = _delete_expired(folder, keep)
         _clear_traces(folder)
-        try:
-            has_published = _tidy_vectors(folder, drop_vectors)
-        except OSError as error:
-            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
-                raise
-            log.warning("the disk is too full to merge the files of vectors; the rest is done")
-            has_published = False
-            sweep(folder)
+        has_published = _compact_if_room(folder, drop_vectors)
         if has_published:
             deleted |= _delete_expired(folder, keep)
         kept = snapshot_numbers(folder)
@@ -54,20 +44,39 @@ def vacuum(store: str | os.PathLike[str], keep: int, drop_vectors: bool = False)
     }
 
 
+def _compact_if_room(folder: Folder, drop_vectors: bool) -> bool:
+    try:
+        return compact_vectors(folder, drop_vectors)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        log.warning("the disk is too full to merge the files of vectors; the rest is done")
+        sweep(folder)
+        return False
+
+
 def _delete_expired(folder: Folder, keep: int) -> dict[str, int]:
-    """Check what stays, then drop the other snapshots and sweep. Returns the deleted files' sizes."""
+    """Check what stays, then drop the other snapshots, sweep, and return the deleted files' sizes."""
     expired = [number for number in _expired(folder, keep) if not is_pinned(folder, number)]
     kept = [number for number in snapshot_numbers(folder) if number not in expired]
-    refuse_damage(folder, kept, _without_stand_in(folder, kept, expired))
+    refuse_damage(folder, kept, to_read=_successors(folder, kept, expired))
     for number in expired:
         drop_unless_pinned(folder, number)
     return sweep(folder)
 
 
-def _without_stand_in(folder: Folder, kept: list[int], expired: list[int]) -> set[str]:
-    """The kept files in whose place an expired snapshot has another. Only these need be read in full."""
-    needed = set().union(*(_files_of(folder, number) for number in kept))
-    return set().union(*(needed - _files_of(folder, number) for number in expired))
+def _successors(folder: Folder, kept: list[int], expired: list[int]) -> set[str]:
+    """Return the kept files in whose place an expired snapshot has another.
+
+    Only these need be read in full: were one of them damaged, its last sound forerunner would be deleted.
+    """
+    needed: set[str] = set()
+    for number in kept:
+        needed |= _files_of(folder, number)
+    successors: set[str] = set()
+    for number in expired:
+        successors |= needed - _files_of(folder, number)
+    return successors
 
 
 def _files_of(folder: Folder, number: int) -> set[str]:
@@ -91,43 +100,9 @@ def _expired(folder: Folder, keep: int) -> list[int]:
 
 
 def _clear_traces(folder: Folder) -> None:
-    """Text that no snapshot holds lingers in its vectors' keys, and in the logs of 0.2.0 or earlier."""
+    """Clear text that no snapshot holds from its vectors' keys, and from the logs of 0.2.0 or earlier."""
     newest = Snapshot.newest(folder)
     removal = Removal.unfinished(folder)
     logs_hold_words = any(delta.holds_keys(newest.table(name)) for name in newest.manifest.tables)
-    if removal or logs_hold_words or unowned_vectors(folder, spare_unpublished=True):
+    if removal or logs_hold_words or find_orphans(folder, spare_unpublished=True):
         rewrite(folder, removal or Removal())
-
-
-def _tidy_vectors(folder: Folder, drop_vectors: bool) -> bool:
-    """Merge small files of vectors, and say whether that gave a new snapshot."""
-    newest = Snapshot.newest(folder)
-    adopt_vectors(newest)
-    for name in vector_tables(newest):
-        table = newest.table(name)
-        tidied = merge_small_files(_without_unused(newest, table) if drop_vectors else table)
-        if tidied.files != table.files:
-            newest.put(tidied)
-    if not newest.has_changed_tables:
-        return False
-    newest.publish()
-    return True
-
-
-def _without_unused(snapshot: Snapshot, table: Table) -> Table:
-    """Only the vectors of the snapshot's own models and usages."""
-    usages = snapshot.table("usages")
-    if not usages.files or table.name not in (snapshot.vectors(m).name for m in snapshot.manifest.models):
-        return table.with_files([])
-    used = np.unique(
-        np.concatenate([vector_keys(usages.read_file(file.name, KEY_COLUMNS)) for file in usages.files])
-    )
-    files = []
-    for file in table.files:
-        keys = vector_keys(table.read_file(file.name, KEY_COLUMNS))
-        kept = used[np.minimum(np.searchsorted(used, keys), len(used) - 1)] == keys
-        if kept.all():
-            files.append(file)
-        elif kept.any():
-            files.append(table.write(table.read_file(file.name).filter(pa.array(kept))))
-    return table.with_files(files)

@@ -1,0 +1,1 @@
+"""Generating the repository's schemas/, which describes a store to readers in any language."""

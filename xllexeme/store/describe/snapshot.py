@@ -1,0 +1,125 @@
+"""The JSON Schema of a snapshot's file, which `store/manifest.py` reads and writes."""
+
+from collections.abc import Collection
+from typing import Any
+
+from xllexeme.store.folder import FORMAT
+from xllexeme.store.manifest import REQUIRED_FIELDS
+
+Schema = dict[str, Any]
+
+
+def _value(kind: str | list[str], meaning: str) -> Schema:
+    return {"description": meaning, "type": kind}
+
+
+def _list(item: Schema, meaning: str) -> Schema:
+    return _value("array", meaning) | {"items": item}
+
+
+def _mapping(value: Schema, meaning: str) -> Schema:
+    return _value("object", meaning) | {"additionalProperties": value}
+
+
+def _record(meaning: str, fields: dict[str, Schema], optional: Collection[str] = ()) -> Schema:
+    required = [name for name in fields if name not in optional]
+    return _value("object", meaning) | {
+        "properties": fields,
+        "required": required,
+        "additionalProperties": False,
+    }
+
+
+_INTEGER = {"type": "integer"}
+
+_DATA_FILE = _value("array", "A Parquet file in the table's folder.") | {
+    "prefixItems": [
+        _value("string", "Its name."),
+        _value("integer", "Its rows."),
+        _value("integer", "Its size in bytes."),
+        _value(["string", "null"], "The lowest value of the sort key, or null without a key or rows."),
+        _value(["string", "null"], "The highest value of the sort key, in the same way."),
+    ],
+    "minItems": 5,
+    "maxItems": 5,
+}
+
+_MODEL = _record(
+    "A model, whose vectors are in the table `vectors-FINGERPRINT`.",
+    {
+        "name": _value("string", "The model as the user named it."),
+        "fingerprint": _value("string", "A hash of its weights, its tokenizer and its length limit."),
+    },
+)
+
+_QUANTISER = _record(
+    "The trained, empty index that all shards copy, or null if the index is flat.",
+    {
+        "file": _value("string", "Its path within the store."),
+        "model": _value("string", "The fingerprint of the model that it was trained for."),
+        "for": _value("integer", "How many usages the store had then."),
+        "version": _value(["integer", "null"], "A hash of the versions of the method and of FAISS."),
+    },
+    optional=["version"],
+) | {"type": ["object", "null"]}
+
+_SHARD = _record(
+    "A FAISS file of normalised vectors of the first model. A period's scored usages are numbered from 0 by "
+    "word and rank, and the one numbered `first` + i has the id i.",
+    {
+        "period": _value("string", "The period's label."),
+        "first": _value("integer", "The number of its first usage."),
+        "vectors": _value("integer", "How many usages it holds."),
+        "file": _value("string", "Its path within the store."),
+        "checksum": _value("string", "The file's XXH3-64 hash, in hexadecimal."),
+        "recall": _value("number", "Its measured recall@10 against exact search."),
+        "digest": _value("integer", "A hash of what the period's shards were built from, or 0 if outdated."),
+    },
+)
+
+_INDEX_FIELDS = {
+    "kind": _value("string", "The kind of FAISS index.") | {"enum": ["flat", "IVF,SQ8"]},
+    "vectors": _value("integer", "How many usages all shards hold."),
+    "recall": _value("number", "The shards' mean recall when they were built, weighted by their sizes."),
+    "quantiser": _QUANTISER,
+    "shards": _list(_SHARD, "The files of the index."),
+}
+
+_FIELDS = {
+    "number": _value("integer", "The snapshot's number, from 1, as in the name of its file."),
+    "created": _value("string", "When it was published, in ISO 8601 and UTC."),
+    "archive": _value("string", "The absolute path or the URI of the archive."),
+    "settings": _mapping(
+        {"type": ["string", "number", "boolean", "array", "null"], "items": {"type": "string"}},
+        "The settings that the store remembers, named as their flags are, with underscores for hyphens.",
+    ),
+    "reading": _value("integer", "A hash of the settings and versions that analysed the sentences."),
+    "stages": _mapping(
+        _INTEGER,
+        "For each stage that is up to date, a hash of its inputs, settings and versions. The stages are "
+        "`extract`, `encode`, `index` and `score`. What an absent stage has left is of an earlier sample.",
+    ),
+    "tables": _mapping(_INTEGER, "The Delta version of each table, by its folder. An absent one is empty."),
+    "files": _mapping({"type": "array", "items": _DATA_FILE}, "The files of each of those versions."),
+    "periods": _mapping(_INTEGER, "The documents of each period, by its label. The earliest comes first."),
+    "tokens": _mapping(_INTEGER, "The running words of each period. A repeated sentence counts once."),
+    "left_out": _mapping(
+        _INTEGER, "The documents in no period: `outside_periods`, `spanning_periods` and `filtered_out`."
+    ),
+    "models": _list(_MODEL, "The model that scores every word, then any that confirms its candidates."),
+    "index": _record(
+        "The index behind `similar`. It is empty if there is none.", _INDEX_FIELDS, _INDEX_FIELDS
+    ),
+    "forgotten": _list(_INTEGER, "Hashes of the records, contents and ids that `forget` has removed."),
+    "checksum": _value("integer", "A hash of all other fields. Snapshots of 0.2.0 or earlier have none."),
+}
+
+SNAPSHOT_SCHEMA = {
+    "$schema": "https://json-schema.org/draft/2020-12/schema",
+    "title": f"A snapshot of an xllexeme store, format {FORMAT}",
+    **_record(
+        "The content of `snapshots/NNNNNNNN.json` and `newest-snapshot.json`. Hashes need all 64 bits.",
+        _FIELDS,
+        optional=_FIELDS.keys() - REQUIRED_FIELDS,
+    ),
+}

@@ -1,0 +1,63 @@
+"""The samples after some of their usages have gone."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from xllexeme.common.columns import positions_in, with_column
+from xllexeme.common.hashing import mix
+from xllexeme.store.samples import with_first_numbers
+from xllexeme.store.upkeep.scrubbing.cells import cell_names
+
+# The columns of the usages that `shrink_samples` needs.
+SHRINKING_COLUMNS = ["word", "period", "rank", "unit"]
+
+
+class Shrunk(NamedTuple):
+    """What is left of a samples table."""
+
+    samples: pa.Table
+    # For each period, the sorted numbers under which the index holds its remaining scored usages.
+    numbers: dict[str, np.ndarray]
+
+
+def shrink_samples(samples: pa.Table, usages: Iterable[pa.Table]) -> Shrunk:
+    """Count the remaining usages, which come a file at a time and still have their old ranks."""
+    cells = cell_names(samples)
+    old_depth = samples["depth"].to_numpy()
+    first_number = with_first_numbers(samples)["first"].to_numpy()
+    drawn = np.zeros(len(samples), np.int64)
+    depth = np.zeros(len(samples), np.int64)
+    units = np.zeros(len(samples), np.int64)
+    scored_cells = [np.empty(0, np.int64)]
+    scored_numbers = [np.empty(0, np.int64)]
+    for rows in usages:
+        cell = positions_in(cell_names(rows), cells)
+        # An earlier `forget` may have emptied a sample and left the usages beyond its depth.
+        rows = rows.filter(cell >= 0)
+        cell = cell[cell >= 0]
+        rank = rows["rank"].to_numpy()
+        is_scored = rank < old_depth[cell]
+        _, first_of_unit = np.unique(mix(rows["unit"].to_numpy(), cell), return_index=True)
+        drawn += np.bincount(cell, minlength=len(samples))
+        depth += np.bincount(cell[is_scored], minlength=len(samples))
+        units += np.bincount(cell[first_of_unit], minlength=len(samples))
+        scored_cells.append(cell[is_scored])
+        scored_numbers.append(first_number[cell[is_scored]] + rank[is_scored])
+
+    numbers = _by_period(samples, np.concatenate(scored_cells), np.concatenate(scored_numbers))
+    old_digest = samples["digest"].to_numpy()
+    has_shrunk = drawn != samples["drawn"].to_numpy()
+    digest = np.where(has_shrunk, mix(old_digest, drawn).view(np.int64), old_digest)
+    for name, values in {"drawn": drawn, "depth": depth, "units": units, "digest": digest}.items():
+        samples = with_column(samples, name, values)
+    return Shrunk(samples.filter(depth > 0), numbers)
+
+
+def _by_period(samples: pa.Table, cells: np.ndarray, numbers: np.ndarray) -> dict[str, np.ndarray]:
+    """Sort usages' numbers into their periods. `cells` has each one's row among the samples."""
+    labels = samples["period"].unique()
+    periods = positions_in(samples["period"], labels)[cells]
+    return {label: np.sort(numbers[periods == period]) for period, label in enumerate(labels.to_pylist())}

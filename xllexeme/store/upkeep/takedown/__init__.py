@@ -1,0 +1,1 @@
+"""Working out which stored documents a `forget` means."""
