@@ -2,8 +2,7 @@
 
 import random
 
-from benchmarks.common import SOTU, fresh, report, un_speeches, write_rows
-from benchmarks.dating.accuracy import public
+from benchmarks.common import SOTU, fresh, public_data, report, un_speeches, write_rows
 from xllexeme import dating
 from xllexeme.archive.metadata.dates import LAST_YEAR
 from xllexeme.dating.options import Options
@@ -11,6 +10,7 @@ from xllexeme.dating.texts import read_texts
 
 
 def audit(name, texts, share, seed):
+    """Move a share of the dates by a century, and count what an audit lists."""
     chance = random.Random(seed)
     moved = {text.id for text in chance.sample(texts, round(share * len(texts)))}
     rows = []
@@ -25,10 +25,11 @@ def audit(name, texts, share, seed):
 
 
 def main():
+    """Print a table for each share of moved dates."""
     sources = {
         "State of the Union": SOTU,
-        "ELTeC English": public("eltec-eng"),
-        "ELTeC Romanian": public("eltec-rom"),
+        "ELTeC English": public_data("archives", "eltec-eng"),
+        "ELTeC Romanian": public_data("archives", "eltec-rom"),
     }
     archives = {name: list(read_texts(source, Options())) for name, source in sources.items()}
     speeches = (text for file in un_speeches()[::10] for text in read_texts(file, Options()))

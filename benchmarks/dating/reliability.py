@@ -10,12 +10,12 @@ import numpy as np
 from benchmarks.common import SOTU, public_data, report, un_speeches
 from benchmarks.dating.accuracy import excerpt
 from xllexeme.common.hashing import hash_text
-from xllexeme.dating.dater import estimates
+from xllexeme.dating.estimates import estimates
 from xllexeme.dating.evaluation import scores
-from xllexeme.dating.folds import FOLDS, random_folds, units_of
-from xllexeme.dating.learning import YearLearner
+from xllexeme.dating.folds import FOLDS, groups_of, random_folds
 from xllexeme.dating.options import Options
 from xllexeme.dating.texts import read_texts
+from xllexeme.dating.years.learning import YearLearner
 
 LENGTHS = (None, 1000, 500, 300, 220, 100)
 SHOWN = ("texts", "reliable", "reliable_misses", "coverage", "width")
@@ -46,11 +46,11 @@ def as_of_old(model):
 def own_genre(name, texts, splits, seeds):
     """Report on held-out texts of the archive itself."""
     learner = YearLearner(texts)
-    authors = units_of(texts, by_author=True)
+    authors = groups_of(texts, by_author=True)
     rows = []
     for split in splits:
         for seed in seeds:
-            folds = random_folds(units_of(texts, split == "author"), FOLDS, seed)
+            folds = random_folds(groups_of(texts, split == "author"), FOLDS, seed)
             found = {}
             for fold in range(FOLDS):
                 model = learner.fit(np.flatnonzero(folds != fold), authors)
@@ -65,7 +65,7 @@ def own_genre(name, texts, splits, seeds):
 
 def other_genres(name, texts, archives):
     """Report on a model of the texts, applied to other archives."""
-    model = YearLearner(texts).fit(np.arange(len(texts)), units_of(texts, by_author=True))
+    model = YearLearner(texts).fit(np.arange(len(texts)), groups_of(texts, by_author=True))
     trials = [*(("new", model, words) for words in LENGTHS), ("0.2.0", as_of_old(model), None)]
     rows = [
         {"archive": archive, "file": file, "words": words, **figures(dated(dating_model, others, words))}
@@ -78,7 +78,7 @@ def other_genres(name, texts, archives):
 def small_archives(addresses, speeches):
     """Report on models of a few addresses, drawn five times, applied to speeches and to other addresses."""
     learner = YearLearner(addresses)
-    authors = units_of(addresses, by_author=True)
+    authors = groups_of(addresses, by_author=True)
     rows = []
     for size in (5, 10, 20, 50, 100):
         found = {"UN, held out": [], "other addresses": []}

@@ -9,8 +9,8 @@ import pytest
 from tests import corpus
 from tests.dating import language
 from xllexeme import dating
-from xllexeme.dating import texts
-from xllexeme.dating.learning import YearLearner
+from xllexeme.dating import sampling, texts
+from xllexeme.dating.years.learning import YearLearner
 
 
 def test_train_and_predict(date, cli, archive, tmp_path):
@@ -89,8 +89,8 @@ def fitted(monkeypatch):
         self.given = given
         start(self, given)
 
-    def record(self, rows, units):
-        model, errors = fit(self, rows, units)
+    def record(self, rows, groups):
+        model, errors = fit(self, rows, groups)
         seen, estimate = [self.given[row] for row in rows], model.estimate
         model.estimate = lambda bodies, periods: found.append((seen, bodies)) or estimate(bodies, periods)
         return model, errors
@@ -122,11 +122,11 @@ def test_one_author_in_two_spellings_is_one(tmp_path):
     assert authors == ["charles reade", "charles reade", ""]
 
 
-@pytest.mark.parametrize("room", [texts.MOST_CHARACTERS, 200_000])
+@pytest.mark.parametrize("room", [sampling.MOST_CHARACTERS, 200_000])
 def test_audit_finds_moved_dates_with_models_that_have_not_seen_them(
     date, tmp_path, fitted, monkeypatch, room
 ):
-    monkeypatch.setattr(texts, "MOST_CHARACTERS", room)
+    monkeypatch.setattr(sampling, "MOST_CHARACTERS", room)
     rows = language.documents()
     for number, row in enumerate(moved := rows[::11]):
         row["date"] = str(int(row["date"]) + (100 if number % 2 else -100))

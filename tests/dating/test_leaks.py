@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from tests import corpus
 from tests.dating import language
 from xllexeme import dating
-from xllexeme.dating.bags import PAGE_WORDS, bags_of
-from xllexeme.dating.words import Coder, body, words_in
+from xllexeme.dating.body import body
+from xllexeme.dating.words import Coder, words_in
+from xllexeme.dating.years.bags import PAGE_WORDS, bags_of
 
 OLD, NEW = (
     [

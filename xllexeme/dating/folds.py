@@ -1,4 +1,4 @@
-"""Which texts must stay together when some are held out, and how they are dealt into folds."""
+"""Deal texts into folds. The texts of one author, or else of one work, are a group and stay together."""
 
 from collections.abc import Sequence
 
@@ -11,26 +11,50 @@ FOLDS = 5
 
 
 def has_authors(texts: Sequence[Text]) -> bool:
-    """Whether there are enough of them to hold some out."""
-    return len({text.author for text in texts} - {""}) >= FOLDS
+    """Tell whether the texts name enough authors to hold some out."""
+    return len({text.author for text in texts if text.author}) >= FOLDS
 
 
-def unit_of(text: Text, by_author: bool) -> int:
+def group_key(text: Text, by_author: bool) -> int:
+    """Hash a text's author if that is asked for and known, and otherwise its work."""
     return hash_text(text.author if by_author and text.author else text.work)
 
 
-def units_of(texts: Sequence[Text], by_author: bool) -> np.ndarray:
-    """Each text's author or work, numbered from 0."""
-    return np.unique([unit_of(text, by_author) for text in texts], return_inverse=True)[1]
+def groups_of(texts: Sequence[Text], by_author: bool) -> np.ndarray:
+    """Return each text's group, numbered from 0."""
+    return renumbered(np.array([group_key(text, by_author) for text in texts]))
 
 
-def random_folds(units: np.ndarray, count: int, seed: int) -> np.ndarray:
-    """Each text's fold, for judging a method."""
-    return np.argsort(np.argsort(mix(np.arange(units.max() + 1), seed + 1)))[units] % count
+def renumbered(labels: np.ndarray) -> np.ndarray:
+    """Replace the labels by numbers from 0, in the same order and without gaps."""
+    _, numbers = np.unique(labels, return_inverse=True)
+    return numbers
 
 
-def spread_folds(units: np.ndarray, dates: np.ndarray, count: int) -> np.ndarray:
-    """Each text's fold, with the units dealt in order of time, so that no fold takes a whole period."""
-    units = np.unique(units, return_inverse=True)[1]
-    middles = np.bincount(units, dates) / np.bincount(units)
-    return np.argsort(np.argsort(middles, kind="stable"))[units] % count
+def mean_dates(groups: np.ndarray, dates: np.ndarray) -> np.ndarray:
+    """Return the mean date of each group. The groups must be numbered without gaps."""
+    return np.bincount(groups, dates) / np.bincount(groups)
+
+
+def random_folds(groups: np.ndarray, count: int, seed: int) -> np.ndarray:
+    """Return each text's fold, with the groups dealt in random order, for judging a method."""
+    order = np.argsort(mix(np.arange(groups.max() + 1), seed + 1))
+    return _dealt(order, count)[groups]
+
+
+def spread_folds(groups: np.ndarray, dates: np.ndarray, count: int) -> np.ndarray:
+    """Return each text's fold, with the groups dealt in order of time, so that none takes a whole period."""
+    groups = renumbered(groups)
+    order = np.argsort(mean_dates(groups, dates), kind="stable")
+    return _dealt(order, count)[groups]
+
+
+def random_quarter(classes: np.ndarray, seed: int) -> np.ndarray:
+    """Mark a random quarter of the rows of each class."""
+    order = np.lexsort((np.random.default_rng(seed).random(len(classes)), classes))
+    return _dealt(order, 4) == 3
+
+
+def _dealt(order: np.ndarray, count: int) -> np.ndarray:
+    """Return the pile that each item lands on, if they are dealt like cards in this order."""
+    return np.argsort(order) % count

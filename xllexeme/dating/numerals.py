@@ -1,4 +1,4 @@
-"""Numbers in every spelling, so that a year that a text states is never taken for its language."""
+"""Recognise numbers in every spelling, so that a year that a text states is never taken for its language."""
 
 from functools import lru_cache
 
@@ -36,7 +36,9 @@ JOINERS = frozenset(("and", "o", "și", "et", "cent", "cents", "und", "y"))
 
 @lru_cache(maxsize=1 << 16)
 def is_numeral(word: str) -> bool:
-    """Whether a lower-case word has a digit, is a Roman numeral, or spells a number."""
+    """Tell whether a lower-case word has a digit, is a Roman numeral, or spells a number."""
     if len(word) > _LONGEST or _DIGIT.search(word):
         return True
-    return bool(_SPELLED.fullmatch(word) or (word not in _NOT_ROMAN and _ROMAN.fullmatch(word)))
+    if _SPELLED.fullmatch(word):
+        return True
+    return word not in _NOT_ROMAN and bool(_ROMAN.fullmatch(word))

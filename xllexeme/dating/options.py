@@ -14,6 +14,8 @@ MIN_YEARS = 20
 
 @dataclass(frozen=True, kw_only=True)
 class Options(ReadOptions):
+    """These are the settings of dating, beside those of reading an archive."""
+
     periods: tuple[str, ...] = option(
         (), "as 1790-1899,1950-2029 or a width such as 25y (default: a width that gives up to five)", "RANGES"
     )

@@ -1,4 +1,4 @@
-"""Undated documents placed by their language, for `run --estimate-dates`."""
+"""Place undated documents by their language, for `run --estimate-dates`."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -8,11 +8,12 @@ from xxhash import xxh3_64_hexdigest
 
 from xllexeme.archive.documents import BY_RECORD, UNDATED, Date, Document, Rejection
 from xllexeme.archive.io.streams import open_location
-from xllexeme.dating.dater import NO_WORDS, Dater
-from xllexeme.dating.files import located
-from xllexeme.dating.model import Estimate, YearModel
+from xllexeme.dating.body import body
+from xllexeme.dating.dater import Dater
+from xllexeme.dating.estimates import NO_WORDS, Estimate
+from xllexeme.dating.model_files import model_file
 from xllexeme.dating.texts import in_batches
-from xllexeme.dating.words import body
+from xllexeme.dating.years.model import YearModel
 
 ESTIMATED = "date_estimated"
 # Raised whenever the same model would place a document otherwise, so that stores place theirs anew.
@@ -21,31 +22,36 @@ _METHOD = 2
 
 @dataclass
 class Placer:
+    """A placer gives an undated document its estimated year, if that is reliable."""
+
     dater: Dater
     # Of the method and the model's content, so that a model that was only moved places nothing anew.
     fingerprint: str
 
     @classmethod
     def load(cls, path: str) -> "Placer":
+        """Load a dating model, and take the fingerprint of its file."""
         dater = Dater.load(path)
-        with open_location(located(path)) as stream:
+        with open_location(model_file(path)) as stream:
             return cls(dater, xxh3_64_hexdigest(stream.read(), seed=_METHOD))
 
     def __call__(
         self, file: str, everything: Iterable[Document | Rejection]
     ) -> Iterator[Document | Rejection]:
-        """What was read from a file, with each undated document placed or rejected, and a mark on all."""
-        for batch in in_batches(everything, lambda found: len(getattr(found, "text", ""))):
+        """Pass on what was read from a file. Place or reject each undated document, and mark all."""
+        for batch in in_batches(everything, _length):
             undated = [found for found in batch if isinstance(found, Document) and found.date is UNDATED]
             bodies = [body(document.text) for document in undated]
             estimates = iter(self.dater.model.estimate(bodies, self.dater.periods) if bodies else ())
             for found in batch:
-                if isinstance(found, Document):
-                    is_undated = found.date is UNDATED
-                    found.metadata = found.metadata | {ESTIMATED: "yes" if is_undated else "no"}
-                    if is_undated:
-                        found = self._placed(file, found, next(estimates))
-                yield found
+                if isinstance(found, Rejection):
+                    yield found
+                elif found.date is UNDATED:
+                    found.metadata = found.metadata | {ESTIMATED: "yes"}
+                    yield self._placed(file, found, next(estimates))
+                else:
+                    found.metadata = found.metadata | {ESTIMATED: "no"}
+                    yield found
 
     def _placed(self, file: str, document: Document, estimate: Estimate | None) -> Document | Rejection:
         if estimate is None:
@@ -59,6 +65,7 @@ class Placer:
 
     @property
     def _doubt(self) -> str:
+        """This is the reason to give when the model does not vouch for an estimate."""
         model = self.dater.model
         if not isinstance(model, YearModel):
             return "train the dating model with the default --method, which alone is calibrated"
@@ -69,6 +76,10 @@ class Placer:
         return "the text is unlike those that the dating model learnt from, or too short to tell"
 
 
+def _length(found: Document | Rejection) -> int:
+    return len(found.text) if isinstance(found, Document) else 0
+
+
 def _rejection(file: str, document: Document, kind: str, reason: str) -> Rejection:
-    own_id = document.id if document.named_by == BY_RECORD else None
-    return Rejection(file, kind, f"{document.id} has no date, and {reason}", own_id, document.record)
+    stated_id = document.id if document.named_by == BY_RECORD else None
+    return Rejection(file, kind, f"{document.id} has no date, and {reason}", stated_id, document.record)

@@ -1,9 +1,7 @@
-"""An archive as texts to date or to learn from, and a sample of it that fits in memory."""
+"""Read an archive as texts to date or to learn from."""
 
-import heapq
 import os
 import re
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -19,21 +17,22 @@ from xllexeme.common.hashing import hash_text
 from xllexeme.common.locations import absolute
 from xllexeme.common.progress import log
 from xllexeme.contexts.periods import Period, place
-from xllexeme.dating.words import body
+from xllexeme.dating.body import body
 
 Location = str | os.PathLike[str]
 AUTHOR = ("author", "authorname", "authors", "authorid", "president", "speaker", "writer", "creator", "autor")
-MOST_CHARACTERS = 1 << 27
-MOST_TEXTS = 50_000
-_LONGEST_TEXT = 1 << 21
-_REJECTIONS_NAMED = 5
+# So many characters of a text are learnt from.
+LONGEST_TEXT = 1 << 21
+_BATCH_CHARACTERS = 1 << 21
 # A text's probabilities take as much room as this many characters.
 _TEXT_COST = 2000
+_REJECTIONS_NAMED = 5
+_BRACKETS_AFTER_NAME = re.compile(r"(?<=\w) *[(\[][^()\[\]]*[)\]]")
 _T = TypeVar("_T")
 
 
 class Text(NamedTuple):
-    """A document's body. `author` is empty if unknown, and `work` is shared by its pages and its copies."""
+    """A text is a document's body. `author` is empty if unknown, and `work` unites its pages and copies."""
 
     id: str
     date: Date
@@ -43,89 +42,88 @@ class Text(NamedTuple):
 
     @property
     def year(self) -> float:
+        """The year to learn is the middle of the stated date."""
         return (self.date.first_year + self.date.last_year) / 2
 
     @property
     def key(self) -> int:
-        return hash_text(self.body[:_LONGEST_TEXT])
+        """The key is a hash of as much of the body as is learnt from."""
+        return hash_text(self.body[:LONGEST_TEXT])
 
     def years_from(self, year: float) -> float:
-        """How far a year lies after the stated date, or before it if negative."""
-        return year - min(max(year, self.date.first_year), self.date.last_year)
+        """Return how far a year lies after the stated date, or before it if negative."""
+        nearest = min(max(year, self.date.first_year), self.date.last_year)
+        return year - nearest
+
+    def without_body(self) -> "Text":
+        """Drop the body, so that a whole archive's texts fit in memory."""
+        return self._replace(body="")
 
 
 def read_texts(
-    archive: Location, options: ReadOptions, unit: str | None = None, *, undated: bool = False
+    archive: Location, options: ReadOptions, author_field: str | None = None, *, undated: bool = False
 ) -> Iterator[Text]:
-    """The dated documents or, with `undated`, all. What is rejected is logged, and an error if all is."""
+    """Yield the dated documents or, with `undated`, all. Log rejections, and raise if nothing else comes."""
     root = absolute(archive)
     sources, rejections = list_sources(root, options)
-    first, rejected, kept = rejections[:_REJECTIONS_NAMED], len(rejections), 0
+    named = rejections[:_REJECTIONS_NAMED]
+    rejected = len(rejections)
+    has_any_text = False
     forgiven = ("no_date", "bad_date") if undated else ()
     for source in sources:
         for found in read(root, Piece(source, source.size), options, forgiven):
             if isinstance(found, Rejection):
-                first, rejected = [*first, found][:_REJECTIONS_NAMED], rejected + 1
+                rejected += 1
+                if len(named) < _REJECTIONS_NAMED:
+                    named.append(found)
             else:
-                kept += 1
-                yield _as_text(found, unit)
-    if not kept:
-        reasons = "; ".join(f"{why.file}: {why.reason}" for why in first[:3])
-        raise UserError(f"{archive} has no {'' if undated else 'dated '}text{reasons and f' ({reasons})'}")
-    for why in first:
-        log.warning("rejected %s: %s", why.file, why.reason)
-    if rejected > len(first):
-        log.warning("and %d more", rejected - len(first))
+                has_any_text = True
+                yield _as_text(found, author_field)
+    if not has_any_text:
+        message = f"{archive} has no text" if undated else f"{archive} has no dated text"
+        reasons = "; ".join(f"{rejection.file}: {rejection.reason}" for rejection in named[:3])
+        raise UserError(f"{message} ({reasons})" if reasons else message)
+    for rejection in named:
+        log.warning("rejected %s: %s", rejection.file, rejection.reason)
+    if rejected > len(named):
+        log.warning("and %d more", rejected - len(named))
 
 
-def _as_text(document: Document, unit: str | None) -> Text:
-    names = (document.metadata[field] for field in matching(document.metadata, AUTHOR, unit))
-    author = next((name for name in names if not is_blank(name)), "")
+def _as_text(document: Document, author_field: str | None) -> Text:
+    text = Text(document.id, document.date, body(document.text), _author(document, author_field), work="")
+    return text._replace(work=document.unit or str(text.key))
+
+
+def _author(document: Document, author_field: str | None) -> str:
+    names = (document.metadata[field] for field in matching(document.metadata, AUTHOR, author_field))
+    name = next((name for name in names if not is_blank(name)), "")
     # Catalogues give one person with and without the years of life, and with either name first.
-    author = " ".join(
-        sorted(re.findall(r"\w+", re.sub(r"(?<=\w) *[(\[][^()\[\]]*[)\]]", "", author).lower()))
-    )
-    text = Text(document.id, document.date, body(document.text), author, document.unit or "")
-    return text if text.work else text._replace(work=str(text.key))
-
-
-def sample(texts: Iterable[Text], seed: int = 0) -> tuple[list[Text], int, bool]:
-    """The texts that fit, of how many, and whether nothing is missing. Full decades give way first."""
-    decades: dict[int, list[tuple[int, int, Text]]] = defaultdict(list)
-    sizes: Counter[int] = Counter()
-    least = MOST_CHARACTERS // MOST_TEXTS
-    total = seen = 0
-    is_whole = True
-    for seen, text in enumerate(texts, 1):
-        is_whole &= len(text.body) <= _LONGEST_TEXT
-        text, decade = text._replace(body=text.body[:_LONGEST_TEXT]), int(text.year // 10)
-        heapq.heappush(decades[decade], (hash_text(seed, text.key), seen, text))
-        sizes[decade] += (size := max(len(text.body), least))
-        total += size
-        while total > MOST_CHARACTERS:
-            fullest = max(sizes, key=sizes.__getitem__)
-            sizes[fullest] -= (size := max(len(heapq.heappop(decades[fullest])[2].body), least))
-            total -= size
-    # In an order of their own, so that the names of the files change nothing.
-    kept = [text for _, _, text in sorted(entry for heap in decades.values() for entry in heap)]
-    if len(kept) < seen:
-        log.info("learning from a sample of %s of the %s documents", f"{len(kept):,}", f"{seen:,}")
-    return kept, seen, is_whole and len(kept) == seen
+    without_years = _BRACKETS_AFTER_NAME.sub("", name)
+    return " ".join(sorted(re.findall(r"\w+", without_years.lower())))
 
 
 def in_batches(texts: Iterable[_T], length: Callable[[_T], int]) -> Iterator[list[_T]]:
+    """Yield lists of about as many texts as a model can date at once. `length` counts their characters."""
     batch: list[_T] = []
     size = 0
     for text in texts:
         batch.append(text)
-        if (size := size + length(text) + _TEXT_COST) >= _LONGEST_TEXT:
+        size += length(text) + _TEXT_COST
+        if size >= _BATCH_CHARACTERS:
             yield batch
-            batch, size = [], 0
+            batch = []
+            size = 0
     if batch:
         yield batch
 
 
+def year_ranges(texts: Sequence[Text]) -> tuple[np.ndarray, np.ndarray]:
+    """Return the first and the last year of each text's date."""
+    firsts = np.array([text.date.first_year for text in texts])
+    lasts = np.array([text.date.last_year for text in texts])
+    return firsts, lasts
+
+
 def periods_of(texts: Sequence[Text], periods: Sequence[Period]) -> np.ndarray:
-    """Each text's period by number, or a negative one if it lies within none."""
-    firsts, lasts = np.array([text.date[1:] for text in texts]).T
-    return place(firsts, lasts, periods)
+    """Return the number of each text's period, or a negative one if it lies within none."""
+    return place(*year_ranges(texts), periods)

@@ -1,5 +1,6 @@
 """The method of Ciobanu et al. (2013), against scikit-learn's own."""
 
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -11,9 +12,9 @@ from sklearn.feature_selection import chi2
 from tests import corpus
 from tests.dating import language
 from xllexeme import dating
-from xllexeme.dating.chunks import Chunks, cut
 from xllexeme.dating.options import Options
-from xllexeme.dating.paper import fit_classifier
+from xllexeme.dating.paper.chunks import Chunks, cut
+from xllexeme.dating.paper.learning import fit_classifier
 from xllexeme.dating.study import Study
 
 
@@ -38,6 +39,13 @@ def test_a_saved_model_gives_scikit_learn_s_probabilities(archive, tmp_path, met
     assert list(columns) == list(np.argsort(-chi2(chunks.rates, classes)[0])[:10])
     anew = Chunks([text.body for text in study.texts], "en", 20, model.vocabulary)
     np.testing.assert_allclose(model.classify(anew), fitted.predict_proba(table), atol=1e-9)
+
+
+@pytest.mark.parametrize("method", ["paper", "bayes"])
+def test_a_model_of_release_0_2_0_gives_the_date_that_it_gave_then(method):
+    row = dating.Dater.load(Path(__file__).with_name(f"{method}-0.2.0.npz")).date(language.text(1820))
+    assert (row["year"], row["year_low"], row["year_high"], row["1800-1899"]) == (1841, 1800, 1899, 1)
+    assert row["words"][:3] == ["babak", "bagak", "bapuk"]
 
 
 def test_it_gives_each_period_s_confidence(date, refusal, archive, tmp_path):

@@ -1,4 +1,4 @@
-"""Whether a text is enough like the archive for its interval to be trusted."""
+"""Tell whether a text is enough like the archive for its interval to be trusted."""
 
 import math
 from collections.abc import Sequence
@@ -7,16 +7,17 @@ from itertools import chain
 
 import numpy as np
 
-from xllexeme.dating.habits import Habits, count_words
+from xllexeme.dating.years.intervals import at_lengths
+from xllexeme.dating.years.reliability.habits import Habits, count_words
 
-_LEAST_GROUP = 20
+_LEAST_BAND = 20
 _LEAST_SPREAD = 1e-3
 _MOST_PIECES = 8
 
 
 @dataclass
 class Norms:
-    """At each of a few lengths: the median and the spread of each departure in held-out texts."""
+    """Norms have, at each of a few lengths, the median and spread of each departure in held-out texts."""
 
     log_lengths: np.ndarray
     medians: np.ndarray
@@ -24,18 +25,14 @@ class Norms:
 
     def oddness(self, departures: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         """Sum each text's departures, in spreads above the median of its length."""
-        medians = np.column_stack([self.at(lengths, column) for column in self.medians.T])
-        spreads = np.column_stack([self.at(lengths, column) for column in self.spreads.T])
+        medians = at_lengths(lengths, self.log_lengths, self.medians)
+        spreads = at_lengths(lengths, self.log_lengths, self.spreads)
         return ((departures - medians) / spreads).sum(axis=1)
-
-    def at(self, lengths: np.ndarray, values: np.ndarray) -> np.ndarray:
-        """Interpolate values that are given for `log_lengths`."""
-        return np.interp(np.log(np.maximum(lengths, 1)), self.log_lengths, values)
 
 
 @dataclass
 class Limits:
-    """What a text must keep to. Oddness is limited at each of the norms' lengths."""
+    """A reliable text must keep to these limits. Oddness is limited at each of the norms' lengths."""
 
     least_words: float
     oddness: np.ndarray
@@ -46,7 +43,7 @@ class Limits:
 
 @dataclass
 class Likeness:
-    """An archive's habits, and how far its own texts depart from them when their authors are held out."""
+    """This holds an archive's habits, and how far its own texts depart from them when they are held out."""
 
     habits: Habits
     norms: Norms
@@ -65,15 +62,15 @@ class Likeness:
         is_at_end = (years < first) | (years > last)
         allowed = np.where(
             is_at_end[sources],
-            self.norms.at(lengths, self.limits.oddness_at_ends),
-            self.norms.at(lengths, self.limits.oddness),
+            at_lengths(lengths, self.norms.log_lengths, self.limits.oddness_at_ends),
+            at_lengths(lengths, self.norms.log_lengths, self.limits.oddness),
         )
         is_long_enough = np.array([len(text) >= self.limits.least_words for text in coded])
         return is_long_enough & (np.bincount(sources, oddness - allowed) <= 0)
 
 
 def _pieces(text: np.ndarray, longest: int) -> list[np.ndarray]:
-    """A text that is longer than the norms reach is judged by evenly spaced pieces."""
+    """Return the text or, if it is longer than the norms reach, evenly spaced pieces to judge it by."""
     if len(text) <= longest:
         return [text]
     count = min(math.ceil(len(text) / longest), _MOST_PIECES)
@@ -82,22 +79,21 @@ def _pieces(text: np.ndarray, longest: int) -> list[np.ndarray]:
 
 def fit_norms(departures: np.ndarray, lengths: np.ndarray) -> Norms:
     """Learn what is usual at each length from held-out texts."""
-    groups = by_length(lengths)
-    log_lengths = np.array([np.median(np.log(lengths[group])) for group in groups])
-    low, medians, high = np.stack(
-        [np.quantile(departures[group], [0.25, 0.5, 0.75], axis=0) for group in groups], axis=1
-    )
+    bands = length_bands(lengths)
+    log_lengths = np.array([np.median(np.log(lengths[band])) for band in bands])
+    quartiles = [np.quantile(departures[band], [0.25, 0.5, 0.75], axis=0) for band in bands]
+    low, medians, high = np.stack(quartiles, axis=1)
     return Norms(log_lengths, medians, high - low + _LEAST_SPREAD)
 
 
-def by_length(lengths: np.ndarray) -> list[np.ndarray]:
-    """Group the rows by doublings of the length. Too small a group joins its neighbour."""
+def length_bands(lengths: np.ndarray) -> list[np.ndarray]:
+    """Put the rows in bands by doublings of the length. Too small a band joins its neighbour."""
     doublings = np.log2(lengths).astype(int)
-    groups = [np.empty(0, int)]
+    bands = [np.empty(0, int)]
     for doubling in np.unique(doublings):
         rows = np.flatnonzero(doublings == doubling)
-        if len(groups[-1]) >= _LEAST_GROUP and np.count_nonzero(doublings >= doubling) >= _LEAST_GROUP:
-            groups.append(rows)
+        if len(bands[-1]) >= _LEAST_BAND and np.count_nonzero(doublings >= doubling) >= _LEAST_BAND:
+            bands.append(rows)
         else:
-            groups[-1] = np.append(groups[-1], rows)
-    return groups
+            bands[-1] = np.append(bands[-1], rows)
+    return bands

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from xllexeme.dating.curves import Curves
+from xllexeme.dating.arrays import for_each_cell, nearest
+from xllexeme.dating.years.curve_fitting import nearness
+from xllexeme.dating.years.curves import Curves
 
 SIGNS = 3
 # Word order is learnt among this many of the commonest words. All the others count as one more.
 ORDERED_WORDS = 1500
+# What follows a word is drawn towards chance, as if by this many more pairs.
 _PAIR_PRIOR = 100
 _TIMES = 32
 # Rates are smoothed over this share of the years' spread, and the mean of all years has a share in each.
@@ -23,7 +26,7 @@ _LEAST_RATE = 1e-6
 
 @dataclass
 class Habits:
-    """The words that an archive uses at each time, and the order in which it puts them."""
+    """Habits are the words that an archive uses at each time, and the order in which it puts them."""
 
     times: np.ndarray
     # By time and word. The last column is for unknown words, and a word of one author is as good as unknown.
@@ -36,8 +39,8 @@ class Habits:
     ) -> np.ndarray:
         """Measure the `SIGNS` of texts that are put in these years: rare words, mix of words, word order."""
         lengths = np.maximum(counts.sum(axis=1), 1)
-        rows = np.repeat(np.arange(len(years)), np.diff(counts.indptr))
-        times = np.abs(years[:, None] - self.times).argmin(axis=1)
+        rows = for_each_cell(np.arange(len(years)), counts)
+        times = nearest(years, self.times)
         rates = self.rates[times[rows], counts.indices]
         shares = counts.data / lengths[rows]
         rarity = np.bincount(rows, shares * np.log1p(_RARE_RATE / (rates + _LEAST_RATE)), len(years))
@@ -50,10 +53,11 @@ class Habits:
 
 def count_words(coded: Sequence[np.ndarray], words: int) -> sparse.csr_array:
     """Count by text and word, in texts whose vocabulary has so many words. One more column has the rest."""
-    found, counts = zip(*(np.unique(text, return_counts=True) for text in coded), strict=True)
-    starts = np.cumsum([0, *map(len, found)])
-    cells = np.concatenate(counts, dtype=np.float32)
-    return sparse.csr_array((cells, np.concatenate(found), starts), shape=(len(coded), words + 1))
+    by_text = [np.unique(text, return_counts=True) for text in coded]
+    cells = np.concatenate([counts for _, counts in by_text], dtype=np.float32)
+    columns = np.concatenate([found for found, _ in by_text])
+    row_starts = np.cumsum([0] + [len(found) for found, _ in by_text])
+    return sparse.csr_array((cells, columns, row_starts), shape=(len(coded), words + 1))
 
 
 def count_pairs(coded: Sequence[np.ndarray], words: int) -> np.ndarray:
@@ -67,9 +71,7 @@ def fit_habits(counts: sparse.csr_array, pairs: np.ndarray, dates: np.ndarray, c
     """Learn from the counts and dates of some texts, and from the curves that were fitted to them."""
     times = np.linspace(dates.min(), dates.max(), _TIMES)
     distances = np.square((dates[:, None] - times) / (_SMOOTHING * curves.spread), dtype=np.float32) / 2
-    # Scaled by time, so that one far from every text takes after the nearest.
-    nearness = np.exp(-np.minimum(distances - distances.min(axis=0), 20))
-    by_time = (counts.T @ nearness).T
+    by_time = (counts.T @ nearness(distances)).T
     local = by_time / by_time.sum(axis=1, keepdims=True)
     overall = counts.sum(axis=0) / counts.sum()
     is_known = np.append(curves.weights > 0, False)
@@ -85,6 +87,6 @@ def _surprises(pairs: np.ndarray) -> np.ndarray:
 
 
 def _pairs(text: np.ndarray, size: int) -> np.ndarray:
-    """Each pair of neighbours as its place in a square table of this size."""
+    """Give each pair of neighbours as its place in a square table of this size."""
     words = np.minimum(text, size - 1)
     return words[:-1] * size + words[1:]

@@ -1,11 +1,11 @@
-"""Which estimates are reliable, for a model file of release 0.2.0, which has learnt no limits for it."""
+"""Judge reliability with a model file of release 0.2.0, which has learnt no limits for it."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from xllexeme.dating.curves import Curves
-from xllexeme.dating.intervals import Calibration
+from xllexeme.dating.years.curves import Curves
+from xllexeme.dating.years.intervals import Calibration
 
 # Each limit is a multiple of what the file shows to be usual in its own archive, and errs on the strict side.
 _MOST_DISTANCE = 1.15
@@ -19,7 +19,7 @@ def seems_usual(
 ) -> np.ndarray:
     """Tell for each text whether its commonest words and its share of unknown ones are the archive's."""
     lengths = np.array([len(text) for text in coded])
-    distances = calibration.against_usual(lengths, strangeness)[:, 0]
+    distances, _, _ = calibration.against_usual(lengths, strangeness).T
     is_unknown = np.append(curves.weights == 0, True)
     unknown = np.array([np.count_nonzero(is_unknown.take(text)) for text in coded])
     # By Zipf's law, the words past the end of a vocabulary weigh about its size times its lowest rate.

@@ -9,9 +9,10 @@ from scipy.optimize import check_grad
 from tests import corpus
 from tests.dating import language
 from xllexeme import UserError, dating
-from xllexeme.dating import blend, texts
-from xllexeme.dating.curves import Evidence
+from xllexeme.dating import sampling, texts
 from xllexeme.dating.options import Options
+from xllexeme.dating.years import blend
+from xllexeme.dating.years.curves import Evidence
 
 
 def width(row):
@@ -90,8 +91,8 @@ def test_the_blend_follows_its_true_gradient(monkeypatch):
 
 def test_a_large_archive_is_sampled_without_losing_its_rare_decades(monkeypatch, tmp_path):
     rows = [{"date": "1990" if n > 2 else "1800", "text": language.text(1990, n, 100)} for n in range(200)]
-    monkeypatch.setattr(texts, "MOST_CHARACTERS", 20_000)
-    kept, documents, is_whole = texts.sample(texts.read_texts(corpus.write(tmp_path, rows), Options()))
+    monkeypatch.setattr(sampling, "MOST_CHARACTERS", 20_000)
+    kept, documents, is_whole = sampling.sample(texts.read_texts(corpus.write(tmp_path, rows), Options()))
     assert (documents, is_whole) == (200, False)
     assert 19_000 < sum(len(text.body) for text in kept) <= 20_000
     assert sum(text.year == 1800 for text in kept) == 3

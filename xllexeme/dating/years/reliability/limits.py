@@ -1,13 +1,13 @@
-"""How much a text must show before a model vouches for it: the more, the less there is to go by."""
+"""Set how much a text must show before a model vouches for it: the more, the less there is to go by."""
 
 import math
 from datetime import date
 
 import numpy as np
 
-from xllexeme.dating.curves import Curves
-from xllexeme.dating.intervals import conformal_quantile, edges_of
-from xllexeme.dating.likeness import Limits, Norms, by_length
+from xllexeme.dating.years.curves import Curves
+from xllexeme.dating.years.intervals import conformal_quantile, edges_of
+from xllexeme.dating.years.reliability.likeness import Limits, Norms, length_bands
 
 # In fewer words, too many texts of another genre look like the archive's.
 _LEAST_WORDS = 200
@@ -34,31 +34,31 @@ def inner_years(dates: np.ndarray, curves: Curves) -> np.ndarray:
 
 
 def fit_limits(
-    norms: Norms, departures: np.ndarray, lengths: np.ndarray, whole: np.ndarray, inner: np.ndarray
+    norms: Norms, departures: np.ndarray, lengths: np.ndarray, is_whole: np.ndarray, inner: np.ndarray
 ) -> Limits:
-    """Set the limits on held-out texts, of which `whole` marks the documents and the rest are excerpts."""
-    share = float(np.interp(np.count_nonzero(whole), _DOCUMENTS, _DOCUMENTS_PASSED))
+    """Set the limits on held-out texts, of which `is_whole` marks the documents and the rest are excerpts."""
+    share = float(np.interp(np.count_nonzero(is_whole), _DOCUMENTS, _DOCUMENTS_PASSED))
     doubtful_share = min(share, _DOUBTFUL_PASSED)
     oddness = norms.oddness(departures, lengths)
-    groups = by_length(lengths)
-    usual = np.full(len(groups), _limit(oddness[whole], share))
-    at_ends = np.full(len(groups), _limit(oddness[whole], doubtful_share))
-    short = np.log(np.quantile(lengths[whole], _SHORT_DOCUMENTS))
-    has_mostly_excerpts = np.array([whole[group].mean() < 0.5 for group in groups])
+    bands = length_bands(lengths)
+    usual = np.full(len(bands), _limit(oddness[is_whole], share))
+    at_ends = np.full(len(bands), _limit(oddness[is_whole], doubtful_share))
+    short = np.log(np.quantile(lengths[is_whole], _SHORT_DOCUMENTS))
+    has_mostly_excerpts = np.array([is_whole[band].mean() < 0.5 for band in bands])
     for number in np.flatnonzero(has_mostly_excerpts & (norms.log_lengths < short)):
-        usual[number] = _limit(oddness[groups[number]], doubtful_share)
+        usual[number] = _limit(oddness[bands[number]], doubtful_share)
         at_ends[number] = usual[number]
-    return Limits(_least_words(lengths[whole]), usual, at_ends, inner)
+    return Limits(_least_words(lengths[is_whole]), usual, at_ends, inner)
 
 
 def _least_words(lengths: np.ndarray) -> float:
-    """By the documents' lengths, so that an archive of short texts still vouches for their like."""
+    """Go by the documents' lengths, so that an archive of short texts still vouches for their like."""
     if len(lengths) < _DOCUMENTS[0]:
         return math.inf
     return min(_LEAST_WORDS, float(np.quantile(lengths, 0.25)) / 2)
 
 
 def _limit(oddness: np.ndarray, share: float) -> float:
-    """The conformal quantile, or the fence if that is lower."""
+    """Return the conformal quantile, or the fence if that is lower."""
     low, median, high = np.quantile(oddness, [0.25, 0.5, 0.75])
     return min(conformal_quantile(oddness, share), median + _FENCE * (high - low))
