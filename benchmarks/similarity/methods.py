@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from benchmarks.common import fresh, report
-from benchmarks.similarity.vectors import DATA, DICTIONARY, NTREX, stand_ins
+from benchmarks.common import fresh, public_data, report
+from benchmarks.similarity.vectors import DICTIONARY, NTREX, stand_ins
 from xllexeme.similarity import align, load, train
 from xllexeme.similarity.datasets import read_datasets
 from xllexeme.similarity.evaluation import evaluate
@@ -11,22 +11,27 @@ from xllexeme.similarity.files import read_dictionary
 from xllexeme.similarity.loading import Setup
 from xllexeme.similarity.options import METHODS
 
-CHASED, CHASING = "your dog chased my cat", "my cat chased your dog"
+CHASED = "your dog chased my cat"
+CHASING = "my cat chased your dog"
 KANNADA_CHASED = "ನಿಮ್ಮ ನಾಯಿ ನನ್ನ ಬೆಕ್ಕನ್ನು ಓಡಿಸಿತು"
 
 
 def translations(split):
+    """Return the Kannada-English pairs of one of NTREX's splits."""
     return [(pair.first, pair.second) for pair in read_datasets(str(NTREX), split)[0].pairs]
 
 
 def trained(name, **options):
-    train(translations("train"), folder := fresh(f"similarity/{name}"), **options)
+    """Train on NTREX's training documents, and return the folder."""
+    folder = fresh(f"similarity/{name}")
+    train(translations("train"), folder, **options)
     return folder
 
 
 def row_for(scorer, name=None):
-    """Retrieval, and how often a translation beats its own words in random order."""
-    pairs, chance = translations("test"), np.random.default_rng(0)
+    """Measure retrieval, and how often a translation beats its own words in random order."""
+    pairs = translations("test")
+    chance = np.random.default_rng(0)
     shuffled = [(first, " ".join(chance.permutation(second.split()))) for first, second in pairs]
     lead = np.subtract(*np.split(scorer.score(pairs + shuffled), 2))
     (row,) = evaluate(read_datasets(str(NTREX), "test"), [scorer])
@@ -35,17 +40,18 @@ def row_for(scorer, name=None):
 
 
 def main():
+    """Print both tables."""
     vectors = fresh("similarity/aligned")
     align(*stand_ins(), vectors, dictionary=read_dictionary(str(DICTIONARY)))
     folder = trained("paper", vectors=vectors)
     rows = [row_for(scorer) for scorer in Setup(trained=folder).scorers(METHODS[1:])]
     rows.insert(1, row_for(load(trained=folder, order="position")))
-    wordnet = DATA.parent / "senses" / "wordnet-3.0"
+    wordnet = public_data("senses", "wordnet-3.0")
     folder = trained("senses", vectors=vectors, senses=True, wordnet=wordnet)
     rows.insert(1, row_for(load(trained=folder, wordnet=wordnet), "paper (dtw) with senses"))
     report("Kannada-English retrieval on NTREX's test documents, with stand-in vectors from LaBSE", rows)
 
-    # The stand-ins lack some of these words, and LaBSE's own vectors lack none.
+    # The stand-ins lack some of these words, and LaBSE's scorer vectors lack none.
     folder = trained("labse")
     pairs = {
         "itself": (CHASED, CHASED),
@@ -55,7 +61,8 @@ def main():
     }
     scorers = [*Setup(trained=folder).scorers(["paper", "greedy"]), load(trained=folder, order="position")]
     rows = [
-        {"method": own.name} | dict(zip(pairs, own.score(pairs.values()), strict=True)) for own in scorers
+        {"method": scorer.name} | dict(zip(pairs, scorer.score(pairs.values()), strict=True))
+        for scorer in scorers
     ]
     report(f"{CHASED!r} against {CHASING!r}, with LaBSE's word vectors", rows)
 

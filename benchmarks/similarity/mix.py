@@ -18,25 +18,32 @@ from xllexeme.similarity.datasets import read_datasets
 from xllexeme.similarity.evaluation import ranking_figures
 from xllexeme.similarity.options import DEFAULT_MIX
 
-TRANSLATOR, LANGUAGES = "google-t5/t5-small", ("German", "French", "Romanian")
+TRANSLATOR = "google-t5/t5-small"
+LANGUAGES = ("German", "French", "Romanian")
 # In the order of DEFAULT_MIX.
 MIXES = [*np.eye(4, dtype=int).tolist(), [2, 3, 0, 0], [1, 1, 1, 0], [1, 1, 0, 1], list(DEFAULT_MIX.values())]
 
 
 def rated_pairs():
-    tested = {
-        text for own in read_datasets(str(DATA / "sts2017")) for pair in own.pairs for text in pair[1:3]
-    }
+    """Draw 900 short development pairs that have no sentence of STS 2017."""
+    tested = set()
+    for track in read_datasets(str(DATA / "sts2017")):
+        for pair in track.pairs:
+            tested |= {pair.first, pair.second}
     pairs = read_datasets(str(DATA / "sts2017" / "stsbenchmark" / "sts-dev.csv"))[0].pairs
-    pairs = [pair for pair in pairs if tested.isdisjoint(pair[1:3]) and len(pair.first + pair.second) < 220]
+    pairs = [pair for pair in pairs if pair.first not in tested and pair.second not in tested]
+    pairs = [pair for pair in pairs if len(pair.first + pair.second) < 220]
     random.Random(0).shuffle(pairs)
     return pairs[:900]
 
 
 def translated(texts):
-    if not (file := WORK / "similarity" / "translated.json").exists():
+    """Translate the texts into the three languages in turn, and keep the result for later runs."""
+    file = WORK / "similarity" / "translated.json"
+    if not file.exists():
         tokenizer = transformers.AutoTokenizer.from_pretrained(TRANSLATOR)
-        model, done = transformers.AutoModelForSeq2SeqLM.from_pretrained(TRANSLATOR), {}
+        model = transformers.AutoModelForSeq2SeqLM.from_pretrained(TRANSLATOR)
+        done = {}
         prompts = [f"translate English to {LANGUAGES[n % 3]}: {text}" for n, text in enumerate(texts)]
         for rows in np.array_split(np.argsort(list(map(len, prompts)), kind="stable"), 9):
             batch = tokenizer([prompts[row] for row in rows], return_tensors="pt", padding=True)
@@ -48,17 +55,22 @@ def translated(texts):
 
 
 def main():
-    rated, news = rated_pairs(), read_datasets(str(NTREX), "development")[0].pairs
+    """Report on each mix of the four models."""
+    rated = rated_pairs()
+    news = read_datasets(str(NTREX), "development")[0].pairs
     pairs = list(zip([p.first for p in rated], translated([p.second for p in rated]), strict=True))
-    sides, scores, grids, rows = ([p.first for p in news], [p.second for p in news]), [], [], []
+    scores = []
+    grids = []
     for scorer in (load(model=name) for name in DEFAULT_MIX):
         scores.append(scorer.score(pairs))
-        grids.append(scorer.matrix(*sides))
+        grids.append(scorer.matrix([pair.first for pair in news], [pair.second for pair in news]))
+    relevant = np.eye(len(news), dtype=bool)
+    rows = []
     for weights in MIXES:
-        grid, relevant = np.average(grids, 0, weights), np.eye(len(news), dtype=bool)
+        grid = np.average(grids, 0, weights)
         row = {name.partition("/")[2]: int(weight) for name, weight in zip(DEFAULT_MIX, weights, strict=True)}
         spearman = spearmanr(np.average(scores, 0, weights), [pair.rating for pair in rated]).statistic
-        mrr = np.mean([ranking_figures(own, relevant)[1] for own in (grid, grid.T)])
+        mrr = np.mean([ranking_figures(direction, relevant)[1] for direction in (grid, grid.T)])
         rows.append(row | {"spearman": spearman, "mrr": mrr})
     report("Machine-translated STS Benchmark development pairs, and NTREX's development documents", rows)
 

@@ -12,14 +12,14 @@ from xllexeme.similarity.datasets import read_datasets
 
 
 def news(split):
-    """Each document's pairs."""
+    """Return each document's pairs."""
     names = (NTREX / "DOCUMENT_IDS.tsv").read_text().split()
     pairs = read_datasets(str(NTREX), split)[0].pairs
-    return {name: list(own) for name, own in groupby(pairs, lambda pair: names[pair.line - 1])}
+    return {name: list(group) for name, group in groupby(pairs, lambda pair: names[pair.line - 1])}
 
 
 def accuracy(search, size):
-    """How often the best match overlaps the translation of a test document's middle sentences."""
+    """Measure how often the best match overlaps the translation of a test document's middle sentences."""
     asked = []
     for name, pairs in news("test").items():
         first = max((len(pairs) - size) // 2, 0)
@@ -34,12 +34,14 @@ def accuracy(search, size):
 
 
 def main():
+    """Build the store, and report accuracy and time."""
     # NTREX has no dates, and a store needs two periods.
     rows = [
         {"id": name, "date": str(2018 + number % 2), "text": "\n\n".join(pair.second for pair in pairs)}
         for number, (name, pairs) in enumerate(news("all").items())
     ]
-    store, query = fresh("similarity/store"), read_datasets(str(NTREX))[0].pairs[0].first
+    store = fresh("similarity/store")
+    query = read_datasets(str(NTREX))[0].pairs[0].first
     xllexeme("extract", write_rows(WORK / "similarity" / "news", rows), "--store", store, "--periods", "1y")
     first, again = (xllexeme("similarity", "search", query, "--store", store).seconds for _ in range(2))
     search = PassageSearch(store)

@@ -13,28 +13,31 @@ from xllexeme.similarity import load
 from xllexeme.similarity.datasets import read_datasets
 from xllexeme.similarity.options import DEFAULT_MIX
 
-TARGET = 2.0
+GOAL = 2.0
 
 
 def measured(score, pairs):
-    """The scores, and the wall and CPU seconds after a warm-up that also loads the models."""
+    """Return the scores, and the wall and CPU seconds after a warm-up that also loads the models."""
     score(pairs[:1])
     began = np.array([time.perf_counter(), time.process_time()])
     return score(pairs), np.array([time.perf_counter(), time.process_time()]) - began
 
 
 def peer(models):
+    """Return a function that scores pairs as the default does, with sentence-transformers."""
+
     def score(pairs):
         # Both sides in one call, so that it sorts all of them by length.
         texts = [text for pair in pairs for text in pair]
         vectors = (model.encode(texts, normalize_embeddings=True) for model in models)
-        cosines = [np.vecdot(own[::2], own[1::2]) for own in vectors]
+        cosines = [np.vecdot(rows[::2], rows[1::2]) for rows in vectors]
         return np.average(cosines, 0, list(DEFAULT_MIX.values()))
 
     return score
 
 
 def main():
+    """Report the speed of each scorer, and how far its scores differ."""
     # English, since Kannada would spare the default three of its four models.
     rated = read_datasets(str(DATA / "sts2017" / "stsbenchmark" / "sts-dev.csv"))[0].pairs[::10]
     pairs = [(pair.first, pair.second) for pair in rated]
@@ -58,7 +61,7 @@ def main():
         }
         for name, (scores, seconds) in runs.items()
     ]
-    report(f"{len(pairs)} pairs on {torch.get_num_threads()} threads (target: {TARGET} times as fast)", rows)
+    report(f"{len(pairs)} pairs on {torch.get_num_threads()} threads (target: {GOAL} times as fast)", rows)
 
 
 if __name__ == "__main__":

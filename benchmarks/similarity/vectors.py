@@ -4,39 +4,36 @@ LaBSE encodes each word alone. That already aligns the languages, so each is the
 PCA and turned by a random rotation of its own. The two spaces stay more alike than fastText's would be.
 """
 
-import os
-import sys
 from collections import Counter
-from pathlib import Path
+from itertools import chain
 
 import numpy as np
 from scipy.stats import ortho_group
 
-from benchmarks.common import WORK, report
+from benchmarks.common import WORK, public_data, report
 from xllexeme.contexts.segmenting import WORD
 from xllexeme.datasets.word_vectors import VectorFile, unit, write_vectors
 from xllexeme.similarity import align
 from xllexeme.similarity.datasets import read_datasets
 from xllexeme.similarity.files import read_dictionary
-from xllexeme.similarity.sentences import SentenceEncoder
+from xllexeme.similarity.sentence_encoder import SentenceEncoder
 
-if not os.environ.get("XLLEXEME_DATA"):
-    print("skipped: XLLEXEME_DATA must name a folder with similarity/")
-    sys.exit()
-DATA = Path(os.environ["XLLEXEME_DATA"], "similarity")
-NTREX, DICTIONARY = DATA / "ntrex-kan-eng", DATA / "pavlick-dictionaries" / "dict.kn"
+DATA = public_data("similarity")
+NTREX = DATA / "ntrex-kan-eng"
+DICTIONARY = DATA / "pavlick-dictionaries" / "dict.kn"
 WIDTH = 300
 
 
 def stand_ins():
-    """The two files, which hold every word of NTREX and of the dictionary, the most frequent there first."""
+    """Return the two files, with every word of NTREX and the dictionary, the most frequent there first."""
     files = [WORK / "similarity" / f"{language}.vec" for language in ("kn", "en")]
     if files[1].exists():
         return files
     files[0].parent.mkdir(parents=True, exist_ok=True)
-    pairs, dictionary = read_datasets(str(NTREX))[0].pairs, read_dictionary(str(DICTIONARY))
+    pairs = read_datasets(str(NTREX))[0].pairs
+    dictionary = read_dictionary(str(DICTIONARY))
     kannada = [pair.first for pair in pairs] + list(dictionary)
-    english = [pair.second for pair in pairs] + [word for own in dictionary.values() for word in own]
+    english = [pair.second for pair in pairs] + list(chain.from_iterable(dictionary.values()))
     encoder = SentenceEncoder()
     for seed, (file, texts) in enumerate(zip(files, (kannada, english), strict=True)):
         counts = Counter(WORD.findall(" ".join(texts).lower().replace("’", "'")))
@@ -51,7 +48,7 @@ def stand_ins():
 
 
 def unaligned_precision(files, dictionary):
-    """P@1 by cosine before any alignment, which must be near zero."""
+    """Measure P@1 by cosine before any alignment, which must be near zero."""
     source, target = (VectorFile(str(file)) for file in files)
     words = [word for word in dictionary if source.find(word) == word][::10]
     best = (source.matrix(words) @ target.matrix(target.words).T).argmax(1)
@@ -59,7 +56,9 @@ def unaligned_precision(files, dictionary):
 
 
 def main():
-    files, dictionary = stand_ins(), read_dictionary(str(DICTIONARY))
+    """Report on dictionaries of several sizes, and on the methods that need none."""
+    files = stand_ins()
+    dictionary = read_dictionary(str(DICTIONARY))
     print(f"P@1 before alignment: {unaligned_precision(files, dictionary):.4f}")
     rows = [
         align(*files, dictionary=dictionary, entries=size) for size in (25, 50, 100, 250, 1000, 5000, None)

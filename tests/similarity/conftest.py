@@ -44,7 +44,7 @@ def trained(aligned):
 def translations(count, seed):
     chance = random.Random(seed)
     drawn = (chance.sample(range(len(ANIMALS), SIZE), chance.randint(2, 8)) for _ in range(count))
-    return [tuple(" ".join(side[n] for n in own) for side in (FOREIGN, ENGLISH)) for own in drawn]
+    return [tuple(" ".join(side[n] for n in numbers) for side in (FOREIGN, ENGLISH)) for numbers in drawn]
 
 
 def write_pairs(file, rows):

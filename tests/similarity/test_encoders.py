@@ -12,8 +12,8 @@ from tests.similarity.conftest import write_pairs
 from xllexeme.common.errors import UserError
 from xllexeme.datasets.word_vectors import unit
 from xllexeme.similarity import load
-from xllexeme.similarity.scorer import EncoderScorer
-from xllexeme.similarity.sentences import SentenceEncoder
+from xllexeme.similarity.encoder_scorer import EncoderScorer
+from xllexeme.similarity.sentence_encoder import SentenceEncoder
 
 TEXTS = ["the plane landed", "she saw a green field and the old river bank", "money", "the horse went"]
 
@@ -46,8 +46,8 @@ def test_vectors_are_those_of_transformers(one_pass_model, dense_model):
     )
     hidden = [model(**tokenizer(text, return_tensors="pt")).last_hidden_state[0] for text in TEXTS]
     means, firsts = (
-        np.stack([own.mean(0) for own in hidden]),
-        np.stack([layer(own[0]).tanh() for own in hidden]),
+        np.stack([tokens.mean(0) for tokens in hidden]),
+        np.stack([layer(tokens[0]).tanh() for tokens in hidden]),
     )
     np.testing.assert_allclose(SentenceEncoder(one_pass_model).encode(TEXTS), unit(means), atol=1e-5)
     np.testing.assert_allclose(SentenceEncoder(folder).encode(TEXTS), unit(firsts), atol=1e-5)
@@ -109,7 +109,7 @@ def test_a_pair_in_a_script_that_an_encoder_does_not_know_is_left_to_the_others(
     wide, narrow = SentenceEncoder(one_pass_model), SentenceEncoder(save_tiny_model(tmp_path, seed=1))
     firsts, seconds = ["ಇಂದು ಮಳೆ ಬರುತ್ತಿದೆ", "the old horse went to ಮಳೆ"], ["a green field", "the river bank"]
     alone, mixed = (
-        EncoderScorer(own, [1] * len(own)).matrix(firsts, seconds) for own in ([wide], [wide, narrow])
+        EncoderScorer(mix, [1] * len(mix)).matrix(firsts, seconds) for mix in ([wide], [wide, narrow])
     )
     scorer = EncoderScorer([wide, narrow], [1, 1], [narrow.name])
     assert np.abs(alone - mixed).min() > 1e-4

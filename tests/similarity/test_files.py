@@ -84,5 +84,7 @@ def test_ntrex_is_split_by_document(public_data):
 
 def test_public_ratings_are_read_whole(public_data):
     paths = ("sts2017", "indicmt-eval-kannada", "sts2017/stsbenchmark/sts-dev.csv")
-    datasets = [own for path in paths for own in read_datasets(str(public_data / "similarity" / path))]
+    datasets = [
+        dataset for path in paths for dataset in read_datasets(str(public_data / "similarity" / path))
+    ]
     assert [len(dataset.pairs) for dataset in datasets if dataset.is_rated] == [250] * 7 + [1500]

@@ -2,9 +2,10 @@
 
 import json
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from huggingface_hub import hf_hub_download
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
@@ -15,34 +16,41 @@ _POOLINGS = {"pooling_mode_cls_token": "cls", "pooling_mode_mean_tokens": "mean"
 
 
 class Layer(NamedTuple):
+    """A dense layer is linear, and ends in tanh or in nothing."""
+
     weight: np.ndarray
     bias: np.ndarray
     tanh: bool
 
 
 class Head(NamedTuple):
-    """A model that states none is pooled by its mean, as sentence-transformers pools it."""
+    """A head pools tokens and applies its layers. The default is the mean, as in sentence-transformers."""
 
     pooling: str = "mean"
     layers: tuple[Layer, ...] = ()
 
     def __call__(self, pooled: np.ndarray) -> np.ndarray:
-        for weight, bias, tanh in self.layers:
-            pooled = pooled @ weight.T + bias
-            pooled = np.tanh(pooled) if tanh else pooled
+        """Pass pooled vectors through the dense layers."""
+        for layer in self.layers:
+            pooled = pooled @ layer.weight.T + layer.bias
+            if layer.tanh:
+                pooled = np.tanh(pooled)
         return pooled
 
 
 def read_head(checkpoint: Checkpoint) -> Head:
-    is_stated = "sentence_bert_config.json" if _is_from_hub(checkpoint) else "modules.json"
-    if checkpoint.base or not (checkpoint.folder / is_stated).is_file():
+    """Read the head that a model's files describe, or return the default if they describe none."""
+    marker = "sentence_bert_config.json" if _is_from_hub(checkpoint) else "modules.json"
+    if checkpoint.base or not (checkpoint.folder / marker).is_file():
         return Head()
-    pooling, layers = "mean", []
+    pooling = "mean"
+    layers = []
     try:
-        for module in json.loads(_file(checkpoint, "modules.json").read_bytes()):
-            kind, folder = module["type"].rpartition(".")[2], module["path"]
+        for module in _read_json(checkpoint, "modules.json"):
+            kind = _class_name(module["type"])
+            folder = module["path"]
             if kind == "Pooling":
-                pooling = _pooling(json.loads(_file(checkpoint, f"{folder}/config.json").read_bytes()))
+                pooling = _pooling(_read_json(checkpoint, f"{folder}/config.json"))
             elif kind == "Dense":
                 layers.append(_layer(checkpoint, folder))
             elif kind not in ("Transformer", "Normalize"):
@@ -55,6 +63,7 @@ def read_head(checkpoint: Checkpoint) -> Head:
 
 
 def _pooling(settings: dict) -> str:
+    """Read the way of pooling, which is stated either by name or by a flag for each way."""
     flagged = [_POOLINGS.get(key, key) for key, on in settings.items() if key.startswith("pooling") and on]
     stated = settings.get("pooling_mode", flagged)
     mode = stated if isinstance(stated, str) else " and ".join(stated)
@@ -64,8 +73,8 @@ def _pooling(settings: dict) -> str:
 
 
 def _layer(checkpoint: Checkpoint, folder: str) -> Layer:
-    settings = json.loads(_file(checkpoint, f"{folder}/config.json").read_bytes())
-    activation = settings["activation_function"].rpartition(".")[2]
+    settings = _read_json(checkpoint, f"{folder}/config.json")
+    activation = _class_name(settings["activation_function"])
     if activation not in ("Tanh", "Identity"):
         raise ValueError(f"its dense layer ends in {activation}, and only Tanh and Identity are supported")
     stored = load_file(_file(checkpoint, f"{folder}/model.safetensors"))
@@ -74,11 +83,17 @@ def _layer(checkpoint: Checkpoint, folder: str) -> Layer:
     return Layer(weight, bias, activation == "Tanh")
 
 
-def _file(checkpoint: Checkpoint, name: str) -> Path:
-    """Word encoders need none of these files, so a cached model may still lack them."""
-    if _is_from_hub(checkpoint) and not (checkpoint.folder / name).is_file():
-        from huggingface_hub import hf_hub_download
+def _class_name(dotted: str) -> str:
+    return dotted.split(".")[-1]
 
+
+def _read_json(checkpoint: Checkpoint, name: str) -> Any:
+    return json.loads(_file(checkpoint, name).read_bytes())
+
+
+def _file(checkpoint: Checkpoint, name: str) -> Path:
+    """Find or download a file. Word encoders need none of these, so a cached model may still lack it."""
+    if _is_from_hub(checkpoint) and not (checkpoint.folder / name).is_file():
         # The hub's cache names a snapshot's folder after its commit.
         hf_hub_download(checkpoint.name, name, revision=checkpoint.folder.name)
     return checkpoint.folder / name

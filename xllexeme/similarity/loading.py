@@ -1,4 +1,4 @@
-"""From a method's name and its options to a scorer."""
+"""Build a scorer from a method's name and its options."""
 
 import os
 from collections.abc import Sequence
@@ -8,26 +8,30 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from xllexeme.common.errors import UserError, did_you_mean
+from xllexeme.similarity.encoder_scorer import EncoderScorer
 from xllexeme.similarity.options import DEFAULT_MIX, METHODS, ORDERS, TRAINED_METHODS, TRANSLATION_MODEL
-from xllexeme.similarity.scorer import EncoderScorer, Scorer
-from xllexeme.similarity.sentences import SentenceEncoder
+from xllexeme.similarity.paper.spaces import FileSpace, ModelSpace, Space
+from xllexeme.similarity.scorer import Scorer
+from xllexeme.similarity.sentence_encoder import SentenceEncoder
 
+# The paper's method and the tagger are imported where they are used, so the default does not wait for SciPy.
 if TYPE_CHECKING:
-    from xllexeme.similarity.paper import Trained
-    from xllexeme.similarity.spaces import Space
-    from xllexeme.similarity.words import WordReader
+    from xllexeme.senses import Tagger
+    from xllexeme.similarity.paper.trained import Trained
+    from xllexeme.similarity.paper.words import WordReader
 
 Location = str | os.PathLike[str]
 
 
 def load(method: str | None = None, **options: Any) -> Scorer:
-    """The default scorer, or the named method's. The options are the fields of `Setup`."""
-    return Setup(**options).scorers([method] if method else [])[0]
+    """Return the default scorer, or the named method's. The options are the fields of `Setup`."""
+    (scorer,) = Setup(**options).scorers([method] if method else [])
+    return scorer
 
 
 @dataclass(frozen=True)
 class Setup:
-    """The command line's options under the same names. Methods loaded together share their vectors."""
+    """A setup has the command line's options under the same names. Its scorers use the same word vectors."""
 
     model: Location | Sequence[Location] = ()
     vectors: Location | Sequence[Location] = ()
@@ -41,37 +45,38 @@ class Setup:
     precision: str = "auto"
 
     def scorers(self, methods: Sequence[str]) -> list[Scorer]:
-        """With no method named: the paper's if there is a trained folder, or else the encoders."""
-        methods = methods or ["paper" if self.trained else "encoder"]
+        """Return a scorer for each method. With none named, a trained folder implies the paper's."""
+        if not methods:
+            methods = ["paper" if self.trained else "encoder"]
         self._check(methods)
-        return [self._encoders() if method == "encoder" else self._by_words(method) for method in methods]
+        return [self._scorer(method) for method in methods]
 
     @cached_property
     def reader(self) -> "WordReader":
-        from xllexeme.similarity.words import WordReader
+        """The reader of words follows the trained folder if there is one, and otherwise the options."""
+        from xllexeme.similarity.paper.words import WordReader
 
-        learned, tagger = self._learned, None
-        if learned and (
-            self.senses > learned.senses or self.keep_function_words > learned.keep_function_words
-        ):
+        learned = self._learned
+        if learned is None:
+            tagger = self._tagger() if self.senses else None
+            return WordReader(self._space(), self.keep_function_words, tagger)
+        adds_senses = self.senses and not learned.senses
+        adds_function_words = self.keep_function_words and not learned.keep_function_words
+        if adds_senses or adds_function_words:
             raise UserError(
                 f"{self.trained} was trained without --senses or --keep-function-words: train again"
             )
-        if (learned or self).senses:
-            from xllexeme.senses import Tagger
-
-            tagger = Tagger.load("en", self.wordnet, self.omw, device=self.device, precision=self.precision)
-        space = self._space_of(learned) if learned else self._space()
-        return WordReader(space, (learned or self).keep_function_words, tagger)
+        tagger = self._tagger() if learned.senses else None
+        return WordReader(self._space_of(learned), learned.keep_function_words, tagger)
 
     @cached_property
     def _learned(self) -> "Trained | None":
-        from xllexeme.similarity.paper import Trained
+        from xllexeme.similarity.paper.trained import Trained
 
         return Trained.load(Path(self.trained)) if self.trained else None
 
     def _check(self, methods: Sequence[str]) -> None:
-        """An option that would have no effect is a mistake, and the scores would not be the ones meant."""
+        """Refuse an option that would have no effect, since the scores would not be the ones meant."""
         for method in methods:
             if method not in METHODS:
                 raise UserError(f"unknown method {method}{did_you_mean(method, METHODS)}")
@@ -88,43 +93,51 @@ class Setup:
         if self.vectors and self.model and "encoder" not in methods:
             raise UserError("word vectors come from --vectors or from --model: give one of them")
 
-    def _encoders(self) -> Scorer:
-        mix = dict.fromkeys(_listed(self.model), 1.0) or DEFAULT_MIX
-        encoders = [SentenceEncoder(name, self.device, self.precision) for name in mix]
-        return EncoderScorer(encoders, [*mix.values()], () if self.model else set(mix) - {TRANSLATION_MODEL})
-
-    def _by_words(self, method: str) -> Scorer:
-        from xllexeme.similarity.paper import PaperScorer, WordScorer
+    def _scorer(self, method: str) -> Scorer:
+        if method == "encoder":
+            return self._encoder_scorer()
+        from xllexeme.similarity.paper.scorers import PaperScorer, WordScorer
 
         if method in TRAINED_METHODS and self._learned:
-            return PaperScorer(
-                self._learned, self.reader, (self.order or "dtw") if method == "paper" else None
-            )
+            order = (self.order or "dtw") if method == "paper" else None
+            return PaperScorer(self._learned, self.reader, order)
         return WordScorer(method, self.reader)
 
-    def _space(self) -> "Space":
-        from xllexeme.similarity.spaces import FileSpace, ModelSpace
+    def _encoder_scorer(self) -> Scorer:
+        mix = dict.fromkeys(_listed(self.model), 1.0) or DEFAULT_MIX
+        narrow = set() if self.model else set(mix) - {TRANSLATION_MODEL}
+        encoders = [SentenceEncoder(name, self.device, self.precision) for name in mix]
+        return EncoderScorer(encoders, list(mix.values()), narrow)
 
+    def _tagger(self) -> "Tagger":
+        from xllexeme.senses import Tagger
+
+        return Tagger.load("en", self.wordnet, self.omw, device=self.device, precision=self.precision)
+
+    def _space(self) -> Space:
         if self.vectors:
             return FileSpace(_listed(self.vectors))
-        model, *others = _listed(self.model) or [TRANSLATION_MODEL]
-        if others:
+        models = _listed(self.model) or [TRANSLATION_MODEL]
+        if len(models) > 1:
             raise UserError("word vectors come from one model: give --model once")
-        return ModelSpace(SentenceEncoder(model, self.device, self.precision))
+        return ModelSpace(SentenceEncoder(models[0], self.device, self.precision))
 
-    def _space_of(self, learned: "Trained") -> "Space":
-        """The network's weights mean nothing in another space, even one of the same width."""
-        recorded = {name: learned.space.get(name, ()) for name in ("vectors", "model")}
-        space = (self if self.vectors or self.model else replace(self, **recorded))._space()
+    def _space_of(self, learned: "Trained") -> Space:
+        """Open the space of the training. The weights mean nothing in another, even of the same width."""
+        vectors = learned.space.get("vectors", ())
+        model = learned.space.get("model", ())
+        has_moved = self.vectors or self.model
+        setup = self if has_moved else replace(self, vectors=vectors, model=model)
+        space = setup._space()
         if space.record()["digest"] != learned.space.get("digest"):
             raise UserError(
                 f"{self.trained} was trained on other word vectors, of width {learned.width}: "
-                f"give the same as in {' '.join(_listed(recorded['vectors'] or recorded['model']))}"
+                f"give the same as in {' '.join(_listed(vectors or model))}"
             )
         return space
 
 
 def _listed(locations: Location | Sequence[Location]) -> list[str]:
-    return [
-        os.fspath(own) for own in ([locations] if isinstance(locations, str | os.PathLike) else locations)
-    ]
+    if isinstance(locations, str | os.PathLike):
+        return [os.fspath(locations)]
+    return [os.fspath(location) for location in locations]

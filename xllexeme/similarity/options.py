@@ -1,4 +1,4 @@
-"""The methods' names and default models. Imports nothing slow, so that the command line can list them."""
+"""The methods' names and defaults. This module imports nothing, so that `--help` can list them at once."""
 
 TRANSLATION_MODEL = "sentence-transformers/LaBSE"
 # LaBSE finds translations and grades likeness poorly, and the others are the other way round.
@@ -19,6 +19,10 @@ TRAINED_METHODS = ("paper", "decomposition")
 METHODS = ("encoder", *TRAINED_METHODS, *ORDERS, "optimal", "greedy", "aggregated")
 ALIGNMENTS = ("supervised", "self-learning", "adversarial")
 SPLITS = ("train", "development", "test", "all")
+# The files that `align` writes.
+SOURCE_FILE = "source.vec"
+TARGET_FILE = "target.vec"
+# So many words are read from a file of vectors.
 MOST_WORDS = 200_000
 ADVERSARIAL_STEPS = 5000
 EPOCHS = 12

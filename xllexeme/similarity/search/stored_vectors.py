@@ -5,6 +5,7 @@ saves its own. So the next run adopts them, `verify` checks them, and `forget` r
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -17,35 +18,48 @@ from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import Table
 from xllexeme.store.vectors import adopt_vectors, as_matrix, save_vectors
 
-Block = tuple[np.ndarray, np.ndarray]
+
+class Block(NamedTuple):
+    """A block has some sentences' keys, and a normalised half-precision vector for each."""
+
+    keys: np.ndarray
+    vectors: np.ndarray
 
 
 class StoredVectors:
-    """Half-precision unit vectors by sentence key. What the store cannot take is kept in memory."""
+    """These are one model's vectors, by sentence key. What the store cannot take is kept in memory."""
 
     def __init__(self, folder: Folder, fingerprint: str) -> None:
-        self._folder, self._name = folder, f"vectors-{fingerprint}"
+        self._folder = folder
+        self._name = f"vectors-{fingerprint}"
         self._forgotten: list[int] = []
         self._unsaved: list[Block] = []
         self._has_warned = False
 
     def catch_up(self) -> None:
-        """Before sentences are read. Those read before a `forget` may be gone, and must never be saved."""
-        if (forgotten := Snapshot.newest(self._folder).manifest.forgotten) != self._forgotten:
-            self._forgotten, self._unsaved = forgotten, []
+        """Drop the unsaved vectors if a `forget` has run. Call this before sentences are read.
+
+        Those that were read before a `forget` may be gone, and must never be saved.
+        """
+        forgotten = Snapshot.newest(self._folder).manifest.forgotten
+        if forgotten != self._forgotten:
+            self._forgotten = forgotten
+            self._unsaved = []
 
     def keys(self) -> np.ndarray:
+        """Return the key of every sentence that has a vector, whether saved or not."""
         stored = self._table().read(["sentence"])["sentence"].to_numpy()
-        return np.concatenate([stored, *(keys for keys, _ in self._unsaved)])
+        return np.concatenate([stored, *(block.keys for block in self._unsaved)])
 
     def blocks(self) -> Iterator[Block]:
-        """A few thousand at a time, so that a search needs no memory for all of them."""
+        """Yield a few thousand vectors at a time, so that a search needs no memory for all of them."""
         for rows in self._table().blocks([""], ["sentence", "vector"]):
-            yield rows["sentence"].to_numpy(), as_matrix(rows["vector"])
+            yield Block(rows["sentence"].to_numpy(), as_matrix(rows["vector"]))
         yield from self._unsaved
 
     def add(self, keys: np.ndarray, vectors: np.ndarray) -> None:
-        self._unsaved.append((keys, vectors.astype(np.float16)))
+        """Save new vectors in the store. If it cannot take them, warn once and keep them in memory."""
+        self._unsaved.append(Block(keys, vectors.astype(np.float16)))
         try:
             # The lock is held only to write, since a nightly run that found it taken would fail.
             with writer_lock(self._folder):

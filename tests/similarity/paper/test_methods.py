@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,11 +8,11 @@ import pytest
 from tests.similarity.conftest import translations, write_pairs
 from xllexeme.senses import Tagger
 from xllexeme.similarity import load
-from xllexeme.similarity.english import order_weights
 from xllexeme.similarity.options import METHODS
-from xllexeme.similarity.paper import WordScorer
-from xllexeme.similarity.spaces import FileSpace
-from xllexeme.similarity.words import WordReader
+from xllexeme.similarity.paper.english import order_weights
+from xllexeme.similarity.paper.scorers import WordScorer
+from xllexeme.similarity.paper.spaces import FileSpace
+from xllexeme.similarity.paper.words import WordReader
 
 CHASE = [
     ("your dog chased my cat", "your dog chased my cat"),
@@ -63,8 +64,8 @@ def test_a_sentence_takes_the_vectors_of_its_own_language(tmp_path):
 def test_an_english_word_moves_to_its_senses_synonyms(public_data, tmp_path):
     (tmp_path / "both.vec").write_text("physician 1 0\ndoctor 0 1\nಡಾಕ್ಟರ್ 0 1\n", "utf-8")
     tagger = Tagger.load(wordnet=public_data / "senses" / "wordnet-3.0", method="first")
-    readers = (WordReader(FileSpace([tmp_path / "both.vec"]), tagger=own) for own in (None, tagger))
-    plain, moved = (WordScorer("greedy", own).score([("ಡಾಕ್ಟರ್", "The physician")])[0] for own in readers)
+    readers = (WordReader(FileSpace([tmp_path / "both.vec"]), tagger=used) for used in (None, tagger))
+    plain, moved = (WordScorer("greedy", reader).score([("ಡಾಕ್ಟರ್", "The physician")])[0] for reader in readers)
     assert (plain, moved) == pytest.approx((0, 0.1**0.5))
 
 
@@ -94,8 +95,8 @@ def test_training_on_ratings_with_a_models_words(cli, one_pass_model, tmp_path):
     ]
     chance, rows = np.random.default_rng(0), []
     for shared in [0, 1, 2, 3] * 80:
-        own = chance.permutation(words)
-        rows.append((" ".join(own[:3]), " ".join([*own[:shared], *own[3 : 6 - shared]]), shared))
+        drawn = chance.permutation(words)
+        rows.append((" ".join(drawn[:3]), " ".join([*drawn[:shared], *drawn[3 : 6 - shared]]), shared))
     files = write_pairs(tmp_path / "train.tsv", rows[:260]), write_pairs(tmp_path / "test.tsv", rows[260:])
     rows_of(cli, "train", files[0], "--model", one_pass_model, "--out", tmp_path / "out")
     (row,) = rows_of(cli, "evaluate", files[1], "--trained", tmp_path / "out", "--method", "decomposition")
@@ -120,6 +121,17 @@ def test_trained_folders_know_their_vectors(cli, spaces, aligned, trained, tmp_p
     newer = shutil.copytree(trained, tmp_path / "newer")
     (newer / "similarity.json").write_text('{"format": 2}')
     assert "it has format 2" in cli("similarity", "score", file, "--trained", newer)[2]
+
+
+@pytest.mark.parametrize(
+    "order, expected",
+    [("dtw", [0.930274, 0.464693, 0.008188]), ("position", [0.915766, 0.460452, 0.004297])],
+)
+def test_a_folder_of_release_0_2_0_gives_the_scores_that_it_gave_then(order, expected):
+    # The folder records a path at which its vectors no longer are.
+    folder = Path(__file__).with_name("trained-0.2.0")
+    scorer = load(trained=folder, vectors=folder / "words.vec", order=order)
+    assert scorer.score([*CHASE, ("the old horse", "my river")]) == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize(

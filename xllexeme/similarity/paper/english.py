@@ -8,17 +8,22 @@ from xllexeme.common.errors import needs_extra
 from xllexeme.contexts.function_words import PRONOUNS
 
 # Nouns, pronouns and adjectives say who did what to whom, so their places count double.
-_HEAVY_TAGS, _HEAVY = ("NN", "PRP", "WP", "JJ"), 2.0
+_HEAVY_TAGS = ("NN", "PRP", "WP", "JJ")
+_HEAVY = 2.0
 
 
 def is_english(words: list[str]) -> bool:
-    """Most words of an English sentence are in the tagger's lexicon."""
+    """Tell whether most of a sentence's words are in the English tagger's lexicon."""
     lexicon = _tagger().lexicon
-    return 2 * sum(word in lexicon or word.lower() in lexicon for word in words) > len(words)
+    known = [word for word in words if word in lexicon or word.lower() in lexicon]
+    return 2 * len(known) > len(words)
 
 
 def order_weights(words: list[str]) -> list[float]:
-    """In another language only the pronouns are known, so the English side of a pair sets the weights."""
+    """Return how much each word's place counts.
+
+    In another language only the pronouns are known, so the English side of a pair sets the weights.
+    """
     if not is_english(words):
         return [_HEAVY if word.lower() in PRONOUNS else 1.0 for word in words]
     return [_HEAVY if tag.startswith(_HEAVY_TAGS) else 1.0 for _, tag in _tagger().find_tags(words)]
@@ -26,6 +31,7 @@ def order_weights(words: list[str]) -> list[float]:
 
 @cache
 def _tagger() -> Any:
+    """Load TextBlob's tagger, which is optional and imports NLTK."""
     with needs_extra("word order"):
         from textblob.en import parser
     with warnings.catch_warnings(action="ignore", category=ResourceWarning):

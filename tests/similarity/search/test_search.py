@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 import xllexeme
 from tests import corpus
 from xllexeme.similarity import PassageSearch
-from xllexeme.similarity.search import best_passages
+from xllexeme.similarity.search.passages import best_passages
 from xllexeme.store.folder import Folder
-from xllexeme.store.locks import writer_lock
+from xllexeme.store.locks import is_pinned, writer_lock
+from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.upkeep.forget import forget
 from xllexeme.store.upkeep.vacuum import vacuum
 from xllexeme.store.upkeep.verify import find_problems
@@ -72,7 +73,7 @@ def test_vectors_outlast_upkeep_and_a_refresh_encodes_only_what_is_new(
     assert documents_of(first, SECRET)[0] == "secret" and first.encoded > 100
     archive = shutil.copytree(original / "archive", tmp_path / "archive")
     corpus.write(archive, [{"id": "new", "date": "1960", "text": "A cloud hid the pilot."}], prefix="extra")
-    xllexeme.run(archive, store)
+    xllexeme.run(archive, store, confirm=True)
     del first
     vacuum(store, keep=1)
     second = PassageSearch(store, one_pass_model)
@@ -90,12 +91,12 @@ def test_forget_removes_a_sentences_vector_too(store, one_pass_model):
     assert "secret" in documents_of(search, SECRET)
     forget(store, "secret")
     assert (vectors(), find_problems(store)) == (search.encoded - 1, [])
-    for own in (
+    for searcher in (
         search,
         PassageSearch(store, one_pass_model),
         PassageSearch(store, one_pass_model, snapshot=1),
     ):
-        assert not {"secret", ""} & set(documents_of(own, SECRET))
+        assert not {"secret", ""} & set(documents_of(searcher, SECRET))
     assert vectors() == search.encoded - 1
 
 
@@ -104,6 +105,20 @@ def test_a_busy_store_is_searched_and_left_alone(store, one_pass_model, caplog):
     with writer_lock(Folder.at(store)):
         assert documents_of(search, SECRET)[0] == "secret"
     assert sorted(store.rglob("*")) == before and "cannot be kept" in caplog.text
+
+
+def test_the_searched_snapshot_is_pinned_only_during_the_search(store, one_pass_model):
+    folder = Folder.at(store)
+    number = Snapshot.for_reading(folder).manifest.number
+    pinned = []
+
+    def conditions():
+        pinned.append(is_pinned(folder, number))
+        yield "genre=c"
+
+    search = PassageSearch(store, one_pass_model)
+    search.find(REPRINTED, where=conditions())
+    assert pinned == [True] and not is_pinned(folder, number)
 
 
 @given(st.lists(st.integers(1, 6), min_size=1, max_size=6), st.integers(1, 5), st.integers(0, 99))

@@ -7,7 +7,7 @@ import pytest
 from tests.similarity.conftest import ENGLISH, FOREIGN, SIZE
 from xllexeme.datasets.word_vectors import VectorFile, unit
 from xllexeme.similarity import align
-from xllexeme.similarity.mapping import crowding, nearest
+from xllexeme.similarity.alignment.mapping import crowding, nearest
 
 
 def aligning(cli, spaces, *options):

@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from xllexeme.datasets.word_vectors import unit
-from xllexeme.similarity.batches import Sentences, cosines
-from xllexeme.similarity.decomposition import DecompositionNetwork, decompose
 from xllexeme.similarity.evaluation import ranking_figures
-from xllexeme.similarity.paper import MEASURES
+from xllexeme.similarity.paper.batches import Sentences, cosines
+from xllexeme.similarity.paper.decomposition import DecompositionNetwork, decompose
+from xllexeme.similarity.paper.scorers import MEASURES
 
 TABLE = unit(np.random.default_rng(0).normal(size=(30, 7))).astype(np.float32) * (np.arange(30) > 0)[:, None]
 WORDS = st.lists(st.integers(1, 29), min_size=1, max_size=5, unique=True)
@@ -21,12 +21,12 @@ SENTENCES = st.lists(WORDS, min_size=2, max_size=5)
 
 
 def batch(rows, weigh=lambda row: 1.0):
-    return Sentences(torch.from_numpy(TABLE), rows, [[weigh(row) for row in own] for own in rows])
+    return Sentences(torch.from_numpy(TABLE), rows, [[weigh(row) for row in words] for words in rows])
 
 
 def warped(first, second):
     weights = [np.array([1.0 + row % 2 for row in side]) for side in (first, second)]
-    costs = (1 - TABLE[first] @ TABLE[second].T) * np.outer(*(own / own.mean() for own in weights))
+    costs = (1 - TABLE[first] @ TABLE[second].T) * np.outer(*(side / side.mean() for side in weights))
 
     @cache
     def path(i, j):
@@ -40,7 +40,7 @@ def warped(first, second):
 
 def matched(first, second):
     short, long = sorted((first, second), key=len)
-    best = max(np.vecdot(TABLE[short], TABLE[list(own)]).sum() for own in permutations(long, len(short)))
+    best = max(np.vecdot(TABLE[short], TABLE[list(way)]).sum() for way in permutations(long, len(short)))
     return best * (len(first) + len(second)) / (2 * len(first) * len(second))
 
 
@@ -76,8 +76,8 @@ def test_a_score_depends_neither_on_its_batch_nor_on_the_side(name, rows):
 
 @given(first=WORDS, second=WORDS)
 def test_components_lie_along_and_across_the_match(first, second):
-    own, other = (batch([side]).pad(np.array([0])) for side in (first, second))
-    found = decompose(cosines(own, other), other, own.vectors, other.vectors, torch.tensor(5.0))
+    sentence, other = (batch([side]).pad(np.array([0])) for side in (first, second))
+    found = decompose(cosines(sentence, other), other, sentence.vectors, other.vectors, torch.tensor(5.0))
     parallel, orthogonal, length = (part[0].numpy() for part in found)
     matches = unit(np.exp(5 * TABLE[first] @ TABLE[second].T) @ TABLE[second])
     np.testing.assert_allclose(parallel + orthogonal, TABLE[first], atol=1e-5)
