@@ -16,6 +16,7 @@ from xllexeme.common.errors import UserError
 from xllexeme.common.hashing import hash_text
 from xllexeme.common.locations import absolute
 from xllexeme.common.progress import log
+from xllexeme.common.sized_batches import sized_batches
 from xllexeme.contexts.periods import Period, place
 from xllexeme.dating.body import body
 
@@ -104,17 +105,7 @@ def _author(document: Document, author_field: str | None) -> str:
 
 def in_batches(texts: Iterable[_T], length: Callable[[_T], int]) -> Iterator[list[_T]]:
     """Yield lists of about as many texts as a model can date at once. `length` counts their characters."""
-    batch: list[_T] = []
-    size = 0
-    for text in texts:
-        batch.append(text)
-        size += length(text) + _TEXT_COST
-        if size >= _BATCH_CHARACTERS:
-            yield batch
-            batch = []
-            size = 0
-    if batch:
-        yield batch
+    return sized_batches(texts, lambda text: length(text) + _TEXT_COST, _BATCH_CHARACTERS)
 
 
 def year_ranges(texts: Sequence[Text]) -> tuple[np.ndarray, np.ndarray]:
