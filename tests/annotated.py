@@ -4,6 +4,7 @@ import json
 from itertools import combinations
 
 from xllexeme.cli.main import main
+from xllexeme.datasets.sources import read_sources
 
 SENSES = {
     "plane": (
@@ -18,28 +19,37 @@ SENSES = {
 
 
 def usage(text, word):
+    """Return the usage of a word at its first place in a text."""
     return text, text.index(word), text.index(word) + len(word)
 
 
 def judged_pairs():
-    """(word, first usage, second usage, whether they mean the same)."""
+    """Yield the word, the two usages and whether they mean the same, for every pair of one word."""
     for word, senses in SENSES.items():
         tagged = [(usage(text, word), sense) for sense, texts in enumerate(senses) for text in texts]
         yield from ((word, a, b, one == other) for (a, one), (b, other) in combinations(tagged, 2))
 
 
+def pairs_in(path):
+    """Return the judged pairs that the product reads at a path."""
+    return [pair for file in read_sources([str(path)]) for pair in file.pairs]
+
+
 def write_table(file, rows):
+    """Write tab-separated rows, making the file's folders."""
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text("".join("\t".join(map(str, row)) + "\n" for row in rows), "utf-8")
     return file
 
 
 def write_xl_wic(file):
+    """Write the judged pairs as XL-WiC rows."""
     rows = ([word, "N", *a[1:], *b[1:], a[0], b[0], int(same)] for word, a, b, same in judged_pairs())
     return write_table(file, rows)
 
 
 def write_wic(folder):
+    """Write the judged pairs as WiC's two files, and return that of the pairs."""
     pairs = list(judged_pairs())
     write_table(folder / "train.gold.txt", (["FT"[same]] for *_, same in pairs))
     rows = ([w, "N", f"{a[0].split().index(w)}-{b[0].split().index(w)}", a[0], b[0]] for w, a, b, _ in pairs)
@@ -47,6 +57,7 @@ def write_wic(folder):
 
 
 def write_mcl_wic(folder):
+    """Write the judged pairs as MCL-WiC's two files, and return that of the pairs."""
     items, tags = [], []
     for number, (word, *usages, same) in enumerate(judged_pairs()):
         items.append({"id": f"dev.{number}", "lemma": word})
@@ -59,6 +70,7 @@ def write_mcl_wic(folder):
 
 
 def write_am2ico(file):
+    """Write the judged pairs as an AM2iCo table."""
     rows = [["context1", "context2", "label"]]
     for word, a, b, same in judged_pairs():
         rows.append([*(text.replace(word, f" <word>{word}</word>") for text, _, _ in (a, b)), "FT"[same]])
@@ -66,6 +78,7 @@ def write_am2ico(file):
 
 
 def write_semcor(file):
+    """Write the sentences as a SemCor document, each with one tagged word."""
     sentences = []
     for word, senses in SENSES.items():
         for sense, texts in enumerate(senses):
@@ -78,7 +91,7 @@ def write_semcor(file):
 
 
 def write_wug(folder, word, earlier, later, judgments=()):
-    """The uses are named u0, u1 and so on, the earlier first."""
+    """Write one word's usage graph. The uses are named u0, u1 and so on, the earlier first."""
     uses = [["identifier", "grouping", "context", "indexes_target_token"]]
     for number, (text, start, end) in enumerate([*earlier, *later]):
         uses.append([f"u{number}", 1 + (number >= len(earlier)), text, f"{start}:{end}"])
@@ -88,7 +101,7 @@ def write_wug(folder, word, earlier, later, judgments=()):
 
 
 def run_command(capsys, *arguments):
-    """The command's JSON, or its one line of error."""
+    """Return the command's JSON, or its one line of error."""
     status = main([*map(str, arguments), "--format", "json"])
     printed = capsys.readouterr()
     return printed.err.splitlines()[-1] if status else json.loads(printed.out)

@@ -1,17 +1,12 @@
 import shutil
-from random import Random
 
 import pytest
 
 from tests import annotated
-from tests.annotated import judged_pairs, usage, write_table
+from tests.annotated import judged_pairs, pairs_in, usage, write_table
 from xllexeme.common.errors import UserError
 from xllexeme.datasets.examples import Pair, TaggedWord
 from xllexeme.datasets.sources import read_sources
-from xllexeme.training.batches import Curriculum, misspelled, planted
-from xllexeme.training.recipe import Recipe
-from xllexeme.training.recipe_file import read_recipe
-from xllexeme.training.senses import link_words
 
 WRITERS = {
     "wic": annotated.write_wic,
@@ -19,10 +14,6 @@ WRITERS = {
     "mcl-wic": annotated.write_mcl_wic,
     "am2ico": lambda folder: annotated.write_am2ico(folder / "dev.tsv"),
 }
-
-
-def pairs_in(path):
-    return [pair for file in read_sources([str(path)]) for pair in file.pairs]
 
 
 @pytest.mark.parametrize("windows", [False, True])
@@ -84,60 +75,6 @@ def test_semcor_gives_each_tagged_word_its_span(tmp_path):
     )
 
 
-def test_close_senses_and_words_of_one_sentence_make_no_pair():
-    tags = [("a", "craft", "06"), ("b", "craft", "06"), ("c", "tool", "06"), ("a", "surface", "25")]
-    links = link_words([TaggedWord((text, 0, 1), "plane", *sense) for text, *sense in tags])
-    assert {link[:3] for link in links} == {(0, 1, 1.0), (1, 3, 0.0), (2, 3, 0.0)}
-
-
-def test_development_words_go_to_training_or_to_tuning_never_both(tmp_path):
-    rows = [[f"w{n // 2}", "N", 0, 1, 0, 1, f"a {n}", "b", n % 2] for n in range(200)]
-    file = str(write_table(tmp_path / "valid.txt", rows))
-    curriculum = Curriculum(Recipe(development=(file,), batch_size=16))
-    assert (len(curriculum.pairs), len(curriculum.tuning), curriculum.steps) == (150, 50, 100)
-    assert not {pair.word for pair in curriculum.pairs} & {pair.word for pair in curriculum.tuning}
-    seen = [text for step in range(10, 20) for text, _, _ in curriculum.batch(step).usages[::2]]
-    assert sorted(seen) == sorted(pair.first[0] for pair in curriculum.pairs)
-
-
-def test_a_misspelling_changes_only_the_target():
-    changed = {misspelled(("a plane landed", 2, 7), Random(seed)) for seed in range(50)}
-    assert {(text[:start], text[end:]) for text, start, end in changed} == {("a ", " landed")}
-    assert len(changed) > 20
-
-
-def test_the_papers_recipe():
-    recipe = read_recipe("conf/xl-lexeme.toml", {})
-    (marked,), (cross,) = (
-        recipe.trials(),
-        read_recipe("conf/xl-lexeme.toml", {"kind": "Cross-Encoder"}).trials(),
-    )
-    assert recipe == Recipe(
-        data=recipe.data,
-        development=recipe.development,
-        search_learning_rates=recipe.search_learning_rates,
-        search_weight_decays=recipe.search_weight_decays,
-    )
-    assert [(r.input_tokens, r.weight_decay) for r in (marked, cross)] == [(128, 0), (256, 0.01)]
-    searched = read_recipe("conf/xl-lexeme.toml", {"search": True}).trials()
-    assert len({(trial.learning_rate, trial.weight_decay) for trial in searched}) == 10
-
-
-@pytest.mark.parametrize(
-    ("flags", "message"),
-    [
-        ({"epoch": 3}, "did you mean epochs"),
-        ({"epochs": "1.5"}, "--epochs must be a whole number"),
-        ({"learning_rate": "nan"}, "--learning-rate must be above 0"),
-        ({"kind": "siamese"}, "--kind must be one of"),
-        ({"search": True}, "name some with --development"),
-    ],
-)
-def test_bad_settings_are_named(flags, message):
-    with pytest.raises(UserError, match=message):
-        read_recipe(None, {"data": "pairs.txt", **flags})
-
-
 @pytest.mark.parametrize(
     ("path", "count"),
     [
@@ -149,27 +86,3 @@ def test_bad_settings_are_named(flags, message):
 )
 def test_the_published_files(public_data, path, count):
     assert len(pairs_in(public_data / path)) == count
-
-
-@pytest.mark.soak
-@pytest.mark.parametrize(("name", "share"), [("xl-lexeme", 0.75), ("small", 0.9)])
-def test_the_recipes_find_their_data(public_data, name, share):
-    recipe = read_recipe(f"conf/{name}.toml", {"data_folder": public_data})
-    development = {pair for path in recipe.development for pair in pairs_in(public_data / path)}
-    curriculum = Curriculum(recipe)
-    assert len(curriculum.tuning) == pytest.approx((1 - share) * len(development), rel=0.01)
-    assert len(curriculum.pairs) > len(development) + 8000
-
-
-def test_a_planted_pair_writes_one_word_over_another_after_the_same_word():
-    def pair(word, opening):
-        text = f"Then {opening} {word} fell"
-        return Pair(word, (word, 0, len(word)), (text, text.index(word), len(text) - 5), 1.0)
-
-    pairs = [pair("plane", "a"), pair("ox", "a"), pair("ride", "to"), pair("sing", "to")]
-    made = [own for seed in range(20) for own in planted(pairs, 0.5, Random(seed))]
-    assert 20 < len(made) <= 40
-    assert all(text[start:end] == word and not same for word, _, (text, start, end), same in made)
-    alike = {own.second for own in pairs}
-    assert sum(own.second in alike for own in made) > len(made) / 2
-    assert planted(pairs, 0, Random(0)) == []

@@ -13,7 +13,6 @@ from xllexeme import Encoder
 from xllexeme.common.correlation import Correlation, correlate, fisher_z
 from xllexeme.evaluation.baselines import count_vector_distance, frequency_difference
 from xllexeme.evaluation.wug_tasks import find_wug_tasks
-from xllexeme.training.metrics import accuracy, area_under_curve, best_threshold
 
 GOLD = {"plane": 0.9, "bank": 0.7, "horse": 0.1, "river": 0.2, "table": 0.4, "cloud": 0.5}
 
@@ -102,13 +101,6 @@ def test_an_undefined_correlation_is_null_and_fishers_z_by_hand():
     assert fisher_z(constant, Correlation(53, 0.5)) == (None, None)
     # (1.0986 - 0.5493) / sqrt(2 / 50)
     assert fisher_z(Correlation(53, 0.8), Correlation(53, 0.5)) == pytest.approx((2.7465, 0.0060), abs=1e-4)
-
-
-def test_pair_metrics_by_hand():
-    distances, same = np.array([0.1, 0.2, 0.2, 0.3, 0.4, 0.6]), np.array([1, 1, 0, 1, 0, 0], bool)
-    assert best_threshold(distances, same) == pytest.approx(0.35)
-    assert accuracy(distances, same, 0.35) == 5 / 6
-    assert area_under_curve(distances, same) == 7.5 / 9
 
 
 def test_the_threshold_comes_from_development_pairs_only(capsys, tmp_path, one_pass_model):

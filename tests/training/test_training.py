@@ -13,10 +13,10 @@ from tests.models import save_tiny_model
 from xllexeme import Encoder
 from xllexeme.datasets.examples import Batch, Pair
 from xllexeme.encoder.checkpoint import Checkpoint
-from xllexeme.training.loop import Trial
 from xllexeme.training.losses import contrastive_loss
 from xllexeme.training.network import Network
 from xllexeme.training.recipe import KINDS, Recipe
+from xllexeme.training.trial import Trial
 
 PAIRS = [Pair(*pair) for pair in judged_pairs()]
 

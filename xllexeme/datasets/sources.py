@@ -1,4 +1,4 @@
-"""Paths to annotated data, each file read in the format that it turns out to have."""
+"""Reads annotated data from paths, each file in the format that it turns out to have."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -9,45 +9,61 @@ from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log
 from xllexeme.datasets import semcor, wic, wug
 from xllexeme.datasets.examples import Pair, TaggedWord
-from xllexeme.datasets.files import files_under, matching
+from xllexeme.datasets.finding import files_under, matching_paths
 
 FORMATS = "WiC, XL-WiC, MCL-WiC, AM2iCo, SemCor or WUG"
 _HEAD_BYTES = 1 << 14
+# A row of XL-WiC: a word, its part of speech and four offsets.
 _FOUR_OFFSETS = re.compile(rb'(?m)^[^\t\n]*\t[^\t\n]*(\t[" ]*[\d.]+[" ]*){4}\t')
 Reader = Callable[[Path], Iterable[Pair | TaggedWord]]
 
 
 class Annotations(NamedTuple):
-    """What one file holds."""
+    """The judged pairs and the tagged words of one file."""
 
     pairs: list[Pair]
     words: list[TaggedWord]
 
 
 def read_sources(patterns: Iterable[str]) -> list[Annotations]:
-    found = []
+    """Return the annotations of each file that the paths or wildcards lead to."""
+    found: list[Annotations] = []
     for pattern in patterns:
-        with matching(pattern) as paths:
-            found += [annotations for path in paths for annotations in read_annotations(path)]
+        with matching_paths(pattern) as paths:
+            for path in paths:
+                found += read_annotations(path)
     return found
 
 
 def read_annotations(path: Path) -> Iterator[Annotations]:
-    """A file, or those of a folder. A test split is read only if it is named."""
-    files = files_under(path) if path.is_dir() else [path]
-    readers = {file: reader for file in files if (reader := _reader(file))}
-    if tests := [file for file in readers if path.is_dir() and file.name.lower().startswith("test")]:
-        log.info("%s: left out %d test files, such as %s", path, len(tests), tests[0].name)
+    """Yield the annotations of a file, or of each file in a folder. A test split is read only if named."""
     total = 0
-    for file in (file for file in readers if file not in tests):
-        examples = list(readers[file](file))
+    for file, reader in _readers(path).items():
+        examples = list(reader(file))
         total += len(examples)
-        yield Annotations(
-            [pair for pair in examples if isinstance(pair, Pair)],
-            [word for word in examples if isinstance(word, TaggedWord)],
-        )
+        pairs = [example for example in examples if isinstance(example, Pair)]
+        words = [example for example in examples if isinstance(example, TaggedWord)]
+        yield Annotations(pairs, words)
     if not total:
         raise UserError(f"{path}: holds no annotations in the formats of {FORMATS}")
+
+
+def _readers(path: Path) -> dict[Path, Reader]:
+    """Return the files to read at a path, each with the reader of its format."""
+    is_folder = path.is_dir()
+    readers = {}
+    tests = []
+    for file in files_under(path) if is_folder else [path]:
+        reader = _reader(file)
+        if reader is None:
+            continue
+        if is_folder and file.name.lower().startswith("test"):
+            tests.append(file)
+        else:
+            readers[file] = reader
+    if tests:
+        log.info("%s: left out %d test files, such as %s", path, len(tests), tests[0].name)
+    return readers
 
 
 def _reader(file: Path) -> Reader | None:

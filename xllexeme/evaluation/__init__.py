@@ -1,1 +1,1 @@
-"""Models against human judgments."""
+"""Compares models with human judgments."""

@@ -3,50 +3,69 @@
 import math
 from collections import Counter
 from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple
 
-from xllexeme.evaluation.tasks import Protocol, Scores, Task
+from xllexeme.evaluation.tasks import EARLIER, LATER, Protocol, Scores, Task
 
+# A word's neighbours are this many tokens on either side.
 WINDOW = 10
 
 
 class Baseline(NamedTuple):
+    """A system that gives each word of a task its change from counts alone."""
+
     name: str
     measure: Callable[[Task], dict[str, float]]
 
     def score(self, task: Task, protocol: Protocol) -> list[Scores]:
-        """A baseline reads the whole corpora, so one repeat stands for all."""
+        """Return the scores of one repeat, which stands for all since it reads the whole corpora."""
         return [{self.name: self.measure(task)}]
 
 
 def frequency_difference(task: Task) -> dict[str, float]:
-    """The absolute difference of a word's shares of the tokens."""
-    earlier, later = (Counter(token for tokens in task.sentences(n) for token in tokens) for n in (0, 1))
-    sizes = max(earlier.total(), 1), max(later.total(), 1)
-    return {word: abs(earlier[word] / sizes[0] - later[word] / sizes[1]) for word in task.words}
+    """Return the absolute difference between each word's shares of the two periods' tokens."""
+    earlier = _shares(task, EARLIER)
+    later = _shares(task, LATER)
+    return {word: abs(earlier[word] - later[word]) for word in task.words}
 
 
 def count_vector_distance(task: Task) -> dict[str, float]:
-    """The cosine distance between a word's counts of its neighbours, over the words of both periods."""
-    (earlier, first_words), (later, second_words) = (_neighbours(task, period) for period in (0, 1))
-    shared, distances = first_words & second_words, {}
+    """Return the cosine distance between each word's counts of its neighbours in the two periods.
+
+    Only neighbours that occur in both periods count.
+    """
+    earlier, earlier_vocabulary = _neighbours(task, EARLIER)
+    later, later_vocabulary = _neighbours(task, LATER)
+    common = earlier_vocabulary & later_vocabulary
+    distances = {}
     for word in task.words:
-        a, b = ({w: n for w, n in counts[word].items() if w in shared} for counts in (earlier, later))
-        if a and b:
-            product = sum(count * b.get(neighbour, 0) for neighbour, count in a.items())
-            distances[word] = 1 - product / (math.hypot(*a.values()) * math.hypot(*b.values()))
+        before = {token: count for token, count in earlier[word].items() if token in common}
+        after = {token: count for token, count in later[word].items() if token in common}
+        if before and after:
+            product = sum(count * after.get(token, 0) for token, count in before.items())
+            distances[word] = 1 - product / (math.hypot(*before.values()) * math.hypot(*after.values()))
     return distances
 
 
 BASELINES = {"frequency": frequency_difference, "count-vectors": count_vector_distance}
 
 
+def _shares(task: Task, period: int) -> dict[str, float]:
+    counts = Counter(chain.from_iterable(task.sentences(period)))
+    total = max(counts.total(), 1)
+    return {word: counts[word] / total for word in task.words}
+
+
 def _neighbours(task: Task, period: int) -> tuple[dict[str, Counter[str]], set[str]]:
+    """Return the counts of each task word's neighbours, and the period's vocabulary."""
     counts: dict[str, Counter[str]] = {word: Counter() for word in task.words}
     vocabulary: set[str] = set()
     for tokens in task.sentences(period):
         vocabulary.update(tokens)
-        for at, token in enumerate(tokens):
+        for place, token in enumerate(tokens):
             if token in counts:
-                counts[token].update(tokens[max(at - WINDOW, 0) : at] + tokens[at + 1 : at + 1 + WINDOW])
+                left = tokens[max(place - WINDOW, 0) : place]
+                right = tokens[place + 1 : place + 1 + WINDOW]
+                counts[token].update(left + right)
     return counts, vocabulary

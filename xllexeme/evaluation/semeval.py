@@ -1,4 +1,4 @@
-"""The SemEval-2020 layout: two corpora and a list of targets, scored by the pipeline itself."""
+"""The SemEval-2020 layout: two corpora and a list of words, scored by the pipeline itself."""
 
 import gzip
 import re
@@ -14,89 +14,99 @@ from xllexeme.archive.listing.layouts import semeval_corpus
 from xllexeme.archive.options import ReadOptions
 from xllexeme.archive.word_lists import read_words
 from xllexeme.common.errors import UserError
-from xllexeme.datasets.files import files_under
-from xllexeme.evaluation.systems import VectorModel
-from xllexeme.evaluation.tasks import SCORES, Periods, Protocol, Scores, Task, read_gold
+from xllexeme.datasets.finding import files_under, first_existing
+from xllexeme.evaluation.gold import read_gold
+from xllexeme.evaluation.tasks import EARLIER, LATER, SCORES, Periods, Protocol, Scores, Task, VectorSource
 
 _LANGUAGES = {"eng": "english", "ger": "german", "lat": "latin", "swe": "swedish"}
 _PART_OF_SPEECH = re.compile(r"_(?:nn|vb)$")
 
 
 class SemEvalTask(Task):
-    """`folder` holds corpus1 and corpus2. The task's pipeline keeps its tables in `store`."""
+    """The task in a `folder` that holds corpus1 and corpus2. The pipeline keeps its tables in `store`."""
 
     def __init__(
         self, folder: Path, store: Path, language: str | None, gold: dict[str, float] | None
     ) -> None:
-        self._folder, self._store = folder, store
-        parts = re.split(r"[^a-z]+", folder.name.lower())
-        named = (name for code, name in _LANGUAGES.items() if code in parts or name in parts)
-        if not (language := language or next(named, None)):
-            raise UserError(f"{folder}: its name does not say its language: give --language")
-        self.name = self.language = language
-        # The released sets keep these beside the corpora; the trial data keeps them by language.
-        trial, file = folder.parent.parent, f"{folder.name}.txt"
-        if not (targets := _existing(folder / "targets.txt", trial / "targets" / file)):
+        self._folder = folder
+        self._store = store
+        self.language = language or _language_of(folder)
+        self.name = self.language
+        # The released sets keep these files beside the corpora; the trial data keeps them by language.
+        trial = folder.parent.parent
+        trial_name = f"{folder.name}.txt"
+        words = first_existing(folder / "targets.txt", trial / "targets" / trial_name)
+        if not words:
             raise UserError(f"{folder}: has no targets.txt")
-        self.words = read_words(str(targets))
-        truth = _existing(folder / "truth" / "graded.txt", trial / "truth" / "task2" / file)
+        self.words = read_words(str(words))
+        truth = first_existing(folder / "truth" / "graded.txt", trial / "truth" / "task2" / trial_name)
         self.gold = gold or (read_gold(truth) if truth else {})
         self._files = [file for file in files_under(folder) if semeval_corpus(file.as_posix())]
         self._has_tokens = any(file.parent.name == "token" for file in self._files)
 
     def draw(self, sample: int, seed: int) -> dict[str, Periods]:
-        store, drawn = self._run(sample, seed, stages=["extract"]), {}
+        """Draw the usages with the pipeline's first stage."""
+        store = self._run(sample, seed, stages=["extract"])
+        drawn = {}
         for word in self.words:
             try:
                 rows = store.usages(_untagged(word)).to_pylist()
             except UserError:
                 continue
-            earlier, later = (
-                [(row["text"], row["start"], row["end"]) for row in rows if row["period"] == period]
-                for period in ("1", "2")
-            )
+            earlier = [(row["text"], row["start"], row["end"]) for row in rows if row["period"] == "1"]
+            later = [(row["text"], row["start"], row["end"]) for row in rows if row["period"] == "2"]
             if earlier and later:
-                drawn[word] = earlier, later
+                drawn[word] = Periods(earlier, later)
         return drawn
 
     def sentences(self, period: int) -> Iterator[list[str]]:
+        """Yield the tokens of each line of a period's corpus, in its lemmatised version if it has one."""
         files = [file for file in self._files if semeval_corpus(file.as_posix()) == period + 1]
-        for file in [file for file in files if file.parent.name == "lemma"] or files:
+        lemmatised = [file for file in files if file.parent.name == "lemma"]
+        for file in lemmatised or files:
             with opened(str(file)) as stream:
                 unpacked: Any = gzip.open(stream) if file.suffix == ".gz" else stream  # noqa: SIM115
-                yield from map(str.split, text_lines(unpacked, "utf-8", ReadOptions().max_document_bytes))
+                for line in text_lines(unpacked, "utf-8", ReadOptions().max_document_bytes):
+                    yield line.split()
 
-    def score(self, model: VectorModel, protocol: Protocol) -> list[Scores]:
+    def score(self, model: VectorSource, protocol: Protocol) -> list[Scores]:
+        """Run the whole pipeline for each repeat, and return the scores in its store."""
         repeats = []
         for seed in protocol.seeds:
-            machine = {"device": model.device, "precision": model.precision}
-            store = self._run(protocol.sample, seed, model=model.name, **machine)
-            table = {row["word"].lower(): row for row in store.top(all=True).to_pylist()}
-            rows = {word: table.get(_untagged(word).lower(), {}) for word in self.words}
-            repeats.append(
-                {
-                    name: {w: row[name] for w, row in rows.items() if row.get(name) is not None}
-                    for name in SCORES
-                }
+            store = self._run(
+                protocol.sample, seed, model=model.name, device=model.device, precision=model.precision
             )
+            repeats.append(self._scores_in(store))
         return repeats
+
+    def _scores_in(self, store: "xllexeme.Store") -> Scores:
+        rows = {row["word"].lower(): row for row in store.top(all=True).to_pylist()}
+        scores: Scores = {name: {} for name in SCORES}
+        for word in self.words:
+            row = rows.get(_untagged(word).lower(), {})
+            for name in SCORES:
+                if row.get(name) is not None:
+                    scores[name][word] = row[name]
+        return scores
 
     @cached_property
     def _archive(self) -> Path:
-        """The lemmatised English corpora tag their targets, as in plane_nn, which no model can read.
+        """The folder that the pipeline reads.
 
-        If there is no other version, the pipeline reads a copy of the targets' sentences without the tags.
+        The lemmatised English corpora tag the task's words, as in plane_nn, which no model can read. If there
+        is no other version, this is a copy of those words' sentences without the tags.
         """
-        targets = set(self.words)
-        if self._has_tokens or not any(map(_PART_OF_SPEECH.search, targets)):
+        words = set(self.words)
+        if self._has_tokens or not any(map(_PART_OF_SPEECH.search, words)):
             return self._folder
         copy = self._store.with_name(f"{self._store.name}-untagged")
-        for number in (1, 2):
-            file = copy / f"corpus{number}" / "lemma" / "targets-only.txt"
+        for period in (EARLIER, LATER):
+            file = copy / f"corpus{period + 1}" / "lemma" / "targets-only.txt"
             file.parent.mkdir(parents=True, exist_ok=True)
             with file.open("w", encoding="utf-8") as lines:
-                kept = (tokens for tokens in self.sentences(number - 1) if not targets.isdisjoint(tokens))
-                lines.writelines(" ".join(map(_untagged, tokens)) + "\n" for tokens in kept)
+                for tokens in self.sentences(period):
+                    if not words.isdisjoint(tokens):
+                        lines.write(" ".join(map(_untagged, tokens)) + "\n")
         return copy
 
     def _run(self, sample: int, seed: int, **settings: Any) -> "xllexeme.Store":
@@ -116,15 +126,18 @@ class SemEvalTask(Task):
 
 
 def corpus_folders(path: Path) -> list[Path]:
-    """The folders at or below `path` that hold both corpora."""
-    return sorted(
-        first.parent.resolve() for first in path.glob("**/corpus1") if (first.parent / "corpus2").is_dir()
-    )
+    """Return the folders at or below `path` that hold both corpora."""
+    folders = [corpus.parent for corpus in path.glob("**/corpus1")]
+    return sorted(folder.resolve() for folder in folders if (folder / "corpus2").is_dir())
+
+
+def _language_of(folder: Path) -> str:
+    parts = re.split(r"[^a-z]+", folder.name.lower())
+    for code, name in _LANGUAGES.items():
+        if code in parts or name in parts:
+            return name
+    raise UserError(f"{folder}: its name does not say its language: give --language")
 
 
 def _untagged(word: str) -> str:
     return _PART_OF_SPEECH.sub("", word)
-
-
-def _existing(*files: Path) -> Path | None:
-    return next((file for file in files if file.is_file()), None)

@@ -1,30 +1,34 @@
 """What a benchmark asks: words to rank by change, and the ranking that people gave."""
 
-import csv
-import math
+import typing
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from xllexeme.common.errors import UserError
+import numpy as np
+
 from xllexeme.datasets.examples import Usage
-from xllexeme.datasets.files import located, read_lines
-
-if TYPE_CHECKING:
-    from xllexeme.evaluation.systems import VectorModel
 
 SCORES = ("apd", "prt", "shift", "change")
-# A word's usages in the earlier and in the later period.
-Periods = tuple[list[Usage], list[Usage]]
+EARLIER = 0
+LATER = 1
 # For each kind of score, each word's value.
 Scores = dict[str, dict[str, float]]
 
 
+class Periods(typing.NamedTuple):
+    """A word's usages in the two periods, which EARLIER and LATER index."""
+
+    earlier: list[Usage]
+    later: list[Usage]
+
+
 @dataclass(frozen=True)
 class Protocol:
-    """The paper draws 200 usages a period, and averages the correlations of ten such draws."""
+    """How many usages of a period are drawn, and how often.
+
+    The paper draws 200, and averages the correlations of ten such draws.
+    """
 
     sample: int = 200
     repeats: int = 1
@@ -32,11 +36,23 @@ class Protocol:
 
     @property
     def seeds(self) -> range:
+        """The seed of each repeat."""
         return range(self.seed, self.seed + self.repeats)
 
 
+class VectorSource(typing.Protocol):
+    """What a task needs of a model: its vectors, or the settings with which the pipeline makes them."""
+
+    name: str
+    device: str
+    precision: str
+
+    def vectors(self, usages: Iterable[Usage]) -> dict[Usage, np.ndarray]:
+        """Return the vector of each usage."""
+
+
 class Task(ABC):
-    """`gold` is higher for more change."""
+    """Words to rank by their change between two periods. `gold` is people's score, higher for more change."""
 
     name: str
     words: list[str]
@@ -44,37 +60,12 @@ class Task(ABC):
 
     @abstractmethod
     def draw(self, sample: int, seed: int) -> dict[str, Periods]:
-        """Up to `sample` usages a period of each word that has some in both."""
+        """Draw up to `sample` usages a period of each word that has some in both."""
 
     @abstractmethod
     def sentences(self, period: int) -> Iterator[list[str]]:
-        """The tokens of period 0 or 1, in which a target is spelled as in `words`."""
+        """Yield the tokens of each EARLIER or LATER sentence, with the task's words spelled as in `words`."""
 
     @abstractmethod
-    def score(self, model: "VectorModel", protocol: Protocol) -> list[Scores]:
-        """The change scores from a model's vectors, for each repeat."""
-
-
-def read_gold(file: Path, column: int = 1) -> dict[str, float]:
-    """Rows of a word and its numbers, with or without a header."""
-    lines, gold = read_lines(file), {}
-    separator = next((mark for mark in "\t;," if any(mark in line for line in lines)), "\t")
-    rows = [row for row in enumerate(csv.reader(lines, delimiter=separator), 1) if "".join(row[1]).strip()]
-    for line, cells in rows:
-        with located(file, line):
-            if len(cells) <= column or not (word := cells[0].strip()):
-                raise UserError("expected a word and its score")
-            if word in gold:
-                raise UserError(f"{word!r} has a second score")
-            if line > rows[0][0] or any(map(str.isdigit, cells[column])):
-                gold[word] = read_number(cells[column])
-    if not gold:
-        raise UserError(f"{file}: holds no scores")
-    return {word: score for word, score in gold.items() if not math.isnan(score)}
-
-
-def read_number(cell: str) -> float:
-    try:
-        return float(cell.replace(",", ".")) if cell.strip() else math.nan
-    except ValueError:
-        raise UserError(f"expected a number, not {cell!r}") from None
+    def score(self, model: VectorSource, protocol: Protocol) -> list[Scores]:
+        """Return for each repeat the change scores that a model's vectors give."""

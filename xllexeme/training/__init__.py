@@ -1,1 +1,1 @@
-"""Annotated usages to a model."""
+"""Trains a model on annotated usages."""

@@ -13,24 +13,30 @@ from xllexeme.encoder.pieces import Pieces, Pool, Usage, Window
 
 
 def joint_windows(pieces: Pieces, pairs: Sequence[tuple[Usage, Usage]]) -> list[Window]:
-    """Two windows for each pair, one in each order. Each usage has half of the room."""
+    """Return two windows for each pair, one in each order. Each usage has half of the room."""
     room = (pieces.room - len(pieces.closing)) // 2
-    ids = pieces.marked_ids([usage for pair in pairs for usage in pair], room)
-    orders = [order for a, b in zip(ids[::2], ids[1::2], strict=True) for order in ((a, b), (b, a))]
-    return [
-        Window([*pieces.opening, *first, *pieces.closing, *second, *pieces.closing], [Pool(number, 0, 1)])
-        for number, (first, second) in enumerate(orders)
-    ]
+    marked = pieces.marked_ids([usage for pair in pairs for usage in pair], room)
+    windows: list[Window] = []
+    for one, other in zip(marked[::2], marked[1::2], strict=True):
+        for first, second in ((one, other), (other, one)):
+            ids = [*pieces.opening, *first, *pieces.closing, *second, *pieces.closing]
+            first_token = Pool(len(windows), 0, 1)
+            windows.append(Window(ids, [first_token]))
+    return windows
 
 
 class CrossEncoder:
+    """A trained cross-encoder, which compares two usages and gives neither a vector."""
+
     def __init__(self, checkpoint: Checkpoint, device: str | None, precision: str | None) -> None:
-        model, tokenizer = load_model(checkpoint), load_tokenizer(checkpoint)
+        model = load_model(checkpoint)
+        tokenizer = load_tokenizer(checkpoint)
         self.encoder = Encoder(model, tokenizer, checkpoint.max_tokens, device, precision)
         self._head = load_file(checkpoint.folder / CROSS_ENCODER_HEAD)
 
     def distances(self, pairs: Sequence[tuple[Usage, Usage]]) -> np.ndarray:
-        """The probability that the meanings differ, averaged over both orders."""
-        vectors = torch.from_numpy(self.encoder.encode_windows(joint_windows(self.encoder.pieces, pairs)))
+        """Return for each pair the probability that its meanings differ, averaged over both orders."""
+        windows = joint_windows(self.encoder.pieces, pairs)
+        vectors = torch.from_numpy(self.encoder.encode_windows(windows))
         logits = torch.nn.functional.linear(vectors, self._head["weight"], self._head["bias"])
         return 1 - logits.sigmoid().view(-1, 2).mean(1).numpy()

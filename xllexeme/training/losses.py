@@ -5,14 +5,16 @@ from torch.nn import functional
 
 
 def contrastive_loss(distances: Tensor, sameness: Tensor, margin: float) -> Tensor:
-    """Pulls usages of one meaning together, and pushes others out to the margin. One value a pair.
+    """Return each pair's loss, which pulls usages of one meaning together and pushes others to the margin.
 
     A graded pair is at rest at the distance (1 - sameness) * margin.
     """
-    return 0.5 * (sameness * distances**2 + (1 - sameness) * functional.relu(margin - distances) ** 2)
+    pull = sameness * distances**2
+    push = (1 - sameness) * functional.relu(margin - distances) ** 2
+    return 0.5 * (pull + push)
 
 
 def classification_loss(logits: Tensor, sameness: Tensor) -> Tensor:
-    """Binary cross-entropy, averaged over the two sentence orders in `logits`' columns."""
-    targets = sameness[:, None].expand_as(logits)
-    return functional.binary_cross_entropy_with_logits(logits, targets, reduction="none").mean(1)
+    """Return each pair's binary cross-entropy, averaged over the two orders in the columns of `logits`."""
+    labels = sameness[:, None].expand_as(logits)
+    return functional.binary_cross_entropy_with_logits(logits, labels, reduction="none").mean(1)

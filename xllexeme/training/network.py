@@ -1,7 +1,7 @@
 """A base model made ready to train as a Siamese bi-encoder or as a cross-encoder."""
 
 from copy import deepcopy
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from safetensors.torch import load_file
@@ -19,12 +19,23 @@ from xllexeme.training.packing import pooled_vectors
 from xllexeme.training.recipe import CROSS_ENCODER, ONE_PASS, Recipe
 
 
+class Output(NamedTuple):
+    """A batch's loss, and the distance of each of its pairs."""
+
+    loss: Tensor
+    distances: Tensor
+
+
 class Network(nn.Module):
+    """The base model with what a recipe adds to it: markers, a LoRA adapter, a cross-encoder's head."""
+
     def __init__(self, recipe: Recipe, base: Checkpoint) -> None:
         super().__init__()
-        self.recipe, self.base = recipe, base
+        self.recipe = recipe
+        self.base = base
         torch.manual_seed(recipe.seed)
-        model, self.tokenizer = load_model(base), load_tokenizer(base)
+        model = load_model(base)
+        self.tokenizer = load_tokenizer(base)
         if recipe.layers:
             keep_layers(model, recipe.layers)
         if recipe.kind != ONE_PASS:
@@ -40,34 +51,38 @@ class Network(nn.Module):
         if self.head and base.is_cross_encoder:
             self.head.load_state_dict(load_file(base.folder / CROSS_ENCODER_HEAD))
 
-    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """The batch's loss, and each pair's distance."""
+    def forward(self, batch: Batch) -> Output:
+        """Return the weighted mean loss of the batch's pairs, and their distances."""
         links = torch.tensor(batch.links, dtype=torch.float32, device=self.encoder.device)
-        sameness, weights = links[:, 2], links[:, 3]
+        firsts, seconds, sameness, weights = links.unbind(1)
         if self.head:
             pairs = [(batch.usages[link.first], batch.usages[link.second]) for link in batch.links]
-            logits = self.head(pooled_vectors(self.encoder, joint_windows(self._pieces, pairs)))
-            logits = logits.float().view(-1, 2)
-            losses, distances = classification_loss(logits, sameness), 1 - logits.sigmoid().mean(1)
+            vectors = pooled_vectors(self.encoder, joint_windows(self._pieces, pairs))
+            logits = self.head(vectors).float().view(-1, 2)
+            losses = classification_loss(logits, sameness)
+            distances = 1 - logits.sigmoid().mean(1)
         else:
             vectors = pooled_vectors(self.encoder, self._pieces.windows(batch.usages))
-            distances = 1 - torch.cosine_similarity(vectors[links[:, 0].long()], vectors[links[:, 1].long()])
+            distances = 1 - torch.cosine_similarity(vectors[firsts.long()], vectors[seconds.long()])
             losses = contrastive_loss(distances, sameness, self.recipe.margin)
-        return (losses * weights).sum() / weights.sum(), distances
+        return Output((losses * weights).sum() / weights.sum(), distances)
 
     def trained_weights(self) -> dict[str, Tensor]:
+        """Return the weights that training changes, by name. Under LoRA the base's are not among them."""
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
 
 
 @torch.no_grad()
 def _add_markers(model: Any, tokenizer: Any) -> None:
-    if not (added := tokenizer.add_tokens(list(MARKERS))):
+    added = tokenizer.add_tokens(list(MARKERS))
+    if not added:
         return
     if len(tokenizer) > model.get_input_embeddings().num_embeddings:
         model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
     # Under LoRA these rows stay as they begin, so they must be as distinct as the words' own.
     table = model.get_input_embeddings().weight
-    table[len(tokenizer) - added : len(tokenizer)].normal_(std=float(table[:10_000].std()))
+    spread = float(table[:10_000].std())
+    table[len(tokenizer) - added : len(tokenizer)].normal_(std=spread)
 
 
 def _with_lora(model: Any, rank: int) -> Any:

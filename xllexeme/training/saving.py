@@ -8,6 +8,7 @@ from safetensors.torch import save_file
 
 from xllexeme.encoder.checkpoint import ADAPTER_SETTINGS, CROSS_ENCODER_HEAD, PACKAGED, Checkpoint
 from xllexeme.training.network import Network
+from xllexeme.training.output_folder import write_json
 from xllexeme.training.recipe import ONE_PASS
 
 _MODULES = [
@@ -17,11 +18,15 @@ _MODULES = [
 
 
 def save_network(network: Network, folder: Path) -> None:
-    """Only a one-pass LoRA stays an adapter: other tools must be able to load a marked model."""
-    recipe = network.cpu().recipe
+    """Write a network into a folder from which the encoder loads it.
+
+    Only a one-pass LoRA stays an adapter: other tools must be able to load a marked model.
+    """
+    network.cpu()
+    recipe = network.recipe
     folder.mkdir(exist_ok=True)
-    lengths = {"max_seq_length": recipe.input_tokens, "do_lower_case": False}
-    write_json(folder / "sentence_bert_config.json", lengths)
+    input_settings = {"max_seq_length": recipe.input_tokens, "do_lower_case": False}
+    write_json(folder / "sentence_bert_config.json", input_settings)
     if recipe.lora_rank and recipe.kind == ONE_PASS:
         _save_adapter(network, folder)
         return
@@ -31,16 +36,7 @@ def save_network(network: Network, folder: Path) -> None:
     if network.head:
         save_file(network.head.state_dict(), folder / CROSS_ENCODER_HEAD)
     elif recipe.kind != ONE_PASS:
-        pooling = {"word_embedding_dimension": model.config.hidden_size, "pooling_mode_mean_tokens": True}
-        (folder / "1_Pooling").mkdir(exist_ok=True)
-        write_json(folder / "1_Pooling" / "config.json", pooling)
-        write_json(folder / "modules.json", _MODULES)
-
-
-def write_json(file: Path, content: Any) -> None:
-    partial = file.with_suffix(".partial")
-    partial.write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", "utf-8")
-    partial.replace(file)
+        _save_pooling(model.config.hidden_size, folder)
 
 
 def _save_adapter(network: Network, folder: Path) -> None:
@@ -48,10 +44,11 @@ def _save_adapter(network: Network, folder: Path) -> None:
 
     weights = peft.get_peft_model_state_dict(network.encoder, save_embedding_layers=False)
     save_file({name: weight.half() for name, weight in weights.items()}, folder / "adapter_model.safetensors")
-    config, (name, revision) = network.encoder.peft_config["default"], _address(network.base)
+    config = network.encoder.peft_config["default"]
+    base_name, revision = _name_and_revision(network.base)
     settings = {
         "peft_type": "LORA",
-        "base_model_name_or_path": name,
+        "base_model_name_or_path": base_name,
         "revision": revision,
         "r": config.r,
         "lora_alpha": config.lora_alpha,
@@ -60,11 +57,14 @@ def _save_adapter(network: Network, folder: Path) -> None:
     write_json(folder / ADAPTER_SETTINGS, settings)
 
 
-def _address(base: Checkpoint) -> tuple[str, str | None]:
-    """How to find the base again. The hub's cache names a snapshot's folder after its commit."""
+def _name_and_revision(base: Checkpoint) -> tuple[str, str | None]:
+    """Return what an adapter needs to find its base again."""
     if base.name in PACKAGED:
         return base.name, None
-    return (str(base.folder.resolve()), None) if Path(base.name).is_dir() else (base.name, base.folder.name)
+    if Path(base.name).is_dir():
+        return str(base.folder.resolve()), None
+    # The hub's cache names a snapshot's folder after its commit.
+    return base.name, base.folder.name
 
 
 def _save_tokenizer(tokenizer: Any, folder: Path) -> None:
@@ -74,3 +74,11 @@ def _save_tokenizer(tokenizer: Any, folder: Path) -> None:
     settings = json.loads(file.read_bytes())
     if settings.get("tokenizer_class") == "TokenizersBackend":
         write_json(file, {**settings, "tokenizer_class": "PreTrainedTokenizerFast"})
+
+
+def _save_pooling(dimension: int, folder: Path) -> None:
+    """Tell sentence-transformers that a usage's vector is the mean of its tokens."""
+    pooling = {"word_embedding_dimension": dimension, "pooling_mode_mean_tokens": True}
+    (folder / "1_Pooling").mkdir(exist_ok=True)
+    write_json(folder / "1_Pooling" / "config.json", pooling)
+    write_json(folder / "modules.json", _MODULES)
