@@ -58,7 +58,8 @@ def write_wic(folder):
 
 def write_mcl_wic(folder):
     """Write the judged pairs as MCL-WiC's two files, and return that of the pairs."""
-    items, tags = [], []
+    items = []
+    tags = []
     for number, (word, *usages, same) in enumerate(judged_pairs()):
         items.append({"id": f"dev.{number}", "lemma": word})
         tags.append({"id": f"dev.{number}", "tag": "FT"[same]})

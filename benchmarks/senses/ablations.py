@@ -3,21 +3,20 @@
 import json
 
 from benchmarks.common import WORK, addresses, fresh, report, write_rows
-from benchmarks.senses.data import DATA, coarse_senses, gold_set, load, semcor
+from benchmarks.senses.data import SENSES, coarse_senses, f1, gold_set, load, semcor
 from xllexeme.common.hashing import hash_text
-from xllexeme.senses import Target
-from xllexeme.senses.evaluation import judge, measure
 from xllexeme.senses.methods import FEATURES
-from xllexeme.senses.reading import Input
+from xllexeme.senses.targets import Input
 from xllexeme.senses.word_vectors import train
 
-TITLES = DATA / "senses" / "wordnet-wikipedia-mapping" / "fernandoMappings.txt.bz2"
-VECTORS, WIKI = WORK / "senses-vectors.bin", WORK / "senses-wiki.jsonl"
+TITLES = SENSES / "wordnet-wikipedia-mapping" / "fernandoMappings.txt.bz2"
+VECTORS = WORK / "senses-vectors.bin"
+WIKI = WORK / "senses-wiki.jsonl"
 MOST_TESTS_A_SENSE = 40
 
 
 def train_vectors():
-    """On the State of the Union addresses, and on the bare text of SemCor and of WordNet's glosses."""
+    """Train word2vec on the State of the Union, and on the bare text of SemCor and of WordNet's glosses."""
     wordnet = load(method="first").wordnet
     glosses = (wordnet.synset(synset) for (synset,) in wordnet.database.execute("SELECT id FROM synsets"))
     texts = [
@@ -30,20 +29,26 @@ def train_vectors():
 
 
 def split_wikipedia():
-    """Half of CoarseWSD-20's sentences stand in for articles. The test is drawn from the other half."""
-    articles, test = [], Input([], "en", {})
+    """Write half of CoarseWSD-20's sentences as articles, and return a test from the other half."""
+    articles = []
+    test = Input([], "en", {})
     for _, label, synset, usages in coarse_senses(load(method="first").wordnet):
-        if synset:
-            articles += [{"synset": synset, "text": usage[0]} for usage in usages if hash_text(usage[0]) % 2]
-            for usage in [usage for usage in usages if not hash_text(usage[0]) % 2][:MOST_TESTS_A_SENSE]:
-                test.targets.append(Target(*usage, id=f"{label} {len(test.targets)}"))
-                test.answers[test.targets[-1].id] = [synset]
+        if not synset:
+            continue
+        articles += [{"synset": synset, "text": usage.text} for usage in usages if hash_text(usage.text) % 2]
+        others = [usage for usage in usages if not hash_text(usage.text) % 2]
+        for usage in others[:MOST_TESTS_A_SENSE]:
+            target = usage._replace(id=f"{label} {len(test.targets)}")
+            test.targets.append(target)
+            test.answers[target.id] = [synset]
     WIKI.write_text("".join(json.dumps(row) + "\n" for row in articles))
     return test
 
 
 def systems():
-    vectors, wiki = {"vectors": str(VECTORS)}, {"wiki": [TITLES, WIKI]}
+    """Yield the name and the options of each system."""
+    vectors = {"vectors": str(VECTORS)}
+    wiki = {"wiki": [TITLES, WIKI]}
     yield "first sense", {"method": "first"}
     yield "graph, English", {"method": "graph", "graph_languages": "en"}
     yield "graph, three languages", {"method": "graph"}
@@ -57,6 +62,7 @@ def systems():
 
 
 def main():
+    """Report each system's F1 on each set."""
     if not VECTORS.exists():
         train_vectors()
     sets = {name: gold_set(name) for name in ("senseval2", "senseval3")} | {"CoarseWSD-20": split_wikipedia()}
@@ -64,9 +70,7 @@ def main():
     rows = []
     for name, options in systems():
         tagger = load(withheld=withheld, **options)
-        scores = {
-            key: measure(judge(tagger, gold, tagger.tag(gold.targets)))["f1"] for key, gold in sets.items()
-        }
+        scores = {key: f1(tagger, gold) for key, gold in sets.items()}
         rows.append({"system": name} | scores)
     report(f"F1 on {', '.join(str(len(gold.targets)) for gold in sets.values())} words", rows)
 

@@ -3,15 +3,15 @@
 The rules were written while looking at the treebanks' results, except GUM's.
 """
 
-import json
 import lzma
 import random
 import re
 from typing import NamedTuple
 
-from benchmarks.common import report
-from benchmarks.senses.data import DATA, load
-from xllexeme.archive.io.tables import WUG_SPAN, read_table
+from benchmarks.common import public_data, report
+from benchmarks.senses.data import WORD_IN_CONTEXT, load, mcl_wic_targets, wug_target
+from xllexeme.archive.io.tables import read_table
+from xllexeme.datasets.wic import read_xl_wic
 from xllexeme.senses import Target
 
 TREEBANKS = {
@@ -28,42 +28,49 @@ SAMPLE = 1000
 
 
 class Token(NamedTuple):
+    """A treebank's word, with its universal part of speech and its dependency relation."""
+
     target: Target
     tag: str
     relation: str
 
 
 def treebank(path):
-    """Each word in its sentence as it was written."""
-    data = (DATA / path).read_bytes()
-    for line in (lzma.decompress(data) if path.endswith(".xz") else data).decode().split("\n"):
+    """Yield each word of a CoNLL-U file in its sentence as that was written."""
+    data = public_data(path).read_bytes()
+    if path.endswith(".xz"):
+        data = lzma.decompress(data)
+    for line in data.decode().split("\n"):
         if line.startswith("# text = "):
             text = line.removeprefix("# text = ")
             place = 0
         elif re.match(r"\d+\t", line):
-            cells = line.split("\t")
+            _, form, _, tag, _, _, _, relation, *_ = line.split("\t")
+            start = text.find(form, place)
             # The parts of a fused word, such as the German "im", are not in the text.
-            if 0 <= (start := text.find(cells[1], place)) <= place + 1:
-                place = start + len(cells[1])
-                yield Token(Target(text, start, place), cells[3], cells[7])
-        elif re.match(r"\d+-\d+\t", line) and "'" not in (fused := line.split("\t")[1]).replace("’", "'"):
-            place = text.find(fused, place) + len(fused)
+            if 0 <= start <= place + 1:
+                place = start + len(form)
+                yield Token(Target(text, start, place), tag, relation)
+        elif re.match(r"\d+-\d+\t", line):
+            _, fused, *_ = line.split("\t")
+            if "'" not in fused and "’" not in fused:
+                place = text.find(fused, place) + len(fused)
 
 
 def function_words():
+    """Report how often function words get a sense, and content words are taken for function words."""
     rows = []
     for name, (code, path) in TREEBANKS.items():
-        screen = load(code, method="frequency").screen
+        tagger = load(code, method="frequency")
         # WordNet has senses for the copula and for particles, which UD counts as function words.
         tokens = [token for token in treebank(path) if token.relation not in ("cop", "compound:prt")]
-        functions = [screen(token.target) for token in tokens if token.tag in FUNCTION_TAGS]
-        contents = [screen(token.target) for token in tokens if token.tag in CONTENT_TAGS]
-        language = load(code, method="frequency").language
+        functions = [tagger.screen(token.target) for token in tokens if token.tag in FUNCTION_TAGS]
+        contents = [tagger.screen(token.target) for token in tokens if token.tag in CONTENT_TAGS]
         rows.append(
             {
                 "treebank": name,
                 "function words": len(functions),
-                "in the dictionary": share(language.candidates(usage.target) for usage in functions),
+                "in the dictionary": share(tagger.language.candidates(usage.target) for usage in functions),
                 "given a sense": share(usage.candidates for usage in functions),
                 "content words": len(contents),
                 "taken for function words": share("function" in (usage.reason or "") for usage in contents),
@@ -73,24 +80,22 @@ def function_words():
 
 
 def texts():
-    """Usages of content words, by the name of their set."""
+    """Yield the name of each set, and its usages of content words."""
     for name, (_, path) in (TREEBANKS | {"Romanian, 1600s and dialects": ("ro", OLD_ROMANIAN)}).items():
         yield name, [token.target for token in treebank(path) if token.tag in CONTENT_TAGS]
     for name, code in (("English", "en"), ("German", "de")):
-        files = sorted((DATA / "change" / f"dwug_{code}" / "data").glob("*/uses.csv"))
+        files = sorted(public_data("change", f"dwug_{code}", "data").glob("*/uses.csv"))
         uses = [row for file in files for row in read_table(str(file)) if int(row["date"]) < 1900]
-        yield f"{name} DWUG, 1800s", [Target(u["context"], *map(int, u[WUG_SPAN].split(":"))) for u in uses]
-    folder = DATA / "word-in-context"
+        yield f"{name} DWUG, 1800s", [wug_target(use) for use in uses]
     for name, code in (("French", "fr"), ("Russian", "ru"), ("Chinese", "zh")):
-        pairs = json.loads((folder / f"mcl_wic/dev/multilingual/dev.{code}-{code}.data").read_text("utf-8"))
-        yield f"{name} MCL-WiC", [Target(p["sentence1"], int(p["start1"]), int(p["end1"])) for p in pairs]
+        yield f"{name} MCL-WiC", mcl_wic_targets(code)
     for name in ("dutch_nl", "danish_da", "estonian_et", "croatian_hr"):
-        lines = (folder / "xl_wic/xlwic_wn_xlingual" / name / "valid.txt").read_text("utf-8").splitlines()
-        rows = [line.split("\t") for line in lines]
-        yield f"{name[:-3].title()} XL-WiC", [Target(row[6], int(row[2]), int(row[3])) for row in rows]
+        pairs = read_xl_wic(WORD_IN_CONTEXT / "xl_wic/xlwic_wn_xlingual" / name / "valid.txt")
+        yield f"{name[:-3].title()} XL-WiC", [Target(*pair.first) for pair in pairs]
 
 
 def languages():
+    """Report how often each set is refused as foreign by a tagger of each language."""
     screens = {code: load(code, method="frequency").screen for code in LANGUAGES}
     rows = []
     for name, targets in texts():
@@ -102,6 +107,7 @@ def languages():
 
 
 def share(values):
+    """Return the share of the values that are true or not empty."""
     truths = list(map(bool, values))
     return sum(truths) / len(truths)
 

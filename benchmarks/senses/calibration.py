@@ -33,8 +33,9 @@ EDGES = np.linspace(0, 1, 11)[1:-1]
 
 
 def systems(language="en", **options):
-    """A tagger for each kind of method."""
-    if not (vectors := WORK / "addresses.bin").exists():
+    """Return a tagger for each kind of method."""
+    vectors = WORK / "addresses.bin"
+    if not vectors.exists():
         train(SOTU / "speeches", vectors)
     found = {
         "default": load(language, **options),
@@ -48,20 +49,23 @@ def systems(language="en", **options):
 
 
 def choices(tagger, words):
-    """The evidence for each sense that is named, and whether that sense is right."""
+    """Yield the evidence for each sense that is named, and whether that sense is right."""
     screened = [(hide_own_counts(tagger.screen(word.target), word), word) for word in words]
     kept = [(usage, word) for usage, word in screened if usage.candidates]
-    for (usage, word), scores in zip(kept, tagger.totals([usage for usage, _ in kept]), strict=True):
-        choice = tagger.choose(usage, scores)
+    all_scores = tagger.scoring.scores([usage for usage, _ in kept])
+    for (usage, word), scores in zip(kept, all_scores, strict=True):
+        choice = tagger.scoring.choose(usage, scores)
         yield choice.evidence, choice.candidate.sense.synset in word.synsets
 
 
 def regression(features, verdicts):
+    """Return the weights of a logistic regression without an intercept."""
     fitted = LogisticRegression(fit_intercept=False, max_iter=1000).fit(features, verdicts)
     return np.ascontiguousarray(fitted.coef_[0])
 
 
 def by_group(taggers, words, name_of):
+    """Return all taggers' choices, grouped by the name that `name_of` gives their evidence."""
     groups = defaultdict(list)
     for name, tagger in taggers.items():
         for evidence, is_right in choices(tagger, words):
@@ -72,13 +76,13 @@ def by_group(taggers, words, name_of):
 
 
 def fit():
+    """Fit the calibration to the development words, and save it in the package."""
     taggers = systems()
     words = development_words(taggers["default"].wordnet)
     weights = {}
     for group, found in by_group(taggers, words + spoiled(words), lambda evidence: evidence.group):
-        weights[group] = regression(
-            [evidence.features() for evidence, _ in found], [right for _, right in found]
-        )
+        features = [evidence.features() for evidence, _ in found]
+        weights[group] = regression(features, [right for _, right in found])
         print(group, len(found), weights[group].round(2))
     save_file(weights, calibration.WEIGHTS)
     fit_translated(weights)
@@ -86,7 +90,7 @@ def fit():
 
 
 def fit_translated(weights):
-    """There are few labels outside English, so they only shift and scale the English odds."""
+    """Add the other languages' weights. Their labels are few, so they only shift and scale the odds."""
     groups = defaultdict(list)
     for code in LABELS:
         taggers = systems(code)
@@ -100,26 +104,23 @@ def fit_translated(weights):
 
 
 def scored(tagger, words):
-    """For each tag, the sense's share among the word's senses, its score, and whether it is right."""
+    """Return arrays of each tag's share among its word's senses, its score, and whether it is right."""
     is_english = tagger.language.code == "en"
-    return np.array(
-        [
-            (
-                1 if found.basis == "only" else expit(found.odds),
-                calibration.probability(found, is_english),
-                right,
-            )
-            for found, right in choices(tagger, words)
-        ]
-    ).T
+    rows = []
+    for evidence, is_right in choices(tagger, words):
+        share = 1 if evidence.basis == "only" else expit(evidence.odds)
+        rows.append((share, calibration.probability(evidence, is_english), is_right))
+    return np.array(rows).T
 
 
 def error(scores, verdicts):
-    """The expected calibration error, over ten bins of equal width."""
-    return float(np.abs(np.bincount(np.digitize(scores, EDGES), scores - verdicts)).sum() / len(scores))
+    """Return the expected calibration error, over ten bins of equal width."""
+    gap_by_bin = np.bincount(np.digitize(scores, EDGES), scores - verdicts)
+    return float(np.abs(gap_by_bin).sum() / len(scores))
 
 
 def summary(name, tagger, words):
+    """Return a row of the accuracy and the calibration errors of one case."""
     shares, scores, verdicts = scored(tagger, words)
     return {
         "case": name,
@@ -135,6 +136,7 @@ def summary(name, tagger, words):
 
 
 def reliability(tagger, words):
+    """Return for each range of shares and of scores how often its tags are right."""
     shares, scores, verdicts = scored(tagger, words)
     rows = []
     for low, high in ((0, 0.3), (0.3, 0.5), (0.5, 0.7), (0.7, 0.8), (0.8, 0.9), (0.9, 1)):
@@ -147,6 +149,7 @@ def reliability(tagger, words):
 
 
 def measure(model="small"):
+    """Report the calibration on the test sets."""
     taggers = systems(model=model)
     default = taggers["default"]
     stated = [word for name in ("senseval2", "senseval3") for word in with_synsets(default, gold_set(name))]

@@ -3,12 +3,9 @@
 A label is a word's place in its set, and the right ones among the synsets that any of the methods named.
 """
 
-import json
-
 from benchmarks.senses.abstentions import CONTENT_TAGS, TREEBANKS, treebank
-from benchmarks.senses.data import DATA
+from benchmarks.senses.data import mcl_wic_targets
 from benchmarks.senses.samples import Word
-from xllexeme.senses import Target
 
 LABELS = {
     "fr": """6:582388n,584367n 34:6252138n 48:6732925n 54:7133701n,7148192n 61:9366762n,9503682n 81:
@@ -41,18 +38,18 @@ LABELS = {
 
 
 def judged_words(code, wordnet):
+    """Return a language's labelled words with their right synsets."""
     targets = _targets(code)
-    labels = (label.split(":") for label in LABELS[code].split())
-    return [
-        Word(targets[int(place)], tuple(wordnet.find(name) for name in names.split(",") if name))
-        for place, names in labels
-    ]
+    words = []
+    for label in LABELS[code].split():
+        place, names = label.split(":")
+        synsets = tuple(wordnet.find(name) for name in names.split(",") if name)
+        words.append(Word(targets[int(place)], synsets))
+    return words
 
 
 def _targets(code):
     if code == "fr":
-        file = DATA / "word-in-context/mcl_wic/dev/multilingual/dev.fr-fr.data"
-        pairs = json.loads(file.read_text("utf-8"))
-        return [Target(pair["sentence1"], int(pair["start1"]), int(pair["end1"])) for pair in pairs]
+        return mcl_wic_targets(code)
     (path,) = (path for language, path in TREEBANKS.values() if language == code)
     return [token.target for token in treebank(path) if token.tag in CONTENT_TAGS]

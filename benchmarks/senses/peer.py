@@ -1,4 +1,4 @@
-"""Runs in the environment of `pywsd`: senses_peer.py SETS.json. Prints its synsets and CPU seconds."""
+"""Runs in the environment of `pywsd`: peer.py SETS.json. Prints its synsets and CPU seconds."""
 
 import json
 import sys
@@ -15,6 +15,6 @@ for name, (words, is_lemmatized) in json.loads(Path(sys.argv[1]).read_text()).it
     ]
     results[name] = {
         "seconds": time.process_time() - began,
-        "synsets": [own and f"{own.offset():08}-{own.pos()}" for own in found],
+        "synsets": [synset and f"{synset.offset():08}-{synset.pos()}" for synset in found],
     }
 print(json.dumps(results))

@@ -5,9 +5,9 @@ import re
 import string
 from collections import Counter
 from typing import NamedTuple
-from xml.etree import ElementTree
 
-from benchmarks.senses.data import DATA, is_held_out, semcor_files
+from benchmarks.senses.data import WORD_IN_CONTEXT, is_held_out, semcor_files
+from xllexeme.datasets.semcor import read_tokens
 from xllexeme.datasets.sources import read_sources
 from xllexeme.senses import Target
 from xllexeme.senses.targets import POS, POS_NAMES
@@ -15,11 +15,10 @@ from xllexeme.senses.targets import POS, POS_NAMES
 SPOILINGS = ("alone", "fragment", "gibberish", "salad")
 SPOILED_WORDS = 3000
 SURE = 0.8
-_NO_SPACE_BEFORE = {*",.;:?!)", "'s", "n't"}
 
 
 class Word(NamedTuple):
-    """No synset is right for a name or a function word. `counted` has its own document's senses."""
+    """A word and its right synsets, if it has any. `counted` has its own document's senses."""
 
     target: Target
     synsets: tuple[int, ...]
@@ -27,35 +26,37 @@ class Word(NamedTuple):
 
 
 def bare(word):
-    """The word as most users give it, without lemma and part of speech."""
-    return word._replace(target=Target(*word.target[:3]))
+    """Return the word as most users give it, without lemma and part of speech."""
+    return word._replace(target=Target(*word.target.usage))
 
 
 def with_synsets(tagger, gold):
+    """Return a gold set's targets with the synsets of their answers."""
     return [Word(target, tuple(map(tagger.wordnet.find, gold.answers[target.id]))) for target in gold.targets]
 
 
 def hide_own_counts(usage, word):
-    """WordNet's counts come from SemCor, so a word's own document is taken out of them."""
+    """Take a word's own document out of WordNet's counts, which come from SemCor."""
     if word.counted is None:
         return usage
-    candidates = [
-        candidate._replace(
-            frequency=candidate.frequency - min(word.counted[candidate.sense], candidate.sense.tagged)
-        )
-        for candidate in usage.candidates
-    ]
+    candidates = []
+    for candidate in usage.candidates:
+        in_document = min(word.counted[candidate.sense], candidate.sense.tagged)
+        candidates.append(candidate._replace(frequency=candidate.frequency - in_document))
     return usage._replace(candidates=candidates)
 
 
 def development_words(wordnet):
-    """Every word of the documents that the head was not fitted to, bare, and content words also as stated."""
+    """Return every word of the held-out documents bare, and content words also as stated."""
     words = []
     for document, file in enumerate(semcor_files()):
         if not is_held_out(document):
             continue
         counted = Counter()
-        for target, token in _tokens(file):
+        for usage, token in read_tokens(file):
+            if token.tag != "wf":
+                continue
+            target = Target(*usage)
             lemma = token.get("lemma", "")
             senses = [wordnet.sense_of(f"{lemma}%{key}") for key in token.get("lexsn", "").split(";")]
             senses = [] if "pn" in token.attrib else list(filter(None, senses))
@@ -73,20 +74,8 @@ def development_words(wordnet):
     return words
 
 
-def _tokens(file):
-    for sentence in ElementTree.parse(file).iter("s"):
-        text = ""
-        spans = []
-        for token in sentence:
-            form = (token.text or "").strip().replace("_", " ").replace("``", '"').replace("''", '"')
-            text += form if not text or form in _NO_SPACE_BEFORE else f" {form}"
-            if token.tag == "wf" and form.strip():
-                spans.append((len(text) - len(form), len(text), token))
-        yield from ((Target(text, start, end), token) for start, end, token in spans)
-
-
 def spoiled(words, kinds=SPOILINGS):
-    """Words whose sentences were taken away, cut short, garbled, or replaced by words drawn at random."""
+    """Return words whose sentences were taken away, cut short, garbled, or replaced by random words."""
     chance = random.Random(0)
     forms = [word.target.form for word in words if word.synsets]
 
@@ -95,8 +84,8 @@ def spoiled(words, kinds=SPOILINGS):
         return found[0] if is_kept else "".join(chance.choices(string.ascii_lowercase, k=len(found[0])))
 
     def sides(target, kind):
-        left = target.text[: target.start][-60:]
-        right = target.text[target.end :][:60]
+        left = target.left(60)
+        right = target.right(60)
         if kind == "gibberish":
             return [re.sub(r"\w+", garble, side) for side in (left, right)]
         if kind == "fragment":
@@ -117,15 +106,15 @@ def spoiled(words, kinds=SPOILINGS):
 
 
 def translated_words(english):
-    """MCL-WiC's French words that people gave the meaning of an English word whose tag has a high score.
+    """Return MCL-WiC's French words that people gave the meaning of an English word with a sure tag.
 
     These labels are the tagger's own, and strict: a synset that is merely close counts as wrong.
     """
-    file = DATA / "word-in-context" / "mcl_wic/test/crosslingual/test.en-fr.data"
+    file = WORD_IN_CONTEXT / "mcl_wic/test/crosslingual/test.en-fr.data"
     pairs = [pair for pair in read_sources([str(file)])[0].pairs if pair.sameness]
-    tags = english.tag(pair[1] for pair in pairs)
+    tags = english.tag(pair.first for pair in pairs)
     return [
-        Word(Target(*pair[2]), (english.wordnet.find(tag.sense),))
+        Word(Target(*pair.second), (english.wordnet.find(tag.sense),))
         for pair, tag in zip(pairs, tags, strict=True)
         if tag.sense and tag.score > SURE
     ]

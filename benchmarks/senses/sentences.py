@@ -57,7 +57,7 @@ Haz clic en el icono con el <t>ratón</t>.|3793489""",
 
 
 def write_table(language, folder):
-    """A file that `senses evaluate` reads."""
+    """Write a language's sentences as a file that `senses evaluate` reads."""
     file = folder / f"senses-{language}.tsv"
     file.write_text("text\tsense" + SENTENCES[language].replace("|", "\t") + "\n", "utf-8")
     return file

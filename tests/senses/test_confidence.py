@@ -7,7 +7,7 @@ from tests.senses.conftest import usage
 from tests.senses.lexicon import synset
 from xllexeme.senses import Tagger
 from xllexeme.senses.evaluation import judge, read_gold_set
-from xllexeme.senses.reading import unmark
+from xllexeme.senses.inputs.marked import unmark
 
 FUNCTION_WORD = "it is a function word here"
 

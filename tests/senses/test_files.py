@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.senses.lexicon import key, synset
-from xllexeme.senses.reading import unmark
+from xllexeme.senses.inputs.marked import unmark
 
 XML = """<?xml version="1.0" encoding="UTF-8" ?>
 <corpus lang="en"><text id="d0"><sentence id="s0">

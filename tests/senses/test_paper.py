@@ -11,10 +11,10 @@ from tests.senses.conftest import usage
 from tests.senses.lexicon import key, offset, synset
 from xllexeme import UserError
 from xllexeme.senses import Target
-from xllexeme.senses.bags import Bags
-from xllexeme.senses.graph import path_weights
-from xllexeme.senses.withholding import Withheld
-from xllexeme.senses.word_vectors import load as load_vectors
+from xllexeme.senses.paper.bags import Bags
+from xllexeme.senses.paper.graph import path_weights
+from xllexeme.senses.paper.vector_files import load_vectors
+from xllexeme.senses.paper.withholding import Withheld
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def vectors(tmp_path):
 
 def winners(tagger, usages):
     """Each usage's synset, with the sum of scores by which it won."""
-    totals = tagger.totals([tagger.screen(Target(*usage)) for usage in usages])
+    totals = tagger.scoring.scores([tagger.screen(Target(*usage)) for usage in usages])
     return [(tag.synset, scores.total.max()) for tag, scores in zip(tagger.tag(usages), totals, strict=True)]
 
 

@@ -11,13 +11,14 @@ from tests.senses.conftest import usage
 from tests.senses.lexicon import key, synset
 from xllexeme import UserError
 from xllexeme.encoder.checkpoint import Checkpoint
-from xllexeme.senses import Code, grammar, matching
+from xllexeme.senses import Code, grammar
+from xllexeme.senses.matching import head
 
 EXAMPLES = [usage("the bank was green", "bank"), usage("the bank lent it", "bank")]
 
 
 @pytest.fixture
-def head(one_pass_model, tmp_path, monkeypatch):
+def install_head(one_pass_model, tmp_path, monkeypatch):
     """Installs a head for the tiny model, whose fit is the cosine with a sense's examples."""
 
     def install(thresholds):
@@ -30,9 +31,9 @@ def head(one_pass_model, tmp_path, monkeypatch):
         }
         numbers = {"scale": 50.0, "frequency": 0.0, "thresholds": thresholds}
         weights |= {name: torch.tensor(value) for name, value in numbers.items()}
-        monkeypatch.setattr(matching, "HEAD", tmp_path / "head.safetensors")
+        monkeypatch.setattr(head, "HEAD", tmp_path / "head.safetensors")
         model = Checkpoint.find(one_pass_model).fingerprint()
-        save_file(weights, matching.HEAD, {"format": matching.FORMAT, "model": model})
+        save_file(weights, head.HEAD, {"format": head.FORMAT, "model": model})
 
     return install
 
@@ -56,9 +57,10 @@ def test_glosses_are_encoded_once_and_give_the_same_tags_from_disk(
     load, one_pass_model, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("XLLEXEME_CACHE", str(tmp_path))
-    cold, warm = load(model=one_pass_model), load(model=one_pass_model)
+    cold = load(model=one_pass_model)
+    warm = load(model=one_pass_model)
     assert cold.tag(EXAMPLES) == warm.tag(EXAMPLES)
-    assert cold.matcher._encoder.tokens_encoded > 3 * warm.matcher._encoder.tokens_encoded
+    assert cold.scoring.matcher._encoder.tokens_encoded > 3 * warm.scoring.matcher._encoder.tokens_encoded
 
 
 def test_unknown_and_unambiguous_words_need_no_model(load, one_pass_model):
@@ -69,7 +71,7 @@ def test_unknown_and_unambiguous_words_need_no_model(load, one_pass_model):
     assert unknown[:5] == (None, None, None, None, "the dictionary has no word 'blorp'")
     assert wrong_pos.reason == "the dictionary has no verb 'river'"
     assert only.sense == key("river", "river") and 0.5 < only.score < 1
-    assert tagger.tag([]) == [] and "matcher" not in vars(tagger)
+    assert tagger.tag([]) == [] and "matcher" not in vars(tagger.scoring)
     with pytest.raises(UserError, match="outside its text"):
         tagger.tag([("bank", 0, 9)])
 
@@ -118,8 +120,8 @@ def test_the_code_has_the_documented_layout():
         Code(1, 128).pack()
 
 
-def test_clusters_are_named_unless_no_sense_fits(load, one_pass_model, head):
-    head([[-50.0, 49.9], [50.0, 50.0]])
+def test_clusters_are_named_unless_no_sense_fits(load, one_pass_model, install_head):
+    install_head([[-50.0, 49.9], [50.0, 50.0]])
     strange = [usage("she saw a new bank of cloud", "bank"), usage("old bank horses", "bank")]
     words = [("bank", [EXAMPLES[:1] * 2, strange, strange[:1]]), ("blorp", [[("blorp", 0, 5)]]), ("bank", [])]
     (fitting, unfit, single), (unknown,), nothing = load(model=one_pass_model).name_clusters(words)
@@ -127,11 +129,11 @@ def test_clusters_are_named_unless_no_sense_fits(load, one_pass_model, head):
     assert unfit[:2] == unknown[:2] == (None, None) and unfit.reason != unknown.reason
 
 
-def test_the_head_serves_only_its_own_model(load, one_pass_model, marked_model, head):
-    head([[1.0], [1.0]])
-    assert "usage" in load(model=one_pass_model).matcher.weights
-    assert load(model=one_pass_model, head=False).matcher.weights is matching.PLAIN
-    assert load(model=marked_model).matcher.weights is matching.PLAIN
+def test_the_head_serves_only_its_own_model(load, one_pass_model, marked_model, install_head):
+    install_head([[1.0], [1.0]])
+    assert "usage" in load(model=one_pass_model).scoring.matcher.weights
+    assert load(model=one_pass_model, head=False).scoring.matcher.weights is head.PLAIN
+    assert load(model=marked_model).scoring.matcher.weights is head.PLAIN
 
 
 def test_importing_is_cheap():
@@ -150,4 +152,4 @@ def test_the_default_beats_the_first_sense_on_semeval_2007(senses, public_data):
 
 @pytest.mark.soak
 def test_the_packaged_head_belongs_to_the_packaged_model(load):
-    assert load().matcher.weights["thresholds"].shape == (2, 5)
+    assert load().scoring.matcher.weights["thresholds"].shape == (2, 5)

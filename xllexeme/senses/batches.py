@@ -9,11 +9,13 @@ Item = TypeVar("Item")
 
 
 def in_batches(label: str, items: list[Item], size: int) -> Iterator[list[Item]]:
-    """Shows progress only if there are several batches."""
-    if len(items) <= size:
-        yield from [items] if items else []
+    """Yield the items a batch at a time, and show progress if there are several batches."""
+    if not items:
         return
-    with progress(label, len(items)) as done:
+    if len(items) <= size:
+        yield items
+        return
+    with progress(label, len(items)) as advance:
         for begin in range(0, len(items), size):
-            done(begin)
+            advance(begin)
             yield items[begin : begin + size]

@@ -8,19 +8,20 @@ from typing import NamedTuple
 import numpy as np
 from safetensors.numpy import load_file
 
-from xllexeme.senses.contexts import Context
+from xllexeme.senses.screening.contexts import Context
 
 WEIGHTS = Path(__file__).with_name("calibration.safetensors")
-# Each way to choose a sense has weights of its own: there was no choice, the encoder chose with or without
-# its head, the graph or the bags had a say, or the dictionary's counts chose alone.
-BASES = ("only", "head", "plain", "words", "counts")
 _MOST_ODDS = 8.0
 # Any word may have gained a sense since WordNet was made.
 _MOST_PROBABLE = 0.99
 
 
 class Evidence(NamedTuple):
-    """What is known of one choice. Odds are logarithms, of the chosen sense against all the others."""
+    """What is known of one choice. Odds are logarithms, of the chosen sense against all the others.
+
+    Each `basis` has weights of its own: there was no choice ("only"), the encoder chose with its "head" or
+    "plain", the graph or the bags had a say ("words"), or the dictionary's "counts" chose alone.
+    """
 
     basis: str
     has_pos: bool
@@ -41,7 +42,7 @@ class Evidence(NamedTuple):
         return f"{self.basis}.{'stated' if self.has_pos else 'bare'}"
 
     def features(self) -> list[float]:
-        """The terms of the regression."""
+        """Return the terms of the regression, in the order of its weights."""
         context = self.context
         # The encoder's odds count for less where the context is short, strange, or a mere list of words.
         flaws = (
@@ -50,9 +51,10 @@ class Evidence(NamedTuple):
             1 / (1 + context.function_words) ** 2,
         )
         support = (1.0, self.odds, self.prior_odds, self.fit)
+        interactions = [flaw * term for flaw in flaws for term in support]
         return [
             *support,
-            *(flaw * term for flaw in flaws for term in support),
+            *interactions,
             math.log(self.senses),
             math.log1p(self.frequency),
             self.looks_like_name,
@@ -63,13 +65,17 @@ class Evidence(NamedTuple):
 
 
 def odds_of(scores: np.ndarray, chosen: int) -> float:
-    """The log odds of one of several scores, which are logarithms themselves."""
-    others = np.exp(np.minimum(scores - scores[chosen], _MOST_ODDS)).sum() - 1
-    return min(-math.log(max(others, 1e-9)), _MOST_ODDS) if len(scores) > 1 else 0.0
+    """Return the log odds of one of several scores, which are logarithms themselves."""
+    if len(scores) < 2:
+        return 0.0
+    # How likely each is beside the chosen one, which itself comes to 1.
+    ratios = np.exp(np.minimum(scores - scores[chosen], _MOST_ODDS))
+    others = max(ratios.sum() - 1, 1e-9)
+    return min(-math.log(others), _MOST_ODDS)
 
 
 def log_odds(evidence: Evidence, is_english: bool = True) -> float:
-    """The log odds that a choice is right. Other languages' wordnets have more gaps and wrong links."""
+    """Return the log odds that a choice is right. Other languages' wordnets have more gaps and errors."""
     weights = _weights()
     english = float(weights[evidence.group] @ evidence.features())
     if is_english:
@@ -79,8 +85,9 @@ def log_odds(evidence: Evidence, is_english: bool = True) -> float:
 
 
 def probability(evidence: Evidence, is_english: bool) -> float:
-    """The probability that a choice is right."""
-    return min(1 / (1 + math.exp(-log_odds(evidence, is_english))), _MOST_PROBABLE)
+    """Return the probability that a choice is right, which stops short of certainty."""
+    odds = log_odds(evidence, is_english)
+    return min(1 / (1 + math.exp(-odds)), _MOST_PROBABLE)
 
 
 @cache

@@ -4,10 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xllexeme.senses.calibration import Evidence, odds_of
-from xllexeme.senses.languages import Candidate, English
-from xllexeme.senses.neighbours import has_own_capital
-from xllexeme.senses.screening import Screened
+from xllexeme.senses.calibration import Evidence, odds_of, probability
+from xllexeme.senses.codes import describe
+from xllexeme.senses.languages import Candidate, Language
+from xllexeme.senses.lexicon.identifiers import synset_name
+from xllexeme.senses.screening.neighbours import has_own_capital
+from xllexeme.senses.screening.screen import Screened
+from xllexeme.senses.targets import Tag, Target
 
 
 class Scores(NamedTuple):
@@ -24,8 +27,10 @@ class Choice(NamedTuple):
     evidence: Evidence
 
 
-def choose(usage: Screened, scores: Scores, basis: str, frequency_weight: float, language: English) -> Choice:
-    """The candidate with the highest total, or the first of several."""
+def choose(
+    usage: Screened, scores: Scores, basis: str, frequency_weight: float, language: Language
+) -> Choice:
+    """Choose the candidate with the highest total, or the first of several."""
     target = usage.target
     best = int(scores.total.argmax())
     candidate = usage.candidates[best]
@@ -50,3 +55,17 @@ def choose(usage: Screened, scores: Scores, basis: str, frequency_weight: float,
         is_phrase=" " in candidate.lemma,
     )
     return Choice(candidate, evidence)
+
+
+def tag_of(target: Target, choice: Choice, language: Language) -> Tag:
+    """Return the tag that names a chosen sense, with its probability and its code."""
+    sense = choice.candidate.sense
+    entry = language.wordnet.synset(sense.synset)
+    return Tag(
+        sense=sense.key,
+        gloss=entry.gloss,
+        score=probability(choice.evidence, language.code == "en"),
+        code=describe(target, choice.candidate, language).pack(),
+        synonyms=tuple(entry.names),
+        synset=synset_name(sense.synset),
+    )

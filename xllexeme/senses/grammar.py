@@ -1,13 +1,19 @@
 """Number, gender and tense, as far as a word's ending and the words just before it show them."""
 
 import re
+from itertools import takewhile
 
-from xllexeme.senses.languages import English
+from xllexeme.senses.languages import Language
+from xllexeme.senses.lexicon.compiling import Synset
 from xllexeme.senses.targets import Target, spelling
-from xllexeme.senses.wordnet import Synset
 
-SINGULAR, PLURAL = 1, 2
-MASCULINE, FEMININE, NEUTER = 1, 2, 3
+UNKNOWN = 0
+SINGULAR = 1
+PLURAL = 2
+MASCULINE = 1
+FEMININE = 2
+NEUTER = 3
+# Each of these is one bit, since a form such as "has been flown" has several.
 PRESENT, PAST, FUTURE, CONDITIONAL, PROGRESSIVE, PERFECT, PASSIVE, INFINITIVE = (1 << bit for bit in range(8))
 
 
@@ -31,7 +37,7 @@ _AUXILIARIES = _by_word(
         FUTURE: "will shall ll",
         CONDITIONAL: "would wouldn",
         INFINITIVE: "to can could may might must should",
-        0: "be been being having not t never also just",
+        UNKNOWN: "be been being having not t never also just",
     }
 )
 _HAVE = frozenset(("has", "have", "had", "having", "hasn", "haven", "hadn", "ve"))
@@ -61,58 +67,79 @@ _TENSES = {language: _by_word(groups) for language, groups in _ENDINGS.items()}
 
 
 def number(target: Target, lemma: str, language: str) -> int:
-    form = spelling(target.form).removesuffix("'s").replace("-", " ")
-    is_inflected = form != lemma.replace("-", " ")
+    """Return SINGULAR, PLURAL or UNKNOWN for a noun."""
     if language == "de":
         # Case endings look like plurals, and many plurals like their singular.
-        return SINGULAR if _article(target) in (*_GENDERS["de"], "ein", "dem", "des", "im", "am") else 0
-    if language not in ("en", "fr", "es") or (
-        form.endswith(("s", "x")) and not is_inflected and language != "en"
-    ):
-        return 0
-    return PLURAL if is_inflected and (language == "en" or form.endswith(("s", "x"))) else SINGULAR
+        is_singular = _article(target) in (*_GENDERS["de"], "ein", "dem", "des", "im", "am")
+        return SINGULAR if is_singular else UNKNOWN
+    form = spelling(target.form).removesuffix("'s").replace("-", " ")
+    is_inflected = form != lemma.replace("-", " ")
+    if language == "en":
+        return PLURAL if is_inflected else SINGULAR
+    if language not in ("fr", "es"):
+        return UNKNOWN
+    if not form.endswith(("s", "x")):
+        return SINGULAR
+    # A noun such as "prix" is the same in both numbers.
+    return PLURAL if is_inflected else UNKNOWN
 
 
-def gender(target: Target, entry: Synset, language: English) -> int:
-    """Grammatical where articles show it. In English it is that of a kind of person."""
-    if language.code != "en":
-        article = _article(target)
-        if language.code == "es" and not article.endswith(("s", "a")) and _STRESSED_A.match(target.form):
-            return 0
-        return _GENDERS.get(language.code, {}).get(article, 0)
-    while entry.field == "noun.person":
-        if found := _PERSONS.get(entry.names[0], 0):
-            return found
-        if not entry.hypernyms:
-            break
-        entry = language.wordnet.synset(entry.hypernyms[0])
-    return 0
+def gender(target: Target, entry: Synset, language: Language) -> int:
+    """Return a noun's gender where its article shows it. In English it is that of a kind of person."""
+    if language.code == "en":
+        return _gender_of_person(entry, language)
+    article = _article(target)
+    if language.code == "es" and not article.endswith(("s", "a")) and _STRESSED_A.match(target.form):
+        return UNKNOWN
+    return _GENDERS.get(language.code, {}).get(article, UNKNOWN)
 
 
 def tense(target: Target, lemma: str, language: str) -> int:
+    """Return the bits of a verb's tense, aspect and voice."""
     form = spelling(target.form)
     if language == "en":
-        return _english_tense(form.split()[0], lemma.split()[0], target.words_before())
-    ending = "+" + form.removeprefix(lemma) if form.startswith(lemma) else form.removeprefix(lemma[:-2])
-    return _TENSES.get(language, {}).get(ending, 0) if form.startswith(lemma[:-2]) else 0
+        return _english_tense(form.split()[0], lemma.split()[0], _auxiliaries_before(target))
+    stem = lemma[:-2]
+    if not form.startswith(stem):
+        return UNKNOWN
+    ending = "+" + form.removeprefix(lemma) if form.startswith(lemma) else form.removeprefix(stem)
+    return _TENSES.get(language, {}).get(ending, UNKNOWN)
 
 
-def _english_tense(form: str, lemma: str, before: list[str]) -> int:
-    helpers: list[str] = []
-    while before and (word := before.pop().lower()) in _AUXILIARIES:
-        helpers.insert(0, word)
-    time = next(filter(None, map(_AUXILIARIES.get, helpers)), 0)
-    aspect = PERFECT if _HAVE.intersection(helpers) else 0
+def _gender_of_person(entry: Synset, language: Language) -> int:
+    while entry.field == "noun.person":
+        if entry.names[0] in _PERSONS:
+            return _PERSONS[entry.names[0]]
+        if not entry.hypernyms:
+            break
+        entry = language.wordnet.synset(entry.hypernyms[0])
+    return UNKNOWN
+
+
+def _auxiliaries_before(target: Target) -> list[str]:
+    nearest_first = (word.lower() for word in reversed(target.words_before()))
+    auxiliaries = list(takewhile(lambda word: word in _AUXILIARIES, nearest_first))
+    return auxiliaries[::-1]
+
+
+def _english_tense(form: str, lemma: str, auxiliaries: list[str]) -> int:
+    # The first auxiliary that shows a tense gives it.
+    shown = next((_AUXILIARIES[word] for word in auxiliaries if _AUXILIARIES[word]), UNKNOWN)
+    is_perfect = not _HAVE.isdisjoint(auxiliaries)
+    if is_perfect:
+        shown |= PERFECT
+    follows_be = not _BE.isdisjoint(auxiliaries)
     if form.endswith("ing") and form != lemma:
-        return time | aspect | PROGRESSIVE
-    if form == lemma and not (aspect or _BE.intersection(helpers)):
-        return time or PRESENT
-    if _BE.intersection(helpers) and helpers[-1] != "to":
-        return time | aspect | PASSIVE | (PROGRESSIVE if "being" in helpers else 0)
-    if helpers[-1:] == ["to"]:
+        return shown | PROGRESSIVE
+    if form == lemma and not (is_perfect or follows_be):
+        return shown or PRESENT
+    if auxiliaries[-1:] == ["to"]:
         return INFINITIVE
-    return time | aspect or _AUXILIARIES.get(form) or (PRESENT if form.endswith("s") else PAST)
+    if follows_be:
+        return shown | PASSIVE | (PROGRESSIVE if "being" in auxiliaries else UNKNOWN)
+    return shown or _AUXILIARIES.get(form) or (PRESENT if form.endswith("s") else PAST)
 
 
 def _article(target: Target) -> str:
-    return "".join(target.words_before()[-1:]).lower()
+    words = target.words_before()
+    return words[-1].lower() if words else ""

@@ -2,16 +2,23 @@
 
 import re
 import unicodedata
+from abc import ABC, abstractmethod
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
+import simplemma
+
 from xllexeme.common.errors import UserError
-from xllexeme.senses.compiling import compile_language
-from xllexeme.senses.sources import Location, contents, holders, locate
+from xllexeme.contexts.languages import has_lemmas, language_code
+from xllexeme.senses.lexicon.cache import cached_database, stamp
+from xllexeme.senses.lexicon.compiling import compile_language
+from xllexeme.senses.lexicon.copies import contents, find_files
+from xllexeme.senses.lexicon.sources import Location, locate
 from xllexeme.senses.targets import Target, spelling
-from xllexeme.senses.wordnet import REMEMBERED, Sense, WordNet, compiled, stamp
+from xllexeme.senses.wordnet import REMEMBERED, Sense, WordNet
 
 # Where the OMW's code is not the one that ISO 639 pairs with the language's two letters.
 _OMW_CODES = {"zh": "cmn", "ar": "arb", "sq": "als", "ms": "zsm", "hbs": "hrv"}
@@ -26,12 +33,17 @@ class Candidate(NamedTuple):
     frequency: float
 
 
-class English:
-    code = "en"
-    name = "English"
+# The candidates of each of several targets.
+CandidateLists = Sequence[list[Candidate]]
 
-    def __init__(self, wordnet: WordNet) -> None:
+
+class Language(ABC):
+    """The words of one language, linked to WordNet's synsets. `of_form` gives a form's candidates."""
+
+    def __init__(self, wordnet: WordNet, code: str, name: str) -> None:
         self.wordnet = wordnet
+        self.code = code
+        self.name = name
         self.of_form = lru_cache(REMEMBERED)(self._of_form)
 
     @cached_property
@@ -40,61 +52,75 @@ class English:
         return {"LATIN"}
 
     def candidates(self, target: Target) -> list[Candidate]:
-        """A stated lemma is taken as it is, if the dictionary has it."""
-        if target.lemma and (stated := _with_pos(self.of_lemma(spelling(target.lemma)), target.pos)):
-            return stated
+        """Return the senses that a target can have, taking a stated lemma as it is if it is known."""
+        if target.lemma:
+            stated = _with_pos(self.of_lemma(spelling(target.lemma)), target.pos)
+            if stated:
+                return stated
         return _with_pos(self.of_form(target.lemma or target.form), target.pos)
 
+    @abstractmethod
     def of_lemma(self, lemma: str) -> list[Candidate]:
-        # Senses that were never tagged still come in order of the lexicographers' judgment.
-        return [Candidate(s, lemma, s.tagged + 1 / s.number) for s in self.wordnet.senses(lemma)]
+        """Return the senses of a lower-case lemma in every part of speech."""
+
+    @abstractmethod
+    def words_for(self, synset: int) -> list[str]:
+        """Return the language's lower-case words for a synset."""
+
+    @abstractmethod
+    def _of_form(self, form: str) -> list[Candidate]:
+        """Return the senses of every lemma that a word, as it is written, can be a form of."""
+
+
+class English(Language):
+    """The language of WordNet itself, which has its inflections and counts of its senses."""
+
+    def __init__(self, wordnet: WordNet) -> None:
+        super().__init__(wordnet, "en", "English")
+
+    def of_lemma(self, lemma: str) -> list[Candidate]:
+        """Return a lemma's senses. Those never tagged still come in order of the lexicographers' judgment."""
+        senses = self.wordnet.senses(lemma)
+        return [Candidate(sense, lemma, sense.tagged + 1 / sense.number) for sense in senses]
 
     def words_for(self, synset: int) -> list[str]:
+        """Return the synset's names in lower case."""
         return [name.lower() for name in self.wordnet.synset(synset).names]
 
     def _of_form(self, form: str) -> list[Candidate]:
         plain = spelling(form)
         bare = plain.removesuffix("'s").strip(".,;:!?'\"“”‘()")
-        spellings = plain, bare, bare.replace("-", " "), bare.replace(" ", "-"), bare.replace("-", "")
-        lemmas = next(filter(None, map(self.wordnet.lemmas, spellings)), [])
-        return [candidate for lemma, pos in lemmas for candidate in _with_pos(self.of_lemma(lemma), pos)]
+        for variant in (plain, bare, bare.replace("-", " "), bare.replace(" ", "-"), bare.replace("-", "")):
+            found = []
+            for lemma, pos in self.wordnet.lemmas(variant):
+                found += _with_pos(self.of_lemma(lemma), pos)
+            if found:
+                return found
+        return []
 
 
-class Translated(English):
+class Translated(Language):
     """A language whose words the OMW links to WordNet's synsets."""
 
     def __init__(self, wordnet: WordNet, omw: Location, code: str) -> None:
+        # It is slow to import, and English does without it.
         from pycountry import languages
 
-        super().__init__(wordnet)
-        self.code = code
         known: Any = languages.get(alpha_2=code) or languages.get(alpha_3=_OMW_CODES.get(code, code))
-        letters, name = _OMW_CODES.get(code) or known.alpha_3, known.name
-        self.name = name
-        pattern, source = re.compile(rf"wn-\w+-{letters}\.tab"), locate("omw", omw)
-
-        def is_tab(file: str) -> bool:
-            return bool(pattern.fullmatch(file))
-
-        def build(database: Connection) -> None:
-            if not (tabs := [data for _, data in contents(files, is_tab)]):
-                raise UserError(f"{source} has no wordnet of {name}: no file is named wn-*-{letters}.tab")
-            compile_language(wordnet.files, tabs, letters, database)
-
-        files = holders(source, is_tab)
-        self._database = compiled(f"{letters}-{stamp(files + wordnet.files)}", f"the {name} wordnet", build)
+        super().__init__(wordnet, code, known.name)
+        self._database = _omw_database(wordnet, omw, _OMW_CODES.get(code) or known.alpha_3, self.name)
 
     @cached_property
     def scripts(self) -> set[str]:
         """The scripts in which more than a few of the wordnet's words begin."""
         counts: Counter[str] = Counter()
-        for letter, count in self._database.execute(
-            "SELECT substr(lemma, 1, 1), count(*) FROM words GROUP BY 1"
-        ):
+        initials = self._database.execute("SELECT substr(lemma, 1, 1), count(*) FROM words GROUP BY 1")
+        for letter, count in initials:
             counts[script_of(letter)] += count
         return {script for script, count in counts.items() if count > _LEAST_SCRIPT_SHARE * counts.total()}
 
     def candidates(self, target: Target) -> list[Candidate]:
+        """Return the senses that a target can have. In German its capital stands in for a part of speech."""
         found = super().candidates(target)
         if self.code == "de" and not target.pos and target.words_before() and not target.form.isupper():
             # Within a sentence, nouns and only nouns have a capital.
@@ -103,45 +129,61 @@ class Translated(English):
         return found
 
     def of_lemma(self, lemma: str) -> list[Candidate]:
-        """No counts exist for these words, so a synset's English count and the wordnets' votes stand in."""
+        """Return a lemma's senses. They have no counts, so English ones and the wordnets' votes stand in."""
         rows = self._database.execute("SELECT synset, votes FROM words WHERE lemma = ?", (lemma,))
-        return [
-            Candidate(self.wordnet.sense_in(synset), lemma, votes**2 * (1 + self._tagged(synset)) ** 0.5)
-            for synset, votes in rows
-        ]
+        found = []
+        for synset, votes in rows:
+            frequency = votes**2 * (1 + self._tagged_in_english(synset)) ** 0.5
+            found.append(Candidate(self.wordnet.sense_in(synset), lemma, frequency))
+        return found
 
     def words_for(self, synset: int) -> list[str]:
-        return [
-            word for (word,) in self._database.execute("SELECT lemma FROM words WHERE synset = ?", (synset,))
-        ]
+        """Return the words that any of the language's wordnets links to a synset."""
+        rows = self._database.execute("SELECT lemma FROM words WHERE synset = ?", (synset,))
+        return [word for (word,) in rows]
 
     def _of_form(self, form: str) -> list[Candidate]:
-        import simplemma
-
-        from xllexeme.contexts.languages import has_lemmas
-
-        lemmas = [plain := spelling(form)]
+        plain = spelling(form)
+        lemmas = [plain]
         if plain and has_lemmas(self.code):
             written = plain.capitalize() if self.code == "de" and form[0].isupper() else plain
-            lemmas += [spelling(simplemma.lemmatize(one, self.code)) for one in (written, plain)]
+            lemmas += [spelling(simplemma.lemmatize(word, self.code)) for word in (written, plain)]
         return [candidate for lemma in dict.fromkeys(lemmas) for candidate in self.of_lemma(lemma)]
 
-    def _tagged(self, synset: int) -> int:
-        names = set(super().words_for(synset))
-        return sum(s.tagged for name in names for s in self.wordnet.senses(name) if s.synset == synset)
+    def _tagged_in_english(self, synset: int) -> int:
+        total = 0
+        for name in {name.lower() for name in self.wordnet.synset(synset).names}:
+            total += sum(sense.tagged for sense in self.wordnet.senses(name) if sense.synset == synset)
+        return total
 
 
-def open_language(wordnet: WordNet, omw: Location, name: str) -> English:
-    from xllexeme.contexts.languages import language_code
-
+def open_language(wordnet: WordNet, omw: Location, name: str) -> Language:
+    """Return the language that a code or an English name stands for."""
     code = name if name == "en" else language_code(name)
     return English(wordnet) if code == "en" else Translated(wordnet, omw, code)
 
 
 def script_of(word: str) -> str:
-    """The script of a word's first letter, such as LATIN. Japanese counts as written in one."""
-    script = unicodedata.name(word[:1] or " ", "").partition(" ")[0]
+    """Return the script of a word's first letter, such as LATIN. Japanese counts as written in one."""
+    script, _, _ = unicodedata.name(word[:1] or " ", "").partition(" ")
     return "CJK" if script.startswith(("HIRAGANA", "KATAKANA", "IDEOGRAPHIC")) else script
+
+
+def _omw_database(wordnet: WordNet, omw: Location, omw_code: str, name: str) -> Connection:
+    copy = locate("omw", omw)
+
+    def is_tab(file: str) -> bool:
+        return bool(re.fullmatch(rf"wn-\w+-{omw_code}\.tab", file))
+
+    files = find_files(copy, is_tab)
+
+    def build(database: Connection) -> None:
+        tabs = [data for _, data in contents(files, is_tab)]
+        if not tabs:
+            raise UserError(f"{copy} has no wordnet of {name}: no file is named wn-*-{omw_code}.tab")
+        compile_language(wordnet.files, tabs, omw_code, database)
+
+    return cached_database(f"{omw_code}-{stamp(files + wordnet.files)}", f"the {name} wordnet", build)
 
 
 def _with_pos(candidates: list[Candidate], pos: str | None) -> list[Candidate]:

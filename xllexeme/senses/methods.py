@@ -12,7 +12,10 @@ FEATURES = ("synonyms", "gloss", "examples", "hypernyms", "hyponyms", "holonyms"
 
 @dataclass(kw_only=True)
 class Method:
-    """A list may be given as a sequence, or as one string with commas."""
+    """The scores that a tagger sums, which are its `parts`, and their settings.
+
+    A list may be given as a sequence, or as one string with commas.
+    """
 
     method: str | Sequence[str] = "default"
     model: str = "small"
@@ -28,11 +31,14 @@ class Method:
     withheld: Collection[str] = ()
 
     def __post_init__(self) -> None:
-        named = _names("--method", self.method, (*PRESETS, *PARTS))
-        self.parts = tuple(dict.fromkeys(part for name in named for part in PRESETS.get(name, (name,))))
+        parts: list[str] = []
+        for name in _names("--method", self.method, (*PRESETS, *PARTS)):
+            parts += PRESETS.get(name, [name])
+        self.parts = tuple(dict.fromkeys(parts))
         self.graph_languages = _names("--graph-languages", self.graph_languages)
         self.bag_features = _names("--bag-features", self.bag_features, FEATURES)
-        self.wiki = list(map(str, self.wiki if isinstance(self.wiki, list | tuple) else [self.wiki]))
+        files = self.wiki if isinstance(self.wiki, list | tuple) else [self.wiki]
+        self.wiki = [str(file) for file in files]
         if "bags" in self.parts and not self.vectors:
             raise UserError("sense bags need --vectors FILE: `xllexeme senses vectors ARCHIVE` trains some")
         if "bags" not in self.parts and (self.vectors or self.wiki or self.bag_features != FEATURES):
@@ -40,6 +46,7 @@ class Method:
 
 
 def _names(option: str, given: str | Sequence[str], known: Sequence[str] = ()) -> tuple[str, ...]:
+    """Return a list's distinct names in lower case. If any are `known`, refuse all others."""
     listed = given.split(",") if isinstance(given, str) else given
     names = tuple(dict.fromkeys(name.strip().lower() for name in listed if name.strip()))
     if not names:

@@ -2,32 +2,36 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from xllexeme.common.errors import UserError
-from xllexeme.contexts.function_words import FUNCTION_WORDS
-from xllexeme.encoder.pieces import check_span
+from xllexeme.encoder.pieces import Usage, check_span
 
 MARK = re.compile(r"(</?t>)", re.IGNORECASE)
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 # Stands for the parts of speech that WordNet leaves out.
 FUNCTION = "f"
-_PARTS_OF_SPEECH = {
+_TAGS_OF_POS = {
     "n": "n noun propn nn nns nnp nnps",
     "v": "v verb vb vbd vbg vbn vbp vbz",
     "a": "a s j adj adjective jj jjr jjs",
     "r": "r adv adverb rb rbr rbs",
     FUNCTION: "f pron det adp cconj sconj conj part prt prp prp$ wp wp$ wdt dt in to cc md ex",
 }
-POS = {tag: pos for pos, tags in _PARTS_OF_SPEECH.items() for tag in tags.split()}
+POS = {tag: pos for pos, tags in _TAGS_OF_POS.items() for tag in tags.split()}
 POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
-_REACH = 400
+# The characters on either side of a target that a long sentence would reach.
+SENTENCE_REACH = 400
+# Drops soft hyphens, and writes apostrophes and spaces in one way.
 _PLAIN = {0xAD: None, ord("’"): "'", ord("_"): " "}
+
+# Usages as callers give them: each is a Target's fields, of which only the first three are needed.
+Usages = Iterable[Sequence[Any]]
 
 
 class Target(NamedTuple):
-    """A usage, with its lemma and part of speech if they are known."""
+    """A usage to tag, with its lemma and part of speech if they are known."""
 
     text: str
     start: int
@@ -38,18 +42,33 @@ class Target(NamedTuple):
 
     @property
     def form(self) -> str:
+        """The marked word as it is written."""
         return self.text[self.start : self.end]
 
-    def words_before(self) -> list[str]:
-        return WORD.findall(self.text[max(self.start - _REACH, 0) : self.start])
+    @property
+    def usage(self) -> Usage:
+        """The text and the span, as the encoder takes them."""
+        return self.text, self.start, self.end
 
-    def context(self) -> list[str]:
-        """The other content words, as far as a long sentence would reach."""
-        left, right = (
-            self.text[max(self.start - _REACH, 0) : self.start],
-            self.text[self.end : self.end + _REACH],
-        )
-        return content_words(f"{left} {right}")
+    def left(self, reach: int) -> str:
+        """Return up to `reach` characters before the marked word."""
+        return self.text[max(self.start - reach, 0) : self.start]
+
+    def right(self, reach: int) -> str:
+        """Return up to `reach` characters after the marked word."""
+        return self.text[self.end : self.end + reach]
+
+    def words_before(self) -> list[str]:
+        """Return the words before the marked one in their order, as far as a long sentence would reach."""
+        return WORD.findall(self.left(SENTENCE_REACH))
+
+
+class Input(NamedTuple):
+    """A file's targets, with its language and the right senses by id, if it states them."""
+
+    targets: list[Target]
+    language: str | None
+    answers: dict[str, list[str]]
 
 
 class Tag(NamedTuple):
@@ -65,17 +84,16 @@ class Tag(NamedTuple):
 
 
 def spelling(form: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", form).translate(_PLAIN).lower().split())
+    """Return a form as the dictionary spells its lemmas: in lower case, with single spaces."""
+    plain = unicodedata.normalize("NFKC", form).translate(_PLAIN)
+    return " ".join(plain.lower().split())
 
 
-def content_words(text: str) -> list[str]:
-    return [word for word in WORD.findall(text) if len(word) > 1 and word.lower() not in FUNCTION_WORDS]
-
-
-def part_of_speech(tag: str | None) -> str | None:
-    """WordNet's letter for a tag of any usual set."""
-    # AUX also covers the copula, which has senses, so the context must decide.
-    if (tag := (tag or "").strip()).lower() in ("", "aux"):
+def part_of_speech(tag: str) -> str | None:
+    """Return WordNet's letter for a tag of any usual set, or None if the context must decide."""
+    tag = tag.strip()
+    # AUX also covers the copula, which has senses.
+    if tag.lower() in ("", "aux"):
         return None
     if tag.lower() not in POS:
         raise UserError(f"WordNet has no part of speech {tag!r}: use noun, verb, adj or adv, or give none")
@@ -83,6 +101,7 @@ def part_of_speech(tag: str | None) -> str | None:
 
 
 def as_target(usage: Sequence[Any]) -> Target:
+    """Check a caller's usage, and return it with WordNet's letter as its part of speech."""
     target = Target(*usage)
-    check_span(*target[:3])
+    check_span(target.text, target.start, target.end)
     return target._replace(pos=part_of_speech(target.pos)) if target.pos else target

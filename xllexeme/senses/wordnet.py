@@ -1,45 +1,37 @@
 """WordNet's synsets, and the senses that an English form can have."""
 
 import re
-import sqlite3
-from collections.abc import Callable
-from contextlib import closing
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import NamedTuple
 
 import orjson
 
 from xllexeme.common.errors import UserError
-from xllexeme.common.hashing import hash_data
-from xllexeme.common.output_files import written_whole
-from xllexeme.common.progress import log
-from xllexeme.senses.compiling import WORDNET_FILES, compile_wordnet, synset_id
-from xllexeme.senses.sources import Location, cache_faults, cache_folder, holders, locate
+from xllexeme.senses.lexicon.cache import cached_database, stamp
+from xllexeme.senses.lexicon.compiling import Synset, compile_wordnet
+from xllexeme.senses.lexicon.copies import find_files
+from xllexeme.senses.lexicon.identifiers import POS_LETTERS, lemma_of_key, synset_id
+from xllexeme.senses.lexicon.nltk_reader import is_wordnet_file
+from xllexeme.senses.lexicon.sources import Location, locate
 
-FORMAT = 1
+# The number of answers that each cache of look-ups holds.
 REMEMBERED = 1 << 16
-# The regular inflections of English, as WordNet's morphy undoes them.
+# The regular inflections of English as WordNet's morphy undoes them: an ending, and what replaces it.
 _ENDINGS = {
-    "n": "s> ses>s xes>x zes>z ches>ch shes>sh men>man ies>y",
-    "v": "s> ies>y es> ed>e ed> ing>e ing>",
-    "a": "er> est> er>e est>e",
-    "r": "",
+    "n": [
+        ("s", ""),
+        ("ses", "s"),
+        ("xes", "x"),
+        ("zes", "z"),
+        ("ches", "ch"),
+        ("shes", "sh"),
+        ("men", "man"),
+        ("ies", "y"),
+    ],
+    "v": [("s", ""), ("ies", "y"), ("es", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", "")],
+    "a": [("er", ""), ("est", ""), ("er", "e"), ("est", "e")],
 }
-_RULES = [(pos, *rule.split(">")) for pos, rules in _ENDINGS.items() for rule in rules.split()]
-_OFFSET = re.compile(r"(?:wn:)?(\d{1,8})-?([nvasr])?")
-
-
-class Synset(NamedTuple):
-    names: list[str]
-    gloss: str
-    examples: list[str]
-    field: str
-    field_number: int
-    is_instance: bool
-    hypernyms: list[int]
-    hyponyms: list[int]
-    holonyms: list[int]
+_OFFSET = re.compile(r"(?:wn:)?(?P<offset>\d{1,8})-?(?P<pos>[nvasr])?")
 
 
 class Sense(NamedTuple):
@@ -54,37 +46,42 @@ class Sense(NamedTuple):
 
 
 class WordNet:
+    """A copy of WordNet 3.0, read through its index. `synset`, `senses` and `lemmas` remember answers."""
+
     def __init__(self, location: Location = None) -> None:
-        source = locate("wordnet", location)
-        self.files = holders(source, WORDNET_FILES.__contains__)
+        copy = locate("wordnet", location)
+        self.files = find_files(copy, is_wordnet_file)
         if not self.files:
-            raise UserError(f"{source} holds no WordNet: name the folder with data.noun, or with its archive")
+            raise UserError(f"{copy} holds no WordNet: name the folder with data.noun, or with its archive")
         self.stamp = stamp(self.files)
-        self.database = compiled(f"wordnet-{self.stamp}", "WordNet", partial(compile_wordnet, self.files))
+        build = partial(compile_wordnet, self.files)
+        self.database = cached_database(f"wordnet-{self.stamp}", "WordNet", build)
         self.synset = lru_cache(REMEMBERED)(self._synset)
         self.senses = lru_cache(REMEMBERED)(self._senses)
         self.lemmas = lru_cache(REMEMBERED)(self._lemmas)
 
     def sense_in(self, synset: int) -> Sense:
-        """The sense that names a synset: that of its first lemma."""
-        return next(s for s in self.senses(self.synset(synset).names[0].lower()) if s.synset == synset)
+        """Return the sense that names a synset, which is that of its first lemma."""
+        lemma = self.synset(synset).names[0].lower()
+        return next(sense for sense in self.senses(lemma) if sense.synset == synset)
 
     def sense_of(self, key: str) -> Sense | None:
-        return next((s for s in self.senses(key.partition("%")[0].replace("_", " ")) if s.key == key), None)
+        """Return the sense that has this key, if any has."""
+        return next((sense for sense in self.senses(lemma_of_key(key)) if sense.key == key), None)
 
     def find(self, name: str) -> int | None:
-        """The synset of a sense key, or of an offset such as 02084071-n. A bare offset is a noun's."""
-        if found := _OFFSET.fullmatch(name := name.strip().lower()):
-            synset = synset_id(found[2] or "n", found[1])
-            return (
-                synset
-                if self.database.execute("SELECT 1 FROM synsets WHERE id = ?", (synset,)).fetchone()
-                else None
-            )
-        sense = self.sense_of(name)
-        return sense.synset if sense else None
+        """Return the synset of a sense key, or of an offset such as 02084071-n. A bare offset is a noun's."""
+        name = name.strip().lower()
+        found = _OFFSET.fullmatch(name)
+        if not found:
+            sense = self.sense_of(name)
+            return sense.synset if sense else None
+        synset = synset_id(found["pos"] or "n", found["offset"])
+        exists = self.database.execute("SELECT 1 FROM synsets WHERE id = ?", (synset,)).fetchone()
+        return synset if exists else None
 
     def is_form_of(self, form: str, lemmas: set[str]) -> bool:
+        """Tell whether a lower-case word or phrase is one of the lemmas, or can be an inflection of one."""
         return form in lemmas or any(lemma in lemmas for lemma, _ in self._guesses(form))
 
     def _synset(self, synset: int) -> Synset:
@@ -92,55 +89,34 @@ class WordNet:
         return Synset(*orjson.loads(fields))
 
     def _senses(self, lemma: str) -> list[Sense]:
-        """The senses of a lower-case lemma, by part of speech and number."""
-        return [
-            Sense(*row) for row in self.database.execute("SELECT * FROM senses WHERE lemma = ?", (lemma,))
-        ]
+        """Return the senses of a lower-case lemma, by part of speech and number."""
+        rows = self.database.execute("SELECT * FROM senses WHERE lemma = ?", (lemma,))
+        return [Sense(*row) for row in rows]
 
     def _lemmas(self, form: str) -> list[tuple[str, str]]:
-        """Each lemma and part of speech of which a lower-case word or phrase can be a form."""
-        return [
-            guess for guess in self._guesses(form) if any(s.pos == guess[1] for s in self.senses(guess[0]))
-        ]
+        """Return each lemma and part of speech of which a lower-case word or phrase can be a form."""
+        found = []
+        for lemma, pos in self._guesses(form):
+            if any(sense.pos == pos for sense in self.senses(lemma)):
+                found.append((lemma, pos))
+        return found
 
     def _guesses(self, form: str) -> list[tuple[str, str]]:
-        guesses = [(form, pos) for pos in _ENDINGS] + self._uninflected(form)
+        guesses = [(form, pos) for pos in POS_LETTERS]
+        guesses += self._uninflected(form)
+        # A phrase such as "took off" inflects its first word.
         first, space, rest = form.partition(" ")
         if space:
             guesses += [(f"{lemma} {rest}", pos) for lemma, pos in self._uninflected(first)]
         return list(dict.fromkeys(guesses))
 
     def _uninflected(self, form: str) -> list[tuple[str, str]]:
-        listed = self.database.execute(
-            "SELECT lemma, pos FROM inflections WHERE form = ?", (form,)
-        ).fetchall()
-        irregular = {pos for _, pos in listed}
-        rules = (rule for rule in _RULES if rule[0] not in irregular and form.endswith(rule[1]))
-        return listed + [(form.removesuffix(ending) + plain, pos) for pos, ending, plain in rules]
-
-
-def synset_name(synset: int) -> str:
-    """As the OMW writes it, such as 02084071-n."""
-    pos, offset = divmod(synset, 10**8)
-    return f"{offset:08}-{'nvar'[pos]}"
-
-
-def stamp(files: list[Path]) -> str:
-    """Changes whenever one of the files does, without reading them."""
-    states = ((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files)
-    return f"{hash_data(*states) % (1 << 64):016x}"
-
-
-def compiled(name: str, label: str, build: Callable[[sqlite3.Connection], None]) -> sqlite3.Connection:
-    """A database in the cache, which `build` fills the first time."""
-    file = cache_folder() / f"{name}.v{FORMAT}.sqlite"
-    with cache_faults(file):
-        if not file.exists():
-            log.info("indexing %s, which is done once", label)
-            with written_whole(file) as unfinished, closing(sqlite3.connect(unfinished)) as new, new:
-                build(new)
-        database = sqlite3.connect(
-            f"{file.absolute().as_uri()}?immutable=1", uri=True, check_same_thread=False
-        )
-        database.execute("SELECT * FROM sqlite_master")
-    return database
+        found = self.database.execute("SELECT lemma, pos FROM inflections WHERE form = ?", (form,)).fetchall()
+        irregular = {pos for _, pos in found}
+        for pos, endings in _ENDINGS.items():
+            if pos in irregular:
+                continue
+            for ending, replacement in endings:
+                if form.endswith(ending):
+                    found.append((form.removesuffix(ending) + replacement, pos))
+        return found

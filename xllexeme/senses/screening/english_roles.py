@@ -1,7 +1,7 @@
 """Whether the form of an English function word is one here, or a content word as in "a tin can"."""
 
-from xllexeme.senses.closed_classes import word_set
-from xllexeme.senses.english_words import (
+from xllexeme.senses.screening.closed_classes import word_set
+from xllexeme.senses.screening.english_words import (
     BE,
     CLAUSE_ENDS,
     DETERMINERS,
@@ -14,7 +14,7 @@ from xllexeme.senses.english_words import (
     SUBJECTS,
     EnglishWords,
 )
-from xllexeme.senses.neighbours import Neighbours, has_own_capital, is_acronym, neighbours
+from xllexeme.senses.screening.neighbours import Neighbours, has_own_capital, is_acronym, neighbours
 from xllexeme.senses.targets import Target
 from xllexeme.senses.wordnet import WordNet
 
@@ -36,10 +36,10 @@ class EnglishRoles:
         self._words = EnglishWords(wordnet)
 
     def content_parts(self, target: Target, word: str) -> str:
-        """The parts of speech that a closed-class word can have here, or "" if it is a function word."""
+        """Return the parts of speech that a closed-class word can have here, or "" for a function word."""
         around = neighbours(target)
-        previous = around.before[0]
-        following = around.after[0]
+        previous = around.previous
+        following = around.following
         if self._is_name(target, word, around):
             return "n"
         if (previous == "the" and following != "-") or (previous in DETERMINERS and word in _NOUNS_TOO):
@@ -62,8 +62,8 @@ class EnglishRoles:
         return "n" if word == "while" and previous in ("little", "long", "short", "good") else ""
 
     def _is_name(self, target: Target, word: str, around: Neighbours) -> bool:
-        previous = around.before[0]
-        following = around.after[0]
+        previous = around.previous
+        following = around.following
         if word == "may":
             is_dated = following[:1].isdigit() or previous in ("in", "of", "last", "since", "until", "during")
             # The modal can open a sentence too, but then its subject follows.
@@ -77,13 +77,13 @@ class EnglishRoles:
         return word in ("a", "will") and has_own_capital(target)
 
     def _modal(self, word: str, around: Neighbours) -> str:
-        previous = around.before[0]
+        previous = around.previous
         following = next(self._words.past_adverbs(around.after))
         if word in ("can", "will") and previous in MODALS | {"to"} and following not in _FINITE:
             return "v"
-        if previous in SUBJECTS or around.after[0] in NEGATIONS or following in ("be", "have"):
+        if previous in SUBJECTS or around.following in NEGATIONS or following in ("be", "have"):
             return ""
-        if around.after[0] in PREPOSITIONS and around.after[1] in _IN_ASIDES:
+        if around.following in PREPOSITIONS and around.after[1] in _IN_ASIDES:
             return ""
         if previous in ("of", "'s") or self._wordnet.senses(f"{previous} {word}"):
             return "n"
@@ -99,8 +99,8 @@ class EnglishRoles:
         return "n" if is_modified and (following in _AFTER_NOUNS or is_singled_out) else ""
 
     def _auxiliary(self, word: str, around: Neighbours) -> str:
-        previous = around.before[0]
-        if word == "being" and (previous in ("human", "living") or around.after[0] in CLAUSE_ENDS):
+        previous = around.previous
+        if word == "being" and (previous in ("human", "living") or around.following in CLAUSE_ENDS):
             return "n"
         rest = self._words.past_adverbs(around.after)
         following = next(rest)
@@ -109,9 +109,8 @@ class EnglishRoles:
             following = next(self._words.past_adverbs(list(rest)))
         if word in DO:
             can_support = previous not in MODALS | {"to"}
-            is_auxiliary = around.after[0] in NEGATIONS or (
-                can_support and self._words.is_base_verb(following)
-            )
+            supports_verb = can_support and self._words.is_base_verb(following)
+            is_auxiliary = around.following in NEGATIONS or supports_verb
         elif word in HAVE:
             is_auxiliary = following in ("been", "had") or self._words.is_participle(following)
         else:
@@ -120,17 +119,16 @@ class EnglishRoles:
         return "" if is_auxiliary else "v"
 
     def _mine(self, around: Neighbours) -> str:
-        previous = around.before[0]
-        following = around.after[0]
+        previous = around.previous
+        following = around.following
         if previous in _BEFORE_VERBS and following.isalpha():
             return "v"
         if previous in BE:
             return ""
         is_modified = previous in ("this", "that", "each", "one", "her") or self._words.can_be(previous, "na")
         is_object = self._words.can_be(previous, "v") and around.before[1] in _BEFORE_VERBS
-        modifies = self._words.is_only(following, "n") or (
-            not previous and self._words.can_be(following, "n")
-        )
+        opens_compound = not previous and self._words.can_be(following, "n")
+        modifies = self._words.is_only(following, "n") or opens_compound
         return "nv" if (is_modified and not is_object) or modifies else ""
 
 

@@ -9,8 +9,8 @@ import regex
 import simplemma
 
 from xllexeme.contexts.languages import has_lemmas
-from xllexeme.senses.closed_classes import AUXILIARIES, CLOSED_CLASSES, plain
-from xllexeme.senses.languages import English, script_of
+from xllexeme.senses.languages import Language, script_of
+from xllexeme.senses.screening.closed_classes import AUXILIARIES, CLOSED_CLASSES, plain
 from xllexeme.senses.targets import Target, spelling
 from xllexeme.senses.wordnet import REMEMBERED
 
@@ -23,11 +23,14 @@ _IN_NAME = regex.compile(
 )
 _REACH = 200
 _CLOSED = {code: words | AUXILIARIES.get(code, frozenset()) for code, words in CLOSED_CLASSES.items()}
+# The number of languages in which a word is a function word.
 _LANGUAGES_WITH = Counter(word for words in _CLOSED.values() for word in words)
 
 
 class _Kind(IntEnum):
-    OWN_FUNCTION_WORD = auto()
+    """What a word near the target says about the text's language."""
+
+    UNIQUE_FUNCTION_WORD = auto()
     SHARED_FUNCTION_WORD = auto()
     KNOWN = auto()
     TOO_SHORT = auto()
@@ -39,7 +42,7 @@ class _Kind(IntEnum):
 # How much a word speaks for the chosen language. Rare words and old spellings are unknown too, so a single
 # "the" outweighs two of them.
 _EVIDENCE = {
-    _Kind.OWN_FUNCTION_WORD: 2.0,
+    _Kind.UNIQUE_FUNCTION_WORD: 2.0,
     _Kind.SHARED_FUNCTION_WORD: 0.7,
     _Kind.KNOWN: 1.0,
     _Kind.TOO_SHORT: 0.0,
@@ -64,24 +67,24 @@ class Context(NamedTuple):
 
 
 class ContextReader:
-    """Looks words up in the lemmatiser's dictionary, which is far larger than a wordnet."""
+    """A judge of contexts, which looks words up in the lemmatiser's dictionary, far larger than a wordnet."""
 
-    def __init__(self, language: English) -> None:
+    def __init__(self, language: Language) -> None:
         self._language = language
         self._closed = _CLOSED.get(language.code, frozenset())
         self._has_dictionary = has_lemmas(language.code)
         self._kind = lru_cache(REMEMBERED)(self._kind_of)
 
     def read(self, target: Target) -> Context:
-        """Judges the words within reach of the target, without the target itself."""
-        left = target.text[max(target.start - _REACH, 0) : target.start]
-        text = f"{left} {target.text[target.end : target.end + _REACH]}"
+        """Count and judge the words within reach of the target, without the target itself."""
+        text = f"{target.left(_REACH)} {target.right(_REACH)}"
         if "://" in text or "@" in text or "www." in text:
             text = _ADDRESS.sub(" ", text)
         if text.isupper():
             text = text.lower()
-        kinds = Counter(map(self._kind, _WORD.findall(_IN_NAME.sub(" ", text))))
-        function_words = kinds[_Kind.OWN_FUNCTION_WORD] + kinds[_Kind.SHARED_FUNCTION_WORD]
+        words = _WORD.findall(_IN_NAME.sub(" ", text))
+        kinds = Counter(map(self._kind, words))
+        function_words = kinds[_Kind.UNIQUE_FUNCTION_WORD] + kinds[_Kind.SHARED_FUNCTION_WORD]
         if kinds[_Kind.NAME] > _MOST_LONE_NAMES and not (function_words or kinds[_Kind.KNOWN]):
             kinds[_Kind.UNKNOWN] += kinds[_Kind.NAME]
         evidence = sum(_EVIDENCE[kind] * count for kind, count in kinds.items())
@@ -96,9 +99,8 @@ class ContextReader:
         if len(word) == 1 and script in ("LATIN", "GREEK"):
             return _Kind.TOO_SHORT
         if plain(word) in self._closed:
-            return (
-                _Kind.OWN_FUNCTION_WORD if _LANGUAGES_WITH[plain(word)] == 1 else _Kind.SHARED_FUNCTION_WORD
-            )
+            is_unique = _LANGUAGES_WITH[plain(word)] == 1
+            return _Kind.UNIQUE_FUNCTION_WORD if is_unique else _Kind.SHARED_FUNCTION_WORD
         if script not in self._language.scripts:
             return _Kind.NAME if has_capital else _Kind.FOREIGN
         if word in _LANGUAGES_WITH and not self._is_common(word):
@@ -108,10 +110,10 @@ class ContextReader:
         return _Kind.NAME if has_capital else _Kind.UNKNOWN
 
     def _is_known(self, word: str) -> bool:
-        """Without a dictionary, any word in the language's script gets the benefit of the doubt."""
+        """Look a word up. Without a dictionary, any in the right script gets the benefit of the doubt."""
         return not self._has_dictionary or simplemma.is_known(word, self._language.code)
 
     def _is_common(self, word: str) -> bool:
-        """Whether another language's function word is an everyday word here, as "war" is in English."""
+        """Tell whether another language's function word is an everyday word here, as "war" is in English."""
         least = 1 if len(word) > 2 else _COMMON_IF_SHORT
         return any(candidate.frequency > least for candidate in self._language.of_lemma(word))

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from xllexeme.senses.contexts import Context, ContextReader
-from xllexeme.senses.languages import Candidate, English
-from xllexeme.senses.roles import Roles
+from xllexeme.senses.languages import Candidate, Language
+from xllexeme.senses.screening.contexts import Context, ContextReader
+from xllexeme.senses.screening.roles import Roles
 from xllexeme.senses.targets import POS_NAMES, Target
 
 
@@ -19,14 +19,15 @@ class Screened(NamedTuple):
 
 
 class Screen:
-    """Turns away text in another language, function words and unknown words before any model runs."""
+    """A filter that turns away text in another language, function words and unknown words."""
 
-    def __init__(self, language: English) -> None:
+    def __init__(self, language: Language) -> None:
         self._language = language
         self._roles = Roles(language)
         self._contexts = ContextReader(language)
 
     def __call__(self, target: Target) -> Screened:
+        """Return the target with its candidates, or with the reason why it has none."""
         context = self._contexts.read(target)
         refused = Screened(target, [], context, self._roles.is_listed(target))
         if context.is_foreign:

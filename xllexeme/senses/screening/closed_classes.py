@@ -7,12 +7,12 @@ _CEDILLAS = str.maketrans("şţ", "șț")
 
 
 def word_set(words: str) -> frozenset[str]:
-    """The words of a list that is written with spaces."""
+    """Return the words of a list that is written with spaces."""
     return frozenset(words.split())
 
 
 def plain(form: str) -> str:
-    """A form as the lists spell it. Romanian is typed with cedillas as often as with commas."""
+    """Return a form as the lists spell it. Romanian is typed with cedillas as often as with commas."""
     return spelling(form).translate(_CEDILLAS)
 
 

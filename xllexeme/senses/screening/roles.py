@@ -2,10 +2,10 @@
 
 import re
 
-from xllexeme.senses.closed_classes import AUXILIARIES, CLOSED_CLASSES, plain, word_set
-from xllexeme.senses.english_roles import EnglishRoles
-from xllexeme.senses.languages import Candidate, English
-from xllexeme.senses.neighbours import has_own_capital, is_acronym, neighbours
+from xllexeme.senses.languages import Candidate, Language
+from xllexeme.senses.screening.closed_classes import AUXILIARIES, CLOSED_CLASSES, plain, word_set
+from xllexeme.senses.screening.english_roles import EnglishRoles
+from xllexeme.senses.screening.neighbours import has_own_capital, is_acronym, neighbours
 from xllexeme.senses.targets import FUNCTION, Target
 
 _CONTRACTION = re.compile(r"(\w+)'(?:s|ll|d|re|ve|m)?")
@@ -16,6 +16,7 @@ _NOUNS_TOO = {
 }
 _DETERMINERS = word_set("""le l un du au des les aux ce cet mon ton son ma ta sa mes ses leur leurs notre
     votre quelques chaque premier el una los unos del al este ese mi tu su mis sus""")
+_NOUN_PHRASES = {("en", "or"), ("d", "or"), ("en", "été")}
 # These are verbs after a subject, as in "yo como" and "elle entre".
 _VERBS_TOO = word_set("como entre bajo une meine")
 _SUBJECTS = word_set("yo él ella je il elle on ich")
@@ -33,21 +34,21 @@ _ADVERBS = word_set("pas jamais plus déjà bien toujours mai")
 
 
 class Roles:
-    """Tells the function words of one language from the content words that are spelt like them."""
+    """Rules that tell one language's function words from the content words that are spelt like them."""
 
-    def __init__(self, language: English) -> None:
+    def __init__(self, language: Language) -> None:
         self._code = language.code
         self._english = EnglishRoles(language.wordnet)
         self._closed = CLOSED_CLASSES.get(self._code, frozenset())
         self._auxiliaries = AUXILIARIES.get(self._code, frozenset())
 
     def is_listed(self, target: Target) -> bool:
-        """Whether the form is a function word's, whatever it is here."""
+        """Tell whether the form is a function word's, whatever it is here."""
         word = _word_of(target)
         return word in self._closed or word in self._auxiliaries
 
     def content_senses(self, target: Target, candidates: list[Candidate]) -> list[Candidate] | None:
-        """The candidates that the word's role allows, or None for a function word."""
+        """Return the candidates that the word's role allows, or None for a function word."""
         if target.pos == FUNCTION:
             return None
         if not self.is_listed(target):
@@ -67,18 +68,16 @@ class Roles:
 
     def _content_parts(self, target: Target, word: str) -> str:
         around = neighbours(target)
-        previous = around.before[0]
+        previous = around.previous
         if is_acronym(target) or (has_own_capital(target) and word not in _POLITE_PRONOUNS):
             return "n"
-        is_noun_too = word in _NOUNS_TOO.get(self._code, ())
-        if is_noun_too and (
-            previous in _DETERMINERS or (previous, word) in (("en", "or"), ("d", "or"), ("en", "été"))
-        ):
+        is_in_noun_phrase = previous in _DETERMINERS or (previous, word) in _NOUN_PHRASES
+        if word in _NOUNS_TOO.get(self._code, ()) and is_in_noun_phrase:
             return "na"
         if word in _VERBS_TOO and previous in _SUBJECTS:
             return "v"
         # The German infinitive "sein" closes its clause, and the possessive never does.
-        if word in self._closed or (word == "sein" and around.after[0].isalpha()):
+        if word in self._closed or (word == "sein" and around.following.isalpha()):
             return ""
         return "" if self._has_participle(around.before, around.after) else "v"
 
@@ -93,9 +92,9 @@ class Roles:
 
 
 def _word_of(target: Target) -> str:
-    """The first word of a contraction such as "who's", without any punctuation that the mark took in."""
+    """Return the first word of a contraction such as "who's", without punctuation that the mark took in."""
     word = plain(target.form).strip('.,;:!?"“”()-')
-    if word in ("ca", "wo") and neighbours(target).after[0] == "n't":
+    if word in ("ca", "wo") and neighbours(target).following == "n't":
         return "cannot"
     found = _CONTRACTION.fullmatch(word)
     return found[1] if found else word

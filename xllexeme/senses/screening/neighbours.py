@@ -22,20 +22,30 @@ class Neighbours(NamedTuple):
     before: list[str]
     after: list[str]
 
+    @property
+    def previous(self) -> str:
+        """The token just before the target."""
+        return self.before[0]
+
+    @property
+    def following(self) -> str:
+        """The token just after the target."""
+        return self.after[0]
+
 
 def neighbours(target: Target) -> Neighbours:
-    """The tokens around a target, with at least two on each side."""
-    left = _LETTER_A.sub("letter", _left_of(target))
+    """Return the tokens around a target, with at least two on each side."""
+    left = _LETTER_A.sub("letter", target.left(_REACH))
     before = _TOKEN.findall(spelling(left))
-    after = _TOKEN.findall(spelling(_right_of(target)))
+    after = _TOKEN.findall(spelling(target.right(_REACH)))
     return Neighbours([*reversed(before), "", ""], [*after, "", ""])
 
 
 def has_own_capital(target: Target) -> bool:
-    """Whether the word has a capital that neither a sentence's start nor a headline explains."""
+    """Tell whether the word has a capital that neither a sentence's start nor a headline explains."""
     if not target.form[:1].isupper():
         return False
-    left = _left_of(target)
+    left = target.left(_REACH)
     last = left.rstrip()[-1:]
     if not any(map(str.isalpha, left)) or last in _SENTENCE_ENDS or left.endswith(_OPENING_QUOTES):
         return False
@@ -43,21 +53,13 @@ def has_own_capital(target: Target) -> bool:
 
 
 def _is_headline(target: Target) -> bool:
-    """Whether every longer word nearby has a capital."""
-    nearby = f"{_left_of(target)} {_right_of(target)}".split()
+    """Tell whether every longer word nearby has a capital."""
+    nearby = f"{target.left(_REACH)} {target.right(_REACH)}".split()
     words = [word for word in nearby if len(word) > 3 and word[0].isalpha()]
     return len(words) > 1 and all(word[0].isupper() for word in words)
 
 
 def is_acronym(target: Target) -> bool:
-    """Whether the word is in capitals, and the words nearby are not."""
+    """Tell whether the word is in capitals, and the words nearby are not."""
     form = target.form.removesuffix("'s").removesuffix("’s")
-    return len(form) > 1 and form.isupper() and not (_left_of(target) + _right_of(target)).isupper()
-
-
-def _right_of(target: Target) -> str:
-    return target.text[target.end : target.end + _REACH]
-
-
-def _left_of(target: Target) -> str:
-    return target.text[max(target.start - _REACH, 0) : target.start]
+    return len(form) > 1 and form.isupper() and not (target.left(_REACH) + target.right(_REACH)).isupper()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import dropwhile
 
-from xllexeme.senses.closed_classes import CLOSED_CLASSES, word_set
+from xllexeme.senses.screening.closed_classes import CLOSED_CLASSES, word_set
 from xllexeme.senses.wordnet import WordNet
 
 DETERMINERS = word_set("a an the my your his its our their thy every whose")
@@ -26,39 +26,39 @@ _PLAIN_PARTICIPLES = word_set("come become run put set cut read let hit shut hur
 
 
 class EnglishWords:
-    """Answers for lower-case tokens. Those of a closed class have no part of speech here."""
+    """A look-up of lower-case tokens. Those of a closed class have no part of speech here."""
 
     def __init__(self, wordnet: WordNet) -> None:
         self._wordnet = wordnet
 
     def can_be(self, token: str, parts: str) -> bool:
-        """Whether the token can have one of these parts of speech."""
+        """Tell whether the token can have one of these parts of speech."""
         return any(pos in parts for _, pos in self._lemmas(token))
 
     def is_only(self, token: str, pos: str) -> bool:
-        """Whether the token has this part of speech and no other."""
+        """Tell whether the token has this part of speech and no other."""
         return {found for _, found in self._lemmas(token)} == {pos}
 
     def is_plural(self, token: str) -> bool:
-        """Whether the token can be an inflected noun."""
+        """Tell whether the token can be an inflected noun."""
         return any(pos == "n" and lemma != token for lemma, pos in self._lemmas(token))
 
     def is_base_verb(self, token: str) -> bool:
-        """Whether the token can follow a modal."""
+        """Tell whether the token can follow a modal."""
         return token in ("be", "have", "do", "like") or (token, "v") in self._lemmas(token)
 
     def is_inflected_verb(self, token: str) -> bool:
-        """Whether the token can be a verb, but not after a modal."""
+        """Tell whether the token can be a verb, but not after a modal."""
         return self.can_be(token, "v") and not self.is_base_verb(token)
 
     def is_participle(self, token: str) -> bool:
-        """Whether the token can be a past participle."""
+        """Tell whether the token can be a past participle."""
         return token in _PLAIN_PARTICIPLES or (
             self.is_inflected_verb(token) and not token.endswith(("s", "ing"))
         )
 
     def past_adverbs(self, tokens: list[str]) -> Iterator[str]:
-        """The tokens from the first one that is no adverb."""
+        """Yield the tokens from the first one that is no adverb."""
         return dropwhile(self._is_adverb, tokens)
 
     def _is_adverb(self, token: str) -> bool:

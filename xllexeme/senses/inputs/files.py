@@ -28,7 +28,7 @@ _JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
 class File:
-    """Read whole, and unpacked if its name says so. The path "-" is standard input."""
+    """A file that is read whole, and unpacked if its name says so. The path "-" is standard input."""
 
     def __init__(self, path: str, encoding: str = "utf-8") -> None:
         self.path = path
@@ -44,13 +44,14 @@ class File:
 
     @cached_property
     def lines(self) -> list[str]:
+        """The file's lines, without their ends."""
         try:
             return re.split(r"\r\n?|\n", decode(self._data, self._options.encoding))
         except (UnicodeError, Unreadable) as error:
             raise self._fault(error) from error
 
     def records(self, needed: tuple[str, ...], others: tuple[str, ...] = ()) -> list[Record] | None:
-        """JSON objects, or the rows of a table with one of the `needed` columns. None for plain lines."""
+        """Return JSON objects, or the rows of a table with a `needed` column. Plain lines give None."""
         try:
             if self._format in ("json", "jsonl"):
                 return [flatten(row if isinstance(row, dict) else {}) for row in self._json()]
@@ -66,6 +67,7 @@ class File:
         return None
 
     def xml(self) -> Element:
+        """Parse the file as XML, and return its root."""
         try:
             return parse(self._entry("-", lambda _: io.BytesIO(self._data)))
         except (UnicodeError, Unreadable) as error:
@@ -77,7 +79,8 @@ class File:
             return
         for number, line in enumerate(self.lines, 1):
             try:
-                yield from [loads(line.encode())] if line.strip() else ()
+                if line.strip():
+                    yield loads(line.encode())
             except Unreadable:
                 raise UserError(f"line {number} is not valid JSON") from None
 
@@ -88,13 +91,13 @@ class File:
         if type(error) is UserError:
             return UserError(f"{self.path}: {str(error).removeprefix(f'{self.path}: ')}")
         problem = explain(error)
-        reason = (
-            f"is over the limit of {MAX_MEGABYTES} MB: split it" if problem.kind == "too_large" else problem
-        )
-        return UserError(f"{self.path}: {reason}")
+        if problem.kind == "too_large":
+            return UserError(f"{self.path}: is over the limit of {MAX_MEGABYTES} MB: split it")
+        return UserError(f"{self.path}: {problem}")
 
 
 def cell(row: Record, names: tuple[str, ...]) -> str:
+    """Return the trimmed value of a row's first column that has one of the names, or else nothing."""
     return next((row[name].strip() for name in matching(row, names)), "")
 
 

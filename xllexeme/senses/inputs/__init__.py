@@ -1,0 +1,1 @@
+"""The user's files: marked sentences, tables and all-words XML."""

@@ -1,0 +1,1 @@
+"""The files of WordNet and the OMW: where they are, and their index in the cache."""

@@ -1,0 +1,1 @@
+"""The default method: the encoder's vector of a usage against those of its senses."""

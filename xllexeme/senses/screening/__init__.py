@@ -1,0 +1,1 @@
+"""Decides before any model runs which senses a usage can have, if any."""
