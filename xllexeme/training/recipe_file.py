@@ -3,14 +3,11 @@
 import os
 import tomllib
 from collections.abc import Mapping
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from xllexeme.common.errors import UserError
 from xllexeme.training.recipe import Recipe
-
-FIELDS = {field.name: field for field in fields(Recipe)}
 
 
 def read_recipe(file: str | None, flags: Mapping[str, Any]) -> Recipe:
