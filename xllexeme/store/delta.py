@@ -17,6 +17,7 @@ from xllexeme.store.folder import SEE_VERIFY, Folder
 from xllexeme.store.tables import DataFile, Table
 
 _LOG = "_delta_log"
+_OUT_OF_ROOM = {errno.ENOSPC: "No space left", errno.EDQUOT: "quota exceeded"}
 # Which files are still needed is for snapshots to say, so Delta's own clean-ups must never come due.
 _PROPERTIES = {
     "delta.enableExpiredLogCleanup": "false",
@@ -31,10 +32,14 @@ def commit(table: Table) -> int:
     has_log = any(name.endswith(".json") for name in _log_files(table))
     try:
         return _add_version(table) if has_log else _begin_log(table)
-    except DeltaError as error:
+    except (DeltaError, OSError) as error:
         uri = table.folder.uri(table.name)
-        if "No space left" in str(error):
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), uri) from error
+        # deltalake gives the system's error as text only, in either kind of exception.
+        for code, words in _OUT_OF_ROOM.items():
+            if words in str(error):
+                raise OSError(code, os.strerror(code), uri) from error
+        if isinstance(error, OSError):
+            raise
         raise UserError(f"cannot commit to {uri} ({first_line(error)}){SEE_VERIFY}") from error
 
 
