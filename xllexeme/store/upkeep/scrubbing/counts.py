@@ -9,9 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.common.columns import is_among, positions_in, with_column
+from xllexeme.common.errors import UserError
 from xllexeme.contexts import metadata
+from xllexeme.contexts.analysis import Analysis
 from xllexeme.contexts.occurrences import find_occurrences, parse_targets
 from xllexeme.contexts.periods import OUTSIDE, SPANNING, parse_period, place
+from xllexeme.settings import Settings
 from xllexeme.store.manifest import Manifest
 from xllexeme.store.parts import Parts, is_present, owners, parts_of
 from xllexeme.store.snapshots import Snapshot
@@ -123,13 +126,21 @@ def _held_by_others(snapshot: Snapshot, removal: Removal, wordings: pa.Array) ->
 
 
 def _occurrences(snapshot: Snapshot, sentences: pa.Table) -> Iterator[tuple[str, int]]:
-    """Yield each counted word with its sentence's row. A takedown needs no file that the settings name."""
-    settings = replace(snapshot.manifest.settings, spellings=None)
+    """Yield each counted word with its sentence's row."""
+    settings = snapshot.manifest.settings
     listed = None
     if settings.words:
         names = snapshot.table("frequencies").read(["word"])["word"].unique().to_pylist()
         if not names:
             return
-        listed = parse_targets(names, settings.analysis())
+        listed = parse_targets(names, _analysis(settings))
     found = find_occurrences(sentences, listed)
     yield from zip(found.names.take(found.codes).to_pylist(), found.rows.tolist(), strict=True)
+
+
+def _analysis(settings: Settings) -> Analysis:
+    """Return how listed words were read. A takedown must work even if the table of spellings is gone."""
+    try:
+        return settings.analysis()
+    except (UserError, OSError):
+        return replace(settings, spellings=None).analysis()
