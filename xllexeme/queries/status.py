@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from xllexeme.store.manifest import Manifest
 from xllexeme.store.parts import document_count
-from xllexeme.store.snapshots import Snapshot, snapshot_numbers
+from xllexeme.store.snapshots import Snapshot, readable_snapshots, snapshot_numbers
 
 
 def status(snapshot: Snapshot) -> dict[str, Any]:
@@ -41,7 +41,9 @@ def _index(manifest: Manifest) -> dict[str, Any]:
 
 def _kept_snapshots(snapshot: Snapshot) -> list[dict[str, Any]]:
     kept = []
-    for number in snapshot_numbers(snapshot.folder):
-        manifest = Snapshot(snapshot.folder, number).manifest
-        kept.append({"snapshot": number, "created": manifest.created, "stages": list(manifest.stages)})
+    for other in readable_snapshots(snapshot.folder, snapshot_numbers(snapshot.folder)):
+        manifest = other.manifest
+        kept.append(
+            {"snapshot": manifest.number, "created": manifest.created, "stages": list(manifest.stages)}
+        )
     return kept

@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import IO
 from uuid import uuid4
 
+from xllexeme.common.errors import UserError
 from xllexeme.store.folder import LOCK, Folder
 from xllexeme.store.lease import lease
 from xllexeme.store.snapshots import Snapshot, manifest_name
@@ -37,7 +38,13 @@ def pin(snapshot: Snapshot) -> IO[bytes] | None:
     """Keep `vacuum` from dropping a local snapshot for as long as the returned file is open."""
     if snapshot.folder.remote:
         return None
-    file = open(snapshot.folder.uri(manifest_name(snapshot.manifest.number)), "rb")  # noqa: SIM115
+    name = manifest_name(snapshot.manifest.number)
+    try:
+        file = open(snapshot.folder.uri(name), "rb")  # noqa: SIM115
+    except FileNotFoundError as error:
+        raise UserError(
+            f"{snapshot.folder.uri(name)} has just been dropped by `vacuum`: try again"
+        ) from error
     fcntl.flock(file, fcntl.LOCK_SH)
     return file
 

@@ -1,11 +1,13 @@
 """Snapshots: each one file that names the version of every table and the shards of the index."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import chain
 
 from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log
 from xllexeme.store.folder import FORMAT, Folder
 from xllexeme.store.manifest import Manifest, Model
 from xllexeme.store.tables import VECTORS_PREFIX, Table
@@ -38,27 +40,24 @@ class Snapshot:
         copied = 0
         with suppress(UserError):
             copied = Manifest.read(folder, SPARE_COPY).number
-        number = max(snapshot_numbers(folder), default=0)
-        if number < copied or not number:
-            _refuse_lost_snapshots(folder)
+        number = max(_numbers_unless_lost(folder), default=0)
+        if number < copied:
+            raise _newest_is_lost(folder)
         return cls(folder, number)
 
     @classmethod
     def for_reading(cls, folder: Folder, number: int | None = None) -> "Snapshot":
         """Open the given snapshot, or else the newest with scores, so that single stages hide none."""
-        numbers = snapshot_numbers(folder)
+        numbers = _numbers_unless_lost(folder)
         if not numbers:
-            _refuse_lost_snapshots(folder)
             raise UserError(f"no run has finished in {folder.location} yet: run `xllexeme run`")
         if number is not None and number not in numbers:
             raise UserError(f"there is no snapshot {number}: `xllexeme status` lists those that are kept")
         if number:
             return cls(folder, number)
-        for candidate in reversed(numbers):
-            snapshot = cls(folder, candidate)
-            if "score" in snapshot.manifest.stages:
-                return snapshot
-        return cls(folder, numbers[-1])
+        newest = cls(folder, numbers[-1])
+        candidates = chain([newest], readable_snapshots(folder, reversed(numbers[:-1])))
+        return next((snapshot for snapshot in candidates if "score" in snapshot.manifest.stages), newest)
 
     def table(self, name: str) -> Table:
         """Return a table with the files that it has in this snapshot, which may be none."""
@@ -155,12 +154,40 @@ def all_snapshots(folder: Folder) -> list[Snapshot]:
     return [Snapshot(folder, number) for number in snapshot_numbers(folder)]
 
 
-def _refuse_lost_snapshots(folder: Folder) -> None:
-    """Stop a run from starting afresh, which would drop appended documents and read forgotten ones."""
-    if folder.info(SPARE_COPY).is_file:
-        raise folder.damaged("snapshots", "has lost the newest snapshot")
-    if folder.entries("documents/_delta_log") and not folder.info(_FIRST_COMMIT).is_file:
+def readable_snapshots(folder: Folder, numbers: Iterable[int]) -> Iterator[Snapshot]:
+    """Open these snapshots in turn for a reader that can do without some, and warn of the damaged ones."""
+    for number in numbers:
+        try:
+            snapshot = Snapshot(folder, number)
+        except UserError as error:
+            # One that `vacuum` has dropped since it was listed is no damage.
+            if folder.info(manifest_name(number)).is_file:
+                log.warning("leaving out snapshot %d, because %s", number, error)
+        else:
+            yield snapshot
+
+
+def _numbers_unless_lost(folder: Folder) -> list[int]:
+    """Return the snapshots' numbers, and refuse a store that had some and has none.
+
+    A run that started afresh there would drop the appended documents, and read the forgotten ones.
+    """
+    numbers = snapshot_numbers(folder)
+    if numbers:
+        return numbers
+    has_spare_copy = folder.info(SPARE_COPY).is_file
+    has_committed = bool(folder.entries("documents/_delta_log")) and not folder.info(_FIRST_COMMIT).is_file
+    # Both signs are also left by a first run that has published since the listing above.
+    numbers = snapshot_numbers(folder)
+    if not numbers and has_spare_copy:
+        raise _newest_is_lost(folder)
+    if not numbers and has_committed:
         raise UserError(
             f"{folder.uri('snapshots')} is lost, and with it the record of appended and forgotten documents: "
             "restore it from a backup"
         )
+    return numbers
+
+
+def _newest_is_lost(folder: Folder) -> UserError:
+    return folder.damaged("snapshots", "has lost the newest snapshot")

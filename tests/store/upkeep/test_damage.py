@@ -93,6 +93,33 @@ def test_a_damaged_older_snapshot_is_seen_and_can_be_dropped(keeper, mend):
     assert keeper.do("verify")["ok"]
 
 
+def test_queries_work_beside_a_damaged_older_snapshot(keeper):
+    expected = keeper.do("top")
+    cut(keeper.store / OLDER)
+    assert keeper.do("top") == expected
+    assert [kept["snapshot"] for kept in keeper.do("status")["snapshots"]] == [2]
+    assert "leaving out snapshot 1" in keeper.said
+    assert OLDER in keeper.refuse("top", "--since", 1)
+
+
+def test_the_search_for_the_newest_scores_passes_over_a_damaged_snapshot(keeper):
+    expected = keeper.do("top", "--snapshot", 1)
+    keeper.extract(None, "--seed", 1)
+    cut(keeper.store / NEWEST)
+    assert keeper.do("top") == expected
+    assert "leaving out snapshot 2" in keeper.said
+
+
+def test_a_damaged_note_of_an_interrupted_forget_is_seen_and_repaired(keeper):
+    put(keeper.store / "unfinished.json", '{"request": "d00')
+    assert "see `xllexeme verify`" in keeper.refuse("run", keeper.archive)
+    assert "unfinished.json" in keeper.attempt("verify")[1]["problems"][0]
+    assert "xllexeme verify" not in keeper.said
+    assert keeper.do("verify", "--repair")["ok"]
+    assert "give that command again" in keeper.said
+    assert keeper.do("forget", "d001")["documents"] == 1
+
+
 @pytest.mark.parametrize("damage", [cut, lambda file: file.unlink(), lambda file: put(file, "")])
 @pytest.mark.parametrize("version", [0, 1])
 def test_a_damaged_delta_log_is_seen_and_repaired(keeper, damage, version):

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from xllexeme.common.columns import is_among
 from xllexeme.store.folder import Folder
 
-_NOTE = "unfinished.json"
+NOTE = "unfinished.json"
 
 
 @dataclass
@@ -30,20 +30,20 @@ class Removal:
     @classmethod
     def unfinished(cls, folder: Folder) -> "Removal | None":
         """Return the one that was interrupted, if any was."""
-        if not folder.info(_NOTE).is_file:
+        if not folder.info(NOTE).is_file:
             return None
         try:
-            return cls(**folder.read_json(_NOTE))
+            return cls(**folder.read_json(NOTE))
         except TypeError as error:
-            raise folder.damaged(_NOTE, "is damaged") from error
+            raise folder.damaged(NOTE, "is damaged") from error
 
     def begin(self, folder: Folder) -> None:
         """Leave the note, so that the next writer finishes the work if this one cannot."""
-        folder.write_json(_NOTE, asdict(self))
+        folder.write_json(NOTE, asdict(self))
 
     def end(self, folder: Folder) -> None:
         """Take the note away."""
-        folder.delete(_NOTE)
+        folder.delete(NOTE)
 
     def mask(self, part: str, documents: int) -> np.ndarray:
         """Mark the documents of a part that are to go."""

@@ -10,7 +10,7 @@ from xllexeme.store.manifest import Manifest
 from xllexeme.store.snapshots import SPARE_COPY, Snapshot, manifest_name, snapshot_numbers
 from xllexeme.store.upkeep.checks import passes
 from xllexeme.store.upkeep.inspection import snapshot_problems
-from xllexeme.store.upkeep.removal import Removal
+from xllexeme.store.upkeep.removal import NOTE, Removal
 from xllexeme.store.upkeep.rewriting import rewrite, save
 
 
@@ -29,6 +29,11 @@ def repair(store: str | os.PathLike[str]) -> None:
                 log.info("dropping the damaged snapshot %d", number)
                 folder.delete(manifest_name(number))
         _drop_damaged_indexes(folder)
+        if not passes(partial(Removal.unfinished, folder)):
+            log.warning(
+                "the note of an interrupted `forget` or `vacuum` was damaged: give that command again"
+            )
+            folder.delete(NOTE)
         rewrite(folder, Removal.unfinished(folder) or Removal())
 
 

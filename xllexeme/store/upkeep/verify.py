@@ -10,7 +10,9 @@ from xllexeme.store.folder import SEE_VERIFY, Folder
 from xllexeme.store.snapshots import Snapshot, snapshot_numbers
 from xllexeme.store.upkeep.checks import check_spare_copy, complaints
 from xllexeme.store.upkeep.inspection import snapshot_problems
-from xllexeme.store.upkeep.removal import Removal
+from xllexeme.store.upkeep.removal import NOTE, Removal
+
+_ATTEMPTS = 3
 
 
 def find_problems(store: str | os.PathLike[str], snapshot: int | None = None) -> list[str]:
@@ -23,7 +25,13 @@ def find_problems(store: str | os.PathLike[str], snapshot: int | None = None) ->
         return marker_problems
     # This refuses a store of a newer format.
     folder.is_store()
-    return _problems(folder, snapshot)
+    # This takes no lock, so what a writer deletes meanwhile looks like damage until it is checked again.
+    for _ in range(_ATTEMPTS):
+        before = _stamps(folder)
+        problems = _problems(folder, snapshot)
+        if not problems or _stamps(folder) == before:
+            return problems
+    raise folder.busy()
 
 
 def refuse_damage(folder: Folder, numbers: Collection[int], to_read: Collection[str] = ()) -> None:
@@ -49,8 +57,17 @@ def _problems(folder: Folder, snapshot: int | None) -> list[str]:
     if has_nothing_to_check:
         # This raises the error that says what there is instead.
         Snapshot.for_reading(folder, snapshot)
+    problems += complaints(partial(_check_note, folder))
+    problems += snapshot_problems(folder, numbers, logs=not folder.info(NOTE).is_file)
+    return list(dict.fromkeys(problems))
+
+
+def _check_note(folder: Folder) -> None:
     removal = Removal.unfinished(folder)
     if removal and removal.marks:
         log.warning("a `forget` was interrupted: run it again, or the next `run` or `vacuum` finishes it")
-    problems += snapshot_problems(folder, numbers, logs=not removal)
-    return list(dict.fromkeys(problems))
+
+
+def _stamps(folder: Folder) -> set[tuple[str, int | None]]:
+    """Return the names and times of the files of which a writer changes one before it deletes anything."""
+    return {(entry.path, entry.mtime_ns) for entry in [*folder.entries("snapshots"), folder.info(NOTE)]}
