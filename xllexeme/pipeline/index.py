@@ -4,6 +4,7 @@ A period's scored usages are numbered by word and rank, and a shard holds a run 
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -12,9 +13,9 @@ import pyarrow.compute as pc
 from xllexeme.common.columns import positions_in
 from xllexeme.common.hashing import hash_data, hash_text
 from xllexeme.common.versions import version_of
-from xllexeme.pipeline.encode.new_vectors import shares
-from xllexeme.pipeline.encode.placement import gpu_for
 from xllexeme.pipeline.job import Job, Work
+from xllexeme.pipeline.portions import portions
+from xllexeme.pipeline.spark.gpus import gpu_for
 from xllexeme.pipeline.spark.session import runs_here
 from xllexeme.pipeline.spark.tasks import Addressed, collect, regroup
 from xllexeme.store import shards as faiss_index
@@ -24,6 +25,13 @@ from xllexeme.store.vectors import as_column, as_matrix, load_vectors
 
 # Lists that were trained on a much smaller store no longer divide it well.
 _GROWTH_BEFORE_TRAINING = 4
+
+
+class _Start(NamedTuple):
+    """A shard starts at this number among the scored usages of a period."""
+
+    period: str
+    first: int
 
 
 def index(job: Job) -> Work:
@@ -59,47 +67,49 @@ def _quantiser_for(job: Job, samples: pa.Table, version: int) -> Quantiser | Non
         return None
     fingerprint = manifest.models[0].fingerprint
     stored = manifest.index.quantiser if manifest.index else None
-    is_same_kind = stored and (stored.model, stored.version) == (fingerprint, version)
+    is_same_kind = stored and stored.model == fingerprint and stored.version == version
     if stored and is_same_kind and total <= _GROWTH_BEFORE_TRAINING * stored.vectors:
         return stored
     return Quantiser(_train(job, samples, total), fingerprint, total, version)
 
 
 def _train(job: Job, samples: pa.Table, total: int) -> str:
-    usages, vectors = job.snapshot.table("usages"), job.snapshot.vectors(job.snapshot.manifest.models[0])
-    step, folder = max(total // faiss_index.training_size(total), 1), job.snapshot.folder
-    name, gpu = faiss_index.new_name(), _gpu_chooser(job)
+    """Train a quantiser for so many vectors, and return the name of its file."""
+    folder = job.snapshot.folder
+    usages = job.snapshot.table("usages")
+    vectors = job.snapshot.vectors(job.snapshot.manifest.models[0])
+    stride = max(total // faiss_index.training_size(total), 1)
+    name = faiss_index.new_name()
+    gpu = _gpu_chooser(job)
 
-    def pick(share: pa.Table) -> Addressed:
+    def pick(portion: pa.Table) -> Addressed:
         # Evenly through every word and period.
-        rows = scored_usages(usages, share)
-        picked = load_vectors(vectors, rows.take(np.arange(0, len(rows), step)))
+        rows = scored_usages(usages, portion)
+        picked = load_vectors(vectors, rows.take(np.arange(0, len(rows), stride)))
         return pa.table({"vector": as_column(picked)}), np.zeros(len(picked), np.int32)
 
-    def train(sample: pa.Table) -> None:
-        faiss_index.save(folder, name, faiss_index.train(as_matrix(sample["vector"]), total, gpu(0)))
+    def train(picked: pa.Table) -> None:
+        faiss_index.save(folder, name, faiss_index.train(as_matrix(picked["vector"]), total, gpu(0)))
 
-    collect("training the index", regroup(shares(job, samples).map(pick), 1).values().map(train))
+    collect("training the index", regroup(portions(job, samples).map(pick), 1).values().map(train))
     return name
 
 
 def _build(job: Job, samples: pa.Table, quantiser: str | None, digests: dict[str, int]) -> list[Shard]:
-    usages, vectors = job.snapshot.table("usages"), job.snapshot.vectors(job.snapshot.manifest.models[0])
-    folder, size, gpu = job.snapshot.folder, faiss_index.SHARD_VECTORS, _gpu_chooser(job)
-    totals = samples.group_by("period", use_threads=False).aggregate([("depth", "sum")]).to_pydict()
-    periods = totals["period"]
-    shards = [
-        (p, first)
-        for p, total in zip(periods, totals["depth_sum"], strict=True)
-        for first in range(0, total, size)
-    ]
-    first_shard = np.array([shards.index((period, 0)) for period in periods])
-    tasks = len(shards) if quantiser else min(len(shards), job.slots)
+    folder = job.snapshot.folder
+    usages = job.snapshot.table("usages")
+    vectors = job.snapshot.vectors(job.snapshot.manifest.models[0])
+    gpu = _gpu_chooser(job)
+    shard_size = faiss_index.SHARD_VECTORS
+    starts = _shard_starts(samples, shard_size)
+    periods = [start.period for start in starts]
+    tasks = len(starts) if quantiser else min(len(starts), job.slots)
 
-    def address(share: pa.Table) -> Addressed:
-        rows = scored_usages(usages, share)
-        number = np.repeat(share["first"], share["depth"]) + rows["rank"].to_numpy()
-        shard = first_shard[positions_in(rows["period"], periods)] + number // size
+    def address(portion: pa.Table) -> Addressed:
+        rows = scored_usages(usages, portion)
+        number = np.repeat(portion["first"], portion["depth"]) + rows["rank"].to_numpy()
+        first_shard_of_period = positions_in(rows["period"], periods)
+        shard = first_shard_of_period + number // shard_size
         column = as_column(load_vectors(vectors, rows))
         return pa.table({"shard": shard, "number": number, "vector": column}), shard % tasks
 
@@ -107,25 +117,37 @@ def _build(job: Job, samples: pa.Table, quantiser: str | None, digests: dict[str
         task, rows = item
         built = []
         for shard in np.unique(rows["shard"]):
-            own = np.flatnonzero(rows["shard"].to_numpy() == shard)
-            matrix = as_matrix(rows["vector"].take(own[np.argsort(rows["number"].to_numpy()[own])]))
+            members = np.flatnonzero(rows["shard"].to_numpy() == shard)
+            in_order = members[np.argsort(rows["number"].to_numpy()[members])]
             trained = faiss_index.load(folder, quantiser) if quantiser else None
-            filled, recall = faiss_index.fill(trained, matrix, gpu(task))
-            checksum = faiss_index.save(folder, name := faiss_index.new_name(), filled)
-            period, first = shards[shard]
-            built.append(Shard(period, first, len(own), name, checksum, recall, digests[period]))
+            filled, recall = faiss_index.fill(trained, as_matrix(rows["vector"].take(in_order)), gpu(task))
+            name = faiss_index.new_name()
+            checksum = faiss_index.save(folder, name, filled)
+            period, first = starts[shard]
+            built.append(Shard(period, first, len(members), name, checksum, recall, digests[period]))
         return built
 
-    return collect("indexing", regroup(shares(job, samples).map(address), tasks).flatMap(fill))
+    return collect("indexing", regroup(portions(job, samples).map(address), tasks).flatMap(fill))
+
+
+def _shard_starts(samples: pa.Table, shard_size: int) -> list[_Start]:
+    totals = samples.group_by("period", use_threads=False).aggregate([("depth", "sum")])
+    starts = []
+    for total in totals.to_pylist():
+        starts += [_Start(total["period"], first) for first in range(0, total["depth_sum"], shard_size)]
+    return starts
 
 
 def _gpu_chooser(job: Job) -> Callable[[int], int | None]:
-    """A function for tasks, from their number to a GPU. It gives None under faiss-cpu."""
-    allowed, here = job.settings.device in ("auto", "cuda"), runs_here(job.spark)
+    """Return a function for tasks, from their number to a GPU. It gives None under faiss-cpu."""
+    is_allowed = job.settings.device in ("auto", "cuda")
+    is_here = runs_here(job.spark)
 
     def choose(task: int) -> int | None:
-        count = faiss_index.gpu_count() if allowed else 0
-        gpu = gpu_for(task, count if here else 0) if count else None
+        count = faiss_index.gpu_count() if is_allowed else 0
+        if not count:
+            return None
+        gpu = gpu_for(task, count if is_here else 0)
         return gpu if gpu is None or gpu < count else 0
 
     return choose

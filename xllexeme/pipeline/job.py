@@ -1,4 +1,4 @@
-"""What the stages of one run share, and what each reports of its work."""
+"""What the stages of one run have in common, and what each reports of its work."""
 
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -14,7 +14,7 @@ from xllexeme.store.snapshots import Snapshot
 
 @dataclass(frozen=True)
 class Work:
-    """What a stage or a whole run did. Works add up."""
+    """Work counts what a stage or a whole run did. The counts of several add up with `+`."""
 
     files_read: int = 0
     added: int = 0
@@ -33,7 +33,7 @@ class Work:
 
 @dataclass(frozen=True)
 class Job:
-    """What a run was asked to do. Each stage is a function of it, and writes its results into `snapshot`."""
+    """A job is what a run was asked to do. Each stage takes it, and writes its results into `snapshot`."""
 
     snapshot: Snapshot
     settings: Settings
@@ -48,17 +48,17 @@ class Job:
 
     @cached_property
     def spark(self) -> Any:
-        """The Spark context. It is started on first use, so that a run with nothing to do starts none."""
+        """The Spark context is started on first use, so that a run with nothing to do starts none."""
         return self.cleanup.enter_context(
             spark_context(self.settings.master, self.spark_properties, self.verbose)
         )
 
     @property
     def slots(self) -> int:
-        """How many tasks can run at once."""
+        """The slots are the number of tasks that can run at once."""
         return self.spark.defaultParallelism
 
     @cached_property
     def checkpoints(self) -> list[Checkpoint]:
-        """The model that scores every word, then the one that confirms its candidates, if there are two."""
+        """The first checkpoint scores every word. A second, if there is one, confirms its candidates."""
         return [Checkpoint.find(name) for name in (self.settings.screen, self.settings.model) if name]

@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from statistics import fmean
 from typing import Any
 
 import pyarrow as pa
@@ -9,51 +10,40 @@ import pyarrow.compute as pc
 
 from xllexeme.common.progress import log
 from xllexeme.encoder.estimate import SAMPLE_SENTENCES, Estimate, estimate
-from xllexeme.pipeline.encode.new_vectors import FASTER, HOURS, missing_sentences
+from xllexeme.pipeline.encode.new_vectors import missing_sentences
 from xllexeme.pipeline.encode.placement import place
+from xllexeme.pipeline.encode.sentence_rows import usages_of
 from xllexeme.pipeline.encode.stage import describe
-from xllexeme.pipeline.encode.worker import usages_of
+from xllexeme.pipeline.encode.watching import warn_if_slow
 from xllexeme.pipeline.extract.stage import extract
+from xllexeme.pipeline.job import Job
 from xllexeme.pipeline.run import Location, open_job
-from xllexeme.pipeline.spark.tasks import by_hash, collect, regroup
+from xllexeme.pipeline.spark.tasks import Addressed, by_hash, collect, regroup
+
+_TABLES_COUNTED = ("documents", "sentences", "usages")
+# A sentence seldom has more usages than this, so a task is sent enough sentences to time.
+_USAGES_IN_SENTENCE = 20
 
 
 def plan(archive: Location, **options: Any) -> dict[str, Any]:
-    """Extracts into a temporary store, so its counts are exact, and times the model on some of the usages."""
+    """Extract into a temporary store, so that the counts are exact, and time the model on some usages."""
     with (
         tempfile.TemporaryDirectory(prefix="xllexeme-plan-") as scratch,
         open_job(archive, scratch, **options) as job,
     ):
-        checkpoint, snapshot, began = job.checkpoints[0], job.snapshot, time.monotonic()
+        snapshot = job.snapshot
+        checkpoint = job.checkpoints[0]
+        began = time.monotonic()
         work = extract(job)
-        extracting, samples = time.monotonic() - began, snapshot.table("samples").read()
-        model = describe(checkpoint)
-        sentences, usages = missing_sentences(job, model, samples)
-        placement = place(job, checkpoint, model.fingerprint, usages)
-        # All copies of the model are timed at once, since they slow each other down.
-        tasks = min(placement.tasks, job.slots)
-        keep_one_in = max(usages // (tasks * SAMPLE_SENTENCES * 20), 1)
-
-        def some(rows: pa.Table) -> Any:
-            hashes = rows["sentence"].to_numpy()
-            kept = (hashes >> 20) % keep_one_in == 0
-            return by_hash(rows.filter(kept), hashes[kept], tasks)
-
-        def measure(item: tuple[int, pa.Table]) -> Estimate:
-            sample = usages_of(item[1].sort_by("sentence")[:SAMPLE_SENTENCES])[1]
-            return estimate(placement.encoder(item[0]), sample, usages)
-
-        measured = collect("measuring", regroup(sentences.map(some), tasks).map(measure))
-        tokens, seconds = (sum(own[figure] for own in measured) / len(measured) for figure in (0, 1))
-        stored = sum(
-            file.size for name in ("documents", "sentences", "usages") for file in snapshot.table(name).files
-        )
-        if measured[0].device == "cpu" and seconds / tasks > HOURS:
-            log.warning(FASTER)
+        extract_seconds = time.monotonic() - began
+        samples = snapshot.table("samples").read()
+        usages, encoding = _time_encoding(job, samples)
+        warn_if_slow(encoding.device, encoding.seconds)
         if job.settings.top or job.settings.screen:
             log.info(
                 "these figures are for a whole sample with %s: --top needs a part of it", checkpoint.name
             )
+        table_bytes = sum(file.size for name in _TABLES_COUNTED for file in snapshot.table(name).files)
         return {
             "files": work.files_read,
             "documents": snapshot.table("documents").rows,
@@ -62,11 +52,38 @@ def plan(archive: Location, **options: Any) -> dict[str, Any]:
             "left_out": snapshot.manifest.left_out,
             "words": pc.count_distinct(samples["word"]).as_py(),
             "usages": usages,
-            "tokens": round(tokens),
+            "tokens": encoding.tokens,
             # The index takes half as much again as the vectors.
-            "disk_bytes": stored + measured[0].size * 3 // 2,
+            "disk_bytes": table_bytes + encoding.size * 3 // 2,
             "model": checkpoint.name,
-            "device": measured[0].device,
-            "extract_seconds": round(extracting),
-            "encode_seconds": round(seconds / tasks),
+            "device": encoding.device,
+            "extract_seconds": round(extract_seconds),
+            "encode_seconds": round(encoding.seconds),
         }
+
+
+def _time_encoding(job: Job, samples: pa.Table) -> tuple[int, Estimate]:
+    """Return the number of usages to encode, and what they will cost with all copies of the model at work."""
+    checkpoint = job.checkpoints[0]
+    model = describe(checkpoint)
+    sentences, usages = missing_sentences(job, model, samples)
+    placement = place(job, checkpoint, model.fingerprint, usages)
+    # All copies of the model are timed at once, since they slow each other down.
+    tasks = min(placement.tasks, job.slots)
+    keep_one_in = max(usages // (tasks * SAMPLE_SENTENCES * _USAGES_IN_SENTENCE), 1)
+
+    def thin_out(rows: pa.Table) -> Addressed:
+        hashes = rows["sentence"].to_numpy()
+        # The low bits of a hash choose its task, so higher ones choose whether it is kept.
+        is_kept = (hashes >> 20) % keep_one_in == 0
+        return by_hash(rows.filter(is_kept), hashes[is_kept], tasks)
+
+    def measure(item: tuple[int, pa.Table]) -> Estimate:
+        task, rows = item
+        _, timed = usages_of(rows.sort_by("sentence")[:SAMPLE_SENTENCES])
+        return estimate(placement.encoder(task), timed, usages)
+
+    estimates = collect("measuring", regroup(sentences.map(thin_out), tasks).map(measure))
+    tokens = round(fmean(each.tokens for each in estimates))
+    seconds = fmean(each.seconds for each in estimates) / tasks
+    return usages, estimates[0]._replace(tokens=tokens, seconds=seconds)

@@ -11,7 +11,7 @@ from xllexeme.pipeline.score import score
 
 
 class Stage(NamedTuple):
-    """`run` does nothing if the snapshot has the stage's present key, and otherwise records the new one."""
+    """A stage's `run` does nothing if the snapshot has its present key, and else records the new one."""
 
     run: Callable[[Job], Work]
     builds_on: str | None

@@ -12,21 +12,26 @@ from typing import TYPE_CHECKING, Any
 from xllexeme.common.errors import UserError
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.pipeline.job import Job
+from xllexeme.pipeline.spark.gpus import gpu_for
 from xllexeme.pipeline.spark.session import runs_here
 
 if TYPE_CHECKING:
     from xllexeme.encoder.encoder import Encoder
 
 _USAGES_IN_CLUSTER_TASK = 500_000
+_USABLE_SHARE_OF_MEMORY = 0.7
+# A copy of a model needs so many times its weights, and this much besides.
+_MEMORY_PER_WEIGHT_BYTE = 1.6
 _WORKER_BYTES = 1 << 30
 # A Python worker outlives its task, and so does the one model in here.
 _loaded: dict[tuple[str, str, str, bool], "Encoder"] = {}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Placement:
-    """`model` is a name, a folder, or the archive in which it was sent to the executors."""
+    """A placement is sent to the executors, and loads the model there."""
 
+    # A name or a folder, or if the model was `shipped`, the tar file in which it came.
     model: str
     shipped: bool
     fingerprint: str
@@ -39,7 +44,7 @@ class Placement:
     compiled: bool
 
     def encoder(self, task: int) -> "Encoder":
-        """Called in a task."""
+        """Return the encoder for the running task, loading it unless an earlier task has left it."""
         import torch
         from pyspark import SparkFiles, TaskContext
 
@@ -47,20 +52,21 @@ class Placement:
 
         context: Any = TaskContext.get()
         torch.set_num_threads(self.threads or (int(context.cpus()) if context else 1))
-        key = (self.fingerprint, self._device(task), self.precision, self.compiled)
+        device = self._device(task)
+        key = (self.fingerprint, device, self.precision, self.compiled)
         if key not in _loaded:
             _unload()
             checkpoint = Checkpoint.find(SparkFiles.get(self.model) if self.shipped else self.model)
             if checkpoint.fingerprint() != self.fingerprint:
                 raise UserError(f"the model {self.model} changed during the run, or differs on an executor")
-            _loaded[key] = Encoder.load(checkpoint.name, *key[1:])
+            _loaded[key] = Encoder.load(checkpoint.name, device, self.precision, self.compiled)
             # PySpark collects garbage after every task, and torch's objects would add 0.2 s to each.
             gc.collect()
             gc.freeze()
         return _loaded[key]
 
     def release(self) -> None:
-        """With fewer copies than workers, the next task may go to another worker and load one more."""
+        """Unload the model if there are fewer copies than workers: the next task may load one in another."""
         if self.threads and self.threads > 1:
             _unload()
 
@@ -84,37 +90,44 @@ def _unload() -> None:
     gc.unfreeze()
 
 
-def gpu_for(task: int, local_gpus: int) -> int | None:
-    """The GPU that Spark assigned to the running task, or else its share of this machine's."""
-    from pyspark import TaskContext
-
-    context = TaskContext.get()
-    if assigned := context and context.resources().get("gpu"):
-        # An address that is no number names the only GPU that the container can see.
-        return int(assigned.addresses[0]) if assigned.addresses[0].isdigit() else 0
-    return task % local_gpus if local_gpus else None
-
-
 def place(job: Job, checkpoint: Checkpoint, fingerprint: str, usages: int) -> Placement:
-    device = job.settings.device
-    how = (device, job.settings.precision, job.settings.kernels == "compiled")
-    if not runs_here(job.spark):
+    """Decide how many tasks are to encode so many usages, and send the model to a cluster if there is one."""
+    settings = job.settings
+    is_here = runs_here(job.spark)
+    gpus = _gpu_count() if is_here and settings.device not in ("cpu", "mps") else 0
+    if is_here:
+        tasks = _copies_here(job, checkpoint, gpus)
+    else:
         tasks = max(job.slots, usages // _USAGES_IN_CLUSTER_TASK)
-        return Placement(_ship(job, checkpoint, fingerprint), True, fingerprint, tasks, None, 0, *how)
-    gpus = 0 if device in ("cpu", "mps") else _gpu_count()
+    return Placement(
+        model=checkpoint.name if is_here else _ship(job, checkpoint, fingerprint),
+        shipped=not is_here,
+        fingerprint=fingerprint,
+        tasks=tasks,
+        threads=job.slots // tasks if is_here else None,
+        gpus=gpus,
+        device=settings.device,
+        precision=settings.precision,
+        compiled=settings.kernels == "compiled",
+    )
+
+
+def _copies_here(job: Job, checkpoint: Checkpoint, gpus: int) -> int:
+    if gpus:
+        return min(job.slots, gpus)
+    if job.settings.device == "mps":
+        return 1
     # One copy on each core is fastest, as far as memory allows.
-    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") * 0.7
-    fitting = int(memory // (1.6 * _weight_bytes(checkpoint) + _WORKER_BYTES))
-    tasks = max(min(job.slots, gpus or (1 if device == "mps" else fitting)), 1)
-    if not gpus:
-        # Copies with equally many threads finish together.
-        tasks = job.slots // ceil(job.slots / tasks)
-    return Placement(checkpoint.name, False, fingerprint, tasks, job.slots // tasks, gpus, *how)
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") * _USABLE_SHARE_OF_MEMORY
+    fitting = int(memory // (_MEMORY_PER_WEIGHT_BYTE * _weight_bytes(checkpoint) + _WORKER_BYTES))
+    # Copies with equally many threads finish together.
+    threads = ceil(job.slots / max(fitting, 1))
+    return job.slots // threads
 
 
 def _weight_bytes(checkpoint: Checkpoint) -> int:
-    own = sum(file.stat().st_size for file in checkpoint.weight_files())
-    return own + (_weight_bytes(checkpoint.base) if checkpoint.base else 0)
+    size = sum(file.stat().st_size for file in checkpoint.weight_files())
+    return size + (_weight_bytes(checkpoint.base) if checkpoint.base else 0)
 
 
 def _gpu_count() -> int:
@@ -127,7 +140,7 @@ def _gpu_count() -> int:
 
 
 def _ship(job: Job, checkpoint: Checkpoint, fingerprint: str) -> str:
-    """Executors then need no shared folder. They fetch an adapter's base model by its name."""
+    """Send a model to the executors, which then need no shared folder. They fetch a base model by name."""
     name = f"model-{fingerprint}.tar"
     if not any(archive.endswith(name) for archive in job.spark.listArchives):
         bundle = os.path.join(tempfile.mkdtemp(dir=job.spark._temp_dir), name)

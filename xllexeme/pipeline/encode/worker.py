@@ -1,10 +1,10 @@
-"""An executor's share of encoding: sentences with spans in, saved vectors out."""
+"""An executor's portion of encoding: sentences with spans in, saved vectors out."""
 
 import time
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -13,100 +13,107 @@ import pyarrow.compute as pc
 from xllexeme.common.columns import sort_by
 from xllexeme.encoder.estimate import SAMPLE_SENTENCES, estimate
 from xllexeme.pipeline.encode.placement import Placement
-from xllexeme.store.citations import readings
+from xllexeme.pipeline.encode.sentence_rows import usages_of
+from xllexeme.pipeline.encode.watching import Reporter
+from xllexeme.pipeline.job import Work
 from xllexeme.store.tables import Table
 from xllexeme.store.vectors import save_vectors
 
 if TYPE_CHECKING:
+    from xllexeme.encoder.encoder import Encoder
     from xllexeme.encoder.pieces import Usage
 
-# What an interruption can lose.
-SECONDS_BETWEEN_SAVES = 90.0
-_BYTES_BETWEEN_SAVES = 256 << 20
+# This is what an interruption can lose.
+_SECONDS_BETWEEN_SAVES = 90.0
+# In single precision. They are saved in half as many.
+_MOST_UNSAVED_BYTES = 512 << 20
 _SECONDS_IN_CHUNK = 5
-_SECONDS_BETWEEN_REPORTS = 2
-_WORTH_AN_ESTIMATE = 2000
-_LISTED = ("form", "start", "end", "needed")
-_KEY = ["form", "sentence", "start", "end"]
-
-
-class Encoded(NamedTuple):
-    usages: int
-    tokens: int
+_LEAST_SENTENCES_IN_CHUNK = 32
+_MOST_SENTENCES_IN_CHUNK = 16384
+_USAGES_WORTH_AN_ESTIMATE = 2000
 
 
 @dataclass
 class Worker:
-    """It reports its progress in a small file, since Spark hears from a task only at its end."""
+    """A worker is sent to the executors. It saves into `vectors`, for a run on snapshot `base`."""
 
     placement: Placement
     vectors: Table
     base: int
-    reports: str
+    report_prefix: str
 
-    def __call__(self, item: tuple[int, pa.Table]) -> Encoded:
-        number, sentences = item[0], sort_by(item[1], "sentence")
-        encoder = self.placement.encoder(number)
-        total = pc.sum(pc.list_flatten(sentences["needed"])).as_py()
-        report: dict[str, Any] = {"done": 0, "total": total}
-        if total >= _WORTH_AN_ESTIMATE:
-            report["estimate"] = estimate(encoder, usages_of(sentences[:SAMPLE_SENTENCES])[1], total)
-        began = saved = reported = time.monotonic()
-        tokens, waiting, unsaved, encoded = encoder.tokens_encoded, deque[pa.Table](), [], 0
+    def __call__(self, item: tuple[int, pa.Table]) -> Work:
+        """Encode the sentences of one task, and save their vectors as they come."""
+        task, sentences = item
+        sentences = sort_by(sentences, "sentence")
+        encoder = self.placement.encoder(task)
+        reporter = self._reporter(task, sentences, encoder)
+        tokens_before = encoder.tokens_encoded
+        unsaved = _Unsaved(self.vectors, self.base)
+        # The keys of the chunks that the encoder has taken and not yet given back.
+        waiting: deque[pa.Table] = deque()
 
-        def tell(usages: int) -> None:
-            nonlocal reported
-            report["done"] += usages
-            if not usages or time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
-                self.vectors.folder.write_json(f"{self.reports}-{number}.json", report)
-                reported = time.monotonic()
-
-        def chunks() -> Iterator[list["Usage"]]:
-            begin = 0
-            while begin < len(sentences):
-                pace = len(sentences) * report["done"] / total / (time.monotonic() - began + 1e-9)
-                size = int(np.clip(pace * _SECONDS_IN_CHUNK, 32, 16384))
-                # The copies of a sentence in several periods stay together, to be encoded once.
-                stop = min(begin + size, len(sentences))
-                while (
-                    stop < len(sentences) and sentences["sentence"][stop] == sentences["sentence"][stop - 1]
-                ):
-                    stop += 1
+        def usage_chunks() -> Iterator[list["Usage"]]:
+            for chunk in _chunks(sentences, reporter):
                 # In one pass, a sentence's other usages come at no cost.
-                keys, usages = usages_of(sentences[begin:stop], only_needed=encoder.marked)
+                keys, usages = usages_of(chunk, only_needed=encoder.marked)
                 waiting.append(keys)
-                begin = stop
                 yield usages
 
-        tell(0)
-        for vectors in encoder.stream(chunks(), tell):
-            unsaved.append((waiting.popleft(), vectors))
+        encoded = 0
+        reporter.advance(0)
+        for vectors in encoder.stream(usage_chunks(), reporter.advance):
+            unsaved.add(waiting.popleft(), vectors)
             encoded += len(vectors)
-            is_large = sum(own.nbytes for _, own in unsaved) > 2 * _BYTES_BETWEEN_SAVES
-            if not waiting or is_large or time.monotonic() - saved > SECONDS_BETWEEN_SAVES:
-                keys, blocks = zip(*unsaved, strict=True)
-                save_vectors(self.vectors, pa.concat_tables(keys), np.concatenate(blocks), self.base)
-                unsaved, saved = [], time.monotonic()
+            if not waiting or unsaved.is_due():
+                unsaved.save()
         self.placement.release()
-        return Encoded(encoded, encoder.tokens_encoded - tokens)
+        return Work(encoded=encoded, tokens=encoder.tokens_encoded - tokens_before)
+
+    def _reporter(self, task: int, sentences: pa.Table, encoder: "Encoder") -> Reporter:
+        total = pc.sum(pc.list_flatten(sentences["needed"])).as_py()
+        expected = None
+        if total >= _USAGES_WORTH_AN_ESTIMATE:
+            _, timed = usages_of(sentences[:SAMPLE_SENTENCES])
+            expected = estimate(encoder, timed, total)
+        return Reporter(self.vectors.folder, f"{self.report_prefix}-{task}.json", total, expected)
 
 
-def with_texts(sentences: Table, usages: pa.Table) -> pa.Table:
-    """Usages of one part as rows of a needed sentence, its reading, and lists that describe its usages."""
-    sums = [("needed", "any"), *((name, "list") for name in _LISTED)]
-    rows = usages.group_by(["sentence", "sentence_row"], use_threads=False).aggregate(sums)
-    rows = rows.filter(rows["needed_any"])
-    texts = readings(sentences, usages["part"][0].as_py(), rows["sentence_row"].to_numpy())
-    return pa.table({"sentence": rows["sentence"], "text": texts} | {c: rows[f"{c}_list"] for c in _LISTED})
+def _chunks(sentences: pa.Table, reporter: Reporter) -> Iterator[pa.Table]:
+    """Yield the sentences in chunks that take a few seconds at the pace so far."""
+    keys = sentences["sentence"]
+    start = 0
+    while start < len(sentences):
+        fitting = len(sentences) * reporter.share_per_second() * _SECONDS_IN_CHUNK
+        size = int(np.clip(fitting, _LEAST_SENTENCES_IN_CHUNK, _MOST_SENTENCES_IN_CHUNK))
+        stop = min(start + size, len(sentences))
+        # The copies of a sentence in several periods stay together, to be encoded once.
+        while stop < len(sentences) and keys[stop] == keys[stop - 1]:
+            stop += 1
+        yield sentences[start:stop]
+        start = stop
 
 
-def usages_of(sentences: pa.Table, only_needed: bool = True) -> tuple[pa.Table, list["Usage"]]:
-    """The distinct usages in rows from `with_texts`: their keys, and what the encoder takes."""
-    parents = np.repeat(np.arange(len(sentences)), pc.list_value_length(sentences["start"]))
-    columns = {name: pc.list_flatten(sentences[name]) for name in _LISTED}
-    usages = pa.table(columns | {"sentence": sentences["sentence"].take(parents), "parent": parents})
-    usages = usages.filter(usages["needed"]) if only_needed else usages
-    usages = usages.group_by(_KEY, use_threads=False).aggregate([("parent", "min")])
-    texts = sentences["text"].to_pylist()
-    spans = zip(*(usages[name].to_pylist() for name in ("parent_min", "start", "end")), strict=True)
-    return usages.select(_KEY), [(texts[parent], start, end) for parent, start, end in spans]
+class _Unsaved:
+    """The unsaved vectors are gathered, so that they make few files."""
+
+    def __init__(self, table: Table, base: int) -> None:
+        self._table = table
+        self._base = base
+        self._keys: list[pa.Table] = []
+        self._blocks: list[np.ndarray] = []
+        self._last_saved = time.monotonic()
+
+    def add(self, keys: pa.Table, vectors: np.ndarray) -> None:
+        self._keys.append(keys)
+        self._blocks.append(vectors)
+
+    def is_due(self) -> bool:
+        is_large = sum(block.nbytes for block in self._blocks) > _MOST_UNSAVED_BYTES
+        return is_large or time.monotonic() - self._last_saved > _SECONDS_BETWEEN_SAVES
+
+    def save(self) -> None:
+        save_vectors(self._table, pa.concat_tables(self._keys), np.concatenate(self._blocks), self._base)
+        self._keys = []
+        self._blocks = []
+        self._last_saved = time.monotonic()

@@ -13,14 +13,16 @@ from xllexeme.contexts.periods import Period, place
 from xllexeme.contexts.surroundings import Surroundings
 from xllexeme.store.parts import Parts, is_present, owners
 
+# The name under which all running words are counted. No word has it.
 ALL_WORDS = " "
+_NO_PERIOD = -1
 
 
 @dataclass
-class _Loaded:
+class _LoadedPart:
     documents: pa.Table
     sentences: pa.Table
-    # Per sentence. The period is negative for one that does not count.
+    # For each sentence: its document's row, its period or _NO_PERIOD, and its priority in every sample.
     owner: np.ndarray
     period: np.ndarray
     priority: np.ndarray
@@ -28,53 +30,70 @@ class _Loaded:
 
 @dataclass
 class Scan:
+    """A scan is sent to the executors, with all that decides which usages count. Periods go by number."""
+
     parts: Parts
     periods: list[Period]
     where: dict[str, list[str]]
     unit: str | None
     seed: int
-    targets: list[Target] | None
+    # The words and phrases of --words, or None for the whole vocabulary.
+    listed: list[Target] | None
+
+    def labels(self) -> pa.Array:
+        """Return the labels of the periods, by their numbers."""
+        return pa.array([period.label for period in self.periods])
 
     def wordings(self, name: str) -> pa.Table:
-        """What decides which copy of a repeated sentence counts, for every sentence in a period."""
+        """Return what decides which copy of a repeated sentence counts, for every sentence in a period."""
         part = self._load(name, ["offset"], None)
-        rows = np.flatnonzero(part.period >= 0)
-        columns = {"year": "first_year", "date": "date", "id": "id", "document": "document", "file": "file"}
+        rows = np.flatnonzero(part.period != _NO_PERIOD)
+        owner = part.owner[rows]
         return pa.table(
-            {name: part.documents[column].take(part.owner[rows]) for name, column in columns.items()}
-            | {name: part.sentences[name].take(rows) for name in ("wording", "offset")}
-            | {"period": part.period[rows].astype(np.int16), "row": rows.astype(np.int32)}
+            {
+                "year": part.documents["first_year"].take(owner),
+                "date": part.documents["date"].take(owner),
+                "id": part.documents["id"].take(owner),
+                "document": part.documents["document"].take(owner),
+                "file": part.documents["file"].take(owner),
+                "wording": part.sentences["wording"].take(rows),
+                "offset": part.sentences["offset"].take(rows),
+                "period": part.period[rows],
+                "row": rows.astype(np.int32),
+            }
         )
 
     def counts(self, name: str, repeated: np.ndarray) -> pa.Table:
-        """Usages by word, period and level. The rows of ALL_WORDS count every word, listed or not."""
-        part = self._load(name, PHRASE_COLUMNS if self.targets else ["words"], repeated)
-        found = find_occurrences(part.sentences, self.targets)
-        counted = part.period[found.rows] >= 0
-        rows = found.rows[counted]
+        """Count usages by word, period and level. The rows of ALL_WORDS count every word, listed or not."""
+        part = self._load(name, PHRASE_COLUMNS if self.listed else ["words"], repeated)
+        found = find_occurrences(part.sentences, self.listed)
+        is_counted = part.period[found.rows] != _NO_PERIOD
+        rows = found.rows[is_counted]
         level = sampling.levels(part.priority)
+        usages = sampling.count_by_level(found.names, found.codes[is_counted], part.period[rows], level[rows])
         lengths = pc.list_value_length(part.sentences["words"]).to_numpy()
+        # The first bin takes the sentences of no period.
         tokens = np.bincount(part.period + 1, lengths)[1:].astype(np.int64)
-        own = sampling.count_by_level(found.names, found.codes[counted], part.period[rows], level[rows])
-        every = [
-            {"word": ALL_WORDS, "period": n, "level": 0, "count": count} for n, count in enumerate(tokens)
+        totals = [
+            {"word": ALL_WORDS, "period": period, "level": 0, "count": count}
+            for period, count in enumerate(tokens)
         ]
-        return pa.concat_tables([own, pa.Table.from_pylist(every, own.schema)])
+        return pa.concat_tables([usages, pa.Table.from_pylist(totals, usages.schema)])
 
     def candidates(self, name: str, repeated: np.ndarray, words: pa.Array, cutoffs: np.ndarray) -> pa.Table:
-        """The usages at or past the cutoff of their word and period. `word` is a number among `words`."""
-        part = self._load(name, ["sentence", *(PHRASE_COLUMNS if self.targets else TOKEN_COLUMNS)], repeated)
-        found = find_occurrences(part.sentences, self.targets)
+        """Return the usages that reach the cutoff of their word and period. `word` counts among `words`."""
+        part = self._load(name, ["sentence", *(PHRASE_COLUMNS if self.listed else TOKEN_COLUMNS)], repeated)
+        found = find_occurrences(part.sentences, self.listed)
         # Unwanted words and periods index the last row and column, which no level reaches.
         cutoffs = np.pad(cutoffs, (0, 1), constant_values=sampling.LEVELS)
-        numbers = positions_in(found.names, words)[found.codes]
+        word_numbers = positions_in(found.names, words)[found.codes]
         level = sampling.levels(part.priority).astype(np.int8)
-        kept = np.flatnonzero(level[found.rows] >= cutoffs[numbers, part.period[found.rows]])
+        kept = np.flatnonzero(level[found.rows] >= cutoffs[word_numbers, part.period[found.rows]])
         found = found.take(kept)
         rows = found.rows
         owner = part.owner[rows]
         columns = {
-            "word": numbers[kept],
+            "word": word_numbers[kept],
             "period": part.period[rows],
             "priority": part.priority[rows],
             "sentence": part.sentences["sentence"].take(rows),
@@ -87,14 +106,15 @@ class Scan:
         columns |= around.spans(found) | around.reading_spans(found) | around.neighbours(found)
         return pa.table(columns | {"capital": around.capitals(found)})
 
-    def _load(self, name: str, columns: list[str], repeated: np.ndarray | None) -> _Loaded:
+    def _load(self, name: str, columns: list[str], repeated: np.ndarray | None) -> _LoadedPart:
         documents = self.parts.documents.read_file(name)
         sentences = self.parts.sentences.read_file(name, ["wording", *columns], coded=["words", "forms"])
         placed = place(documents["first_year"].to_numpy(), documents["last_year"].to_numpy(), self.periods)
-        placed[(placed < 0) | ~metadata.matches(documents, self.where) | ~is_present(documents)] = -1
+        is_used = (placed >= 0) & metadata.matches(documents, self.where) & is_present(documents)
+        placed[~is_used] = _NO_PERIOD
         owner = owners(documents)
         period = placed.astype(np.int16)[owner]
         if repeated is not None:
-            period[repeated] = -1
+            period[repeated] = _NO_PERIOD
         priority = sampling.priorities(sentences["wording"].to_numpy(), self.seed)
-        return _Loaded(documents, sentences, owner, period, priority)
+        return _LoadedPart(documents, sentences, owner, period, priority)

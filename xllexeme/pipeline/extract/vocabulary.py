@@ -14,51 +14,52 @@ _WORDS_NAMED = 5
 
 
 def choose_cells(job: Job, scan: Scan, frequent: pa.Table | None, left_out: set[str]) -> pa.Table:
-    """From the words and periods that reach --min-count, those to sample."""
+    """Return those of the `frequent` words and periods, which reach --min-count, that are to be sampled."""
     settings = job.settings
-    found = set(job.snapshot.table("frequencies").read(["word"])["word"].to_pylist() if scan.targets else ())
-    absent = _absent_words(job, scan, found)
+    found = set()
+    if scan.listed:
+        found = set(job.snapshot.table("frequencies").read(["word"])["word"].to_pylist())
+    complaint = _describe_absent_words(job, scan, found)
     if frequent is None:
-        raise UserError(absent or "the documents in these periods hold no words")
-    if absent:
-        log.warning(absent)
+        raise UserError(complaint or "the documents in these periods hold no words")
+    if complaint:
+        log.warning(complaint)
     frequent = frequent.filter(positions_in(frequent["word"], list(left_out)) < 0)
     words = frequent.group_by("word").aggregate([("count", "sum"), ("period", "count")])
     # A word in one period has nothing to be compared with, so it is sampled only if it was asked for.
-    words = words.filter(pc.greater_equal(words["period_count"], 1 if scan.targets else 2))
+    words = words.filter(pc.greater_equal(words["period_count"], 1 if scan.listed else 2))
     if not len(words):
-        where = "a period" if scan.targets else "each of two periods"
+        where = "a period" if scan.listed else "each of two periods"
         raise UserError(
             f"no word has {settings.min_count} usages in {where}: lower --min-count or widen --periods"
         )
     if settings.max_words:
-        words = words.sort_by([("count_sum", "descending"), ("word", "ascending")]).slice(
-            0, settings.max_words
-        )
-    cells = frequent.filter(positions_in(frequent["word"], words["word"]) >= 0)
-    if scan.targets:
+        by_frequency = words.sort_by([("count_sum", "descending"), ("word", "ascending")])
+        words = by_frequency.slice(0, settings.max_words)
+    elif scan.listed:
         comparable = words.filter(pc.greater(words["period_count"], 1))["word"].to_pylist()
-        _name_rare_words(job, sorted(found - set(comparable) - left_out))
-    return cells
+        _warn_of_rare_words(sorted(found - set(comparable) - left_out), settings.min_count)
+    return frequent.filter(positions_in(frequent["word"], words["word"]) >= 0)
 
 
-def _absent_words(job: Job, scan: Scan, found: set[str]) -> str:
-    absent = [target.name for target in scan.targets or () if target.name not in found]
+def _describe_absent_words(job: Job, scan: Scan, found: set[str]) -> str:
+    absent = [entry.name for entry in scan.listed or () if entry.name not in found]
     if not absent:
         return ""
+    # One part has words enough for a suggestion.
     largest = max(parts_of(job.snapshot), key=lambda part: part.sentences.rows)
-    some = pc.unique(
-        pc.list_flatten(scan.parts.sentences.read_file(largest.name, ["words"])["words"])
-    ).to_pylist()
-    named = [word + did_you_mean(word, set(some) - {word}) for word in absent[:_WORDS_NAMED]]
-    return f"not found in these periods: {_list(named, len(absent))}"
+    sentences = scan.parts.sentences.read_file(largest.name, ["words"])
+    known = set(pc.unique(pc.list_flatten(sentences["words"])).to_pylist())
+    named = [word + did_you_mean(word, known - {word}) for word in absent[:_WORDS_NAMED]]
+    return f"not found in these periods: {_first_of(named, len(absent))}"
 
 
-def _name_rare_words(job: Job, rare: list[str]) -> None:
-    if rare and not job.settings.max_words:
-        named = _list(rare[:_WORDS_NAMED], len(rare))
-        log.warning("not scored, for want of %d usages in two periods: %s", job.settings.min_count, named)
+def _warn_of_rare_words(rare: list[str], min_count: int) -> None:
+    if rare:
+        named = _first_of(rare[:_WORDS_NAMED], len(rare))
+        log.warning("not scored, for want of %d usages in two periods: %s", min_count, named)
 
 
-def _list(named: list[str], total: int) -> str:
-    return ", ".join(named) + (f" and {total - len(named):,} more" if total > len(named) else "")
+def _first_of(named: list[str], total: int) -> str:
+    others = f" and {total - len(named):,} more" if total > len(named) else ""
+    return ", ".join(named) + others

@@ -4,7 +4,7 @@ import io
 
 
 class LauncherErrors(io.TextIOBase):
-    """spark-submit's own standard error. It pours a script's into standard output, among the results."""
+    """This stream is the standard error of spark-submit, which pours a script's into standard output."""
 
     def __init__(self) -> None:
         from pyspark.java_gateway import launch_gateway

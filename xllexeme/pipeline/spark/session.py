@@ -1,4 +1,4 @@
-"""Starting Spark quietly, and reporting its failures in one line."""
+"""Starting Spark quietly, or finding it already started."""
 
 import os
 import re
@@ -24,29 +24,25 @@ _ONE_MACHINE = {
 }
 
 
-def check_java() -> None:
-    home = os.environ.get("JAVA_HOME")
-    if not (is_submitted() or shutil.which("java", path=os.path.join(home, "bin") if home else None)):
-        place = f"in JAVA_HOME ({home})" if home else "on the PATH"
-        raise UserError(
-            f"Spark needs Java 17 or later, and there is none {place}: install it, such as OpenJDK 17"
-        )
+def is_submitted() -> bool:
+    """Say whether spark-submit started this process."""
+    return "PYSPARK_GATEWAY_PORT" in os.environ
 
 
 def runs_here(context: Any) -> bool:
-    """Whether the tasks run on this machine, with its packages and models."""
-    return _is_local(context.master)
+    """Say whether the tasks run on this machine, with its packages and models."""
+    return context.master.startswith("local") and not context.master.startswith("local-cluster")
 
 
 @contextmanager
 def spark_context(master: str | None, properties: Mapping[str, str], verbose: bool) -> Iterator[Any]:
-    """The context that is already active, left running, or else one for the length of the block."""
+    """Yield the active context and leave it running, or else start one for the length of the block."""
     from pyspark import SparkContext
 
     with ExitStack() as stack:
         context = SparkContext._active_spark_context
         if context is None:
-            check_java()
+            _check_java()
             context = _start(master, properties, verbose)
             stack.callback(context.stop)
         if not runs_here(context):
@@ -54,42 +50,36 @@ def spark_context(master: str | None, properties: Mapping[str, str], verbose: bo
         yield context
 
 
-@contextmanager
-def one_line_failures() -> Iterator[None]:
-    """Raise what went wrong in a task, without the stack traces that Spark wraps around it."""
-    from py4j.protocol import Py4JError
-    from pyspark.errors import PySparkException
-
-    try:
-        yield
-    except (Py4JError, PySparkException) as error:
-        raised = re.findall(r"^([\w.]+(?:Error|Exception)): (.*)", str(error), re.MULTILINE)
-        if ours := [message for kind, message in raised if kind.endswith("UserError")]:
-            raise UserError(ours[-1]) from error
-        if "No space left on device" in str(error):
-            raise UserError("the disk of the store or of Spark's temporary files is full") from error
-        aborted = re.search(r"Job aborted due to stage failure: (.*)", str(error))
-        cause = ": ".join(raised[-1]) if raised else aborted[1] if aborted else first_line(error)
-        raise UserError(f"a Spark task failed (--verbose shows Spark's log): {cause}") from error
+def _check_java() -> None:
+    home = os.environ.get("JAVA_HOME")
+    search_path = os.path.join(home, "bin") if home else None
+    if not (is_submitted() or shutil.which("java", path=search_path)):
+        place = f"in JAVA_HOME ({home})" if home else "on the PATH"
+        raise UserError(
+            f"Spark needs Java 17 or later, and there is none {place}: install it, such as OpenJDK 17"
+        )
 
 
 def _start(master: str | None, properties: Mapping[str, str], verbose: bool) -> Any:
     from pyspark import SparkConf, SparkContext
 
-    chosen = dict(properties) | ({"spark.master": master} if master else {})
+    chosen = dict(properties)
+    if master:
+        chosen["spark.master"] = master
     if not is_submitted():
         chosen.setdefault("spark.master", "local[*]")
         if chosen["spark.master"].startswith("local"):
             chosen = _ONE_MACHINE | chosen
             os.environ["PYSPARK_PYTHON"] = sys.executable
     quiet = {} if verbose else {"spark.log.level": "OFF"}
+    everything = list((_DEFAULTS | quiet | chosen).items())
     with tempfile.TemporaryFile() as noise:
         try:
             with ExitStack() as stack:
                 if not verbose:
                     stack.enter_context(_standard_error_to(noise))
                 # The JVM reads its own options at launch, so they have to be set before it is there.
-                return SparkContext(conf=SparkConf().setAll(list((_DEFAULTS | quiet | chosen).items())))
+                return SparkContext(conf=SparkConf().setAll(everything))
         except Exception as error:
             noise.seek(0)
             said = f"{noise.read().decode(errors='replace')}\n{error}"
@@ -100,7 +90,7 @@ def _start(master: str | None, properties: Mapping[str, str], verbose: bool) -> 
 
 @contextmanager
 def _standard_error_to(file: IO[bytes]) -> Iterator[None]:
-    """A JVM launched meanwhile keeps the file as its standard error."""
+    """Send standard error to a file. A JVM that is launched meanwhile keeps writing there."""
     sys.stderr.flush()
     kept = os.dup(2)
     os.dup2(file.fileno(), 2)
@@ -112,19 +102,12 @@ def _standard_error_to(file: IO[bytes]) -> Iterator[None]:
 
 
 def _ship_package(context: Any) -> None:
-    """Executors need the libraries installed; this package itself travels with the job."""
+    """Send this package along with the job. Executors then need only its libraries installed."""
     if any(name.endswith("/xllexeme.zip") for name in context.listFiles):
         return
-    root, bundle = Path(__file__).parents[2], os.path.join(context._temp_dir, "xllexeme.zip")
+    root = Path(__file__).parents[2]
+    bundle = os.path.join(context._temp_dir, "xllexeme.zip")
     with zipfile.ZipFile(bundle, "w") as archive:
         for file in root.rglob("*.py"):
             archive.write(file, file.relative_to(root.parent))
     context.addPyFile(bundle)
-
-
-def _is_local(master: str) -> bool:
-    return master.startswith("local") and not master.startswith("local-cluster")
-
-
-def is_submitted() -> bool:
-    return "PYSPARK_GATEWAY_PORT" in os.environ

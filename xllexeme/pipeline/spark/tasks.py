@@ -7,6 +7,8 @@ engine is never started.
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import pairwise
+from math import ceil
 from typing import Any
 from uuid import uuid4
 from zipimport import zipimporter
@@ -16,14 +18,16 @@ import pyarrow as pa
 
 from xllexeme.common.columns import run_starts
 from xllexeme.common.progress import progress
-from xllexeme.pipeline.spark.session import one_line_failures
+from xllexeme.pipeline.spark.failures import one_line_failures
 
 # A table, and for each of its rows the number of the task that is to get it.
 Addressed = tuple[pa.Table, np.ndarray]
+_PROGRESS_STEPS = 1000
+_SECONDS_BETWEEN_UPDATES = 0.5
 
 
 def spread(context: Any, items: Sequence[Any]) -> Any:
-    """An RDD with one task for each item."""
+    """Return an RDD with one task for each item."""
     return context.parallelize(items, max(len(items), 1)).mapPartitions(_begin_task)
 
 
@@ -34,7 +38,8 @@ def regroup(addressed: Any, tasks: int, schema: pa.Schema | None = None) -> Any:
     """
 
     def join(number: int, pieces: Iterable[tuple[int, pa.Table]]) -> Iterator[tuple[int, pa.Table]]:
-        if tables := [table for _, table in _begin_task(pieces)]:
+        tables = [table for _, table in _begin_task(pieces)]
+        if tables:
             yield number, pa.concat_tables(tables)
         elif schema is not None:
             yield number, schema.empty_table()
@@ -43,35 +48,40 @@ def regroup(addressed: Any, tasks: int, schema: pa.Schema | None = None) -> Any:
 
 
 def by_hash(table: pa.Table, hashes: np.ndarray, tasks: int) -> Addressed:
+    """Address a table's rows so that those of one hash meet in one task."""
     return table, hashes % tasks
 
 
 def in_batches(sizes: Sequence[int], limit: int, at_least: int) -> list[slice]:
-    """Runs of items of even total size: none far past `limit`, and `at_least` so many if possible."""
+    """Cut items into runs of even total size: none far past `limit`, and `at_least` so many if possible."""
     ends = np.cumsum(sizes, dtype=np.int64)
     if not len(ends):
         return []
     total = max(int(ends[-1]), 1)
     # Whole waves of tasks keep every core busy to the end.
-    count = -(-total // (limit * at_least)) * at_least
-    starts = run_starts((ends - np.asarray(sizes)) * count // total).tolist()
-    return [slice(start, stop) for start, stop in zip(starts, [*starts[1:], len(ends)], strict=True)]
+    waves = ceil(total / (limit * at_least))
+    beginnings = ends - np.asarray(sizes)
+    batch_of_item = beginnings * (waves * at_least) // total
+    starts = run_starts(batch_of_item).tolist()
+    return [slice(start, stop) for start, stop in pairwise([*starts, len(ends)])]
 
 
 def collect(label: str, rdd: Any, watch: Callable[[], float] | None = None) -> list[Any]:
-    """The RDD's items, under a progress bar. `watch` gives the share done; by default tasks are counted."""
-    context, group, steps = rdd.context, uuid4().hex, 1000
+    """Return an RDD's items, under a progress bar. `watch` gives the share done, or else tasks count."""
+    context = rdd.context
+    group = uuid4().hex
 
     def work() -> list[Any]:
         context.setJobGroup(group, label, interruptOnCancel=True)
         with one_line_failures():
             return rdd.collect()
 
-    with ThreadPoolExecutor(1) as thread, progress(label, steps) as update:
+    with ThreadPoolExecutor(1) as thread, progress(label, _PROGRESS_STEPS) as update:
         job = thread.submit(work)
         try:
-            while not wait([job], 0.5).done:
-                update(int(steps * (watch() if watch else _share_of_tasks(context, group))))
+            while not wait([job], _SECONDS_BETWEEN_UPDATES).done:
+                share = watch() if watch else _share_of_tasks(context, group)
+                update(int(_PROGRESS_STEPS * share))
         except BaseException:
             with one_line_failures():
                 context.cancelJobGroup(group)
@@ -80,7 +90,7 @@ def collect(label: str, rdd: Any, watch: Callable[[], float] | None = None) -> l
 
 
 def _begin_task(items: Iterable[Any]) -> Iterable[Any]:
-    """PySpark has each open zip importer reread its archive before every task, at 80 ms a time."""
+    """Drop the zip importers, which PySpark has reread their archives before every task, at 80 ms each."""
     for path, importer in list(sys.path_importer_cache.items()):
         if isinstance(importer, zipimporter):
             del sys.path_importer_cache[path]
@@ -99,5 +109,8 @@ def _cut(addressed: Addressed) -> Iterator[tuple[int, pa.Table]]:
 def _share_of_tasks(context: Any, group: str) -> float:
     tracker = context.statusTracker()
     jobs = filter(None, map(tracker.getJobInfo, tracker.getJobIdsForGroup(group)))
-    stages = list(filter(None, (tracker.getStageInfo(stage) for job in jobs for stage in job.stageIds)))
-    return sum(stage.numCompletedTasks for stage in stages) / max(sum(stage.numTasks for stage in stages), 1)
+    stage_ids = [stage_id for job in jobs for stage_id in job.stageIds]
+    stages = list(filter(None, map(tracker.getStageInfo, stage_ids)))
+    completed = sum(stage.numCompletedTasks for stage in stages)
+    total = sum(stage.numTasks for stage in stages)
+    return completed / max(total, 1)

@@ -11,116 +11,140 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
-from xllexeme.archive.documents import Rejection
 from xllexeme.archive.listing.walking import Walk
-from xllexeme.common.columns import positions_in
-from xllexeme.pipeline.extract.ingest.changed_files import Changes, held_back, is_from_elsewhere
+from xllexeme.pipeline.extract.ingest.changed_files import ChangedFiles, held_back
 from xllexeme.pipeline.extract.ingest.doubts import Doubts, cut_short
-from xllexeme.pipeline.extract.ingest.ledger import LEDGER, Pairing
-from xllexeme.pipeline.extract.ingest.reader import Harvest
+from xllexeme.pipeline.extract.ingest.ledger import LEDGER, Ledgers, files_of, in_files
+from xllexeme.pipeline.extract.ingest.listing import is_from_elsewhere
+from xllexeme.pipeline.extract.ingest.pairing import Pairing, Pairs
+from xllexeme.pipeline.extract.ingest.reader import Harvest, Rejected
+from xllexeme.pipeline.extract.years import YearCounts, count_years
 from xllexeme.pipeline.job import Job, Work
 
 
 @dataclass
 class Fates:
-    """Ledger rows to leave out of their parts or to mark as retained, and what follows for their files."""
+    """Fates name the ledger rows to leave out of their parts or to mark as retained, and what follows."""
 
     dropped: pa.Table = field(default_factory=LEDGER.empty_table)
     retained: pa.Table = field(default_factory=LEDGER.empty_table)
-    held: list[tuple[str, Rejection]] = field(default_factory=list)
+    held: list[Rejected] = field(default_factory=list)
     # The files of which a document is now stored under another file, and must return if that one goes.
     to_read_again: set[str] = field(default_factory=set)
     work: Work = field(default_factory=Work)
-    # The first and last years of the documents that are added to a store which had some.
-    new_years: Counter[tuple[int, int]] = field(default_factory=Counter)
+    # Of the documents that are added to a store which had some.
+    new_years: YearCounts = field(default_factory=Counter)
 
 
-def decide(job: Job, changes: Changes, harvest: Harvest, stored: pa.Table, read: pa.Table) -> Fates:
-    """Compare two ledgers. `stored` has the documents of touched files, and the copies of those `read`."""
+def decide(job: Job, changed: ChangedFiles, harvest: Harvest, ledgers: Ledgers) -> Fates:
+    """Settle the fate of every document in the two ledgers."""
+    stored, read = ledgers
     pairing = Pairing(stored, read)
-    touched = _in_files(stored, changes.touched)
+    rules = _Rules(job, changed, Doubts(job, changed, harvest), stored, read)
+    is_touched = in_files(stored, changed.touched)
     was_retained = stored["retained"].to_numpy()
-    adrift = touched | was_retained | _in_files(stored, _unreachable_files(job, changes, stored))
 
+    # First find the documents that came again: as they were, moved, or in a new version.
     pairing.pair("same_here")
-    pairing.pair("same", among=adrift)
-    # The archive keeps what a feed only repeats, so that deleting it from the archive still removes it.
-    kept, repeated = pairing.pair("same", among=bool(changes.prefix))
-    edited, edits = pairing.pair("name")
-    replaced = len(edited) + len(pairing.pair("origin")[0])
+    pairing.pair("same", among=is_touched | was_retained | rules.is_unreachable())
+    repeated = pairing.pair("same", among=bool(changed.listing.prefix))
+    edited = pairing.pair("name")
+    reinterpreted = pairing.pair("origin")
+    came_again = ~pairing.stored_is_free
 
-    suspect = stored["fills_file"].to_numpy()[edited] & (not job.confirm)
-    doubts = Doubts(job, changes, harvest)
-    suspect &= np.array(
-        [not doubts.is_trusted(file) for file in stored["file"].take(edited).to_pylist()], bool
-    )
-    is_cut = cut_short(job, stored.take(edited[suspect]), read.take(edits[suspect]))
-    whole, cut = edited[suspect][is_cut], edits[suspect][is_cut]
+    # What was just read takes their place, with two exceptions. A text that was cut off does not. And the
+    # archive keeps what a feed only repeats, so that deleting it from the archive still removes it.
+    cut = rules.cut_off(edited)
+    ignored = np.concatenate([repeated.read, cut.read])
+    is_superseded = came_again.copy()
+    is_superseded[repeated.stored] = False
+    is_superseded[cut.stored] = False
 
-    dropped = ~pairing.stored_is_free
-    dropped[kept] = dropped[whole] = False
-    missing = pairing.stored_is_free & touched & ~was_retained
-    retained, causes = _spare(job, changes, doubts, stored, missing, ~pairing.stored_is_free)
-    held = missing & ~retained & _in_files(stored, set(causes))
-    removed = missing & ~retained & ~held
-    held[whole] = True
-    causes = dict.fromkeys(stored["file"].take(whole).to_pylist(), "is cut short") | causes
-    counts = Counter(stored["file"].filter(held).to_pylist())
+    # Each document that did not come again is retained, held or removed.
+    is_missing = is_touched & ~came_again & ~was_retained
+    is_retained = rules.overwritten_by_feeds(is_missing)
+    causes = rules.causes_for_holding(is_missing, came_again)
+    is_held = is_missing & ~is_retained & in_files(stored, causes)
+    is_removed = is_missing & ~is_retained & ~is_held
+    is_held[cut.stored] = True
+    causes = dict.fromkeys(files_of(stored, cut.stored), "is cut short") | causes
 
-    pairing.pair("renamed", among=removed)
-    replaced += sum(len(pairing.pair(key, among=removed)[0]) for key in ("id", "place"))
+    # The weaker keys change no fate. They only keep one document from counting as removed and added.
+    pairing.pair("renamed", among=is_removed)
+    by_id = pairing.pair("id", among=is_removed)
+    by_place = pairing.pair("place", among=is_removed)
     added = read.filter(pairing.read_is_free)
     return Fates(
-        dropped=pa.concat_tables([stored.filter(dropped | removed), read.take(repeated), read.take(cut)]),
-        retained=stored.filter(retained),
-        held=[(file, held_back(file, causes[file], count)) for file, count in counts.items()],
-        to_read_again={
-            *stored["file"].filter(dropped & ~touched).to_pylist(),
-            *read["file"].take(repeated).to_pylist(),
-        },
+        dropped=pa.concat_tables([stored.filter(is_superseded | is_removed), read.take(ignored)]),
+        retained=stored.filter(is_retained),
+        held=_name_held_files(stored.filter(is_held), causes),
+        to_read_again=files_of(stored, is_superseded & ~is_touched) | files_of(read, repeated.read),
         work=Work(
             added=len(added),
-            replaced=replaced - len(cut),
-            removed=int((removed & pairing.stored_is_free).sum()),
+            replaced=edited.size - cut.size + reinterpreted.size + by_id.size + by_place.size,
+            removed=int((is_removed & pairing.stored_is_free).sum()),
         ),
-        new_years=Counter(zip(added["first_year"].to_pylist(), added["last_year"].to_pylist(), strict=True)),
+        new_years=count_years(added),
     )
 
 
-def _spare(
-    job: Job, changes: Changes, doubts: Doubts, stored: pa.Table, missing: np.ndarray, came_again: np.ndarray
-) -> tuple[np.ndarray, dict[str, str]]:
-    """Which missing documents are retained, and why the others of some files are held."""
-    files = set(stored["file"].filter(missing).to_pylist())
-    changed = {file for file in files if not doubts.is_trusted(file)}
-    feeds = (changed if job.append else set()) | _feeds_of_earlier_releases(changes, stored)
-    retained = missing & _in_files(stored, feeds) & ~doubts.rejected_whole(stored)
-    if job.confirm:
-        return retained, {}
-    continued = set(stored["file"].filter(came_again).unique().to_pylist())
-    causes = {file: doubts.cause(file, file in continued) for file in changed - changes.gone}
-    return retained, {file: cause for file, cause in causes.items() if cause}
+@dataclass
+class _Rules:
+    """The rules answer the questions that keys alone cannot. Their masks are over the stored ledger."""
 
+    job: Job
+    changed: ChangedFiles
+    doubts: Doubts
+    stored: pa.Table
+    read: pa.Table
 
-def _feeds_of_earlier_releases(changes: Changes, stored: pa.Table) -> set[str]:
-    """0.2.0 marked no document as retained, but such a file has more stored than its last reading gave."""
-    return {
-        entry["values"]
-        for entry in stored["file"].value_counts().to_pylist()
-        if (known := changes.stored.get(entry["values"]))
-        and known.fed is None
-        and entry["counts"] > known.documents
-    }
+    def is_unreachable(self) -> np.ndarray:
+        """Mark what came from elsewhere, and from files of the archive that an append did not see go."""
+        files = set(self.stored["file"].unique().to_pylist()) - self.changed.touched
+        unreachable = set(filter(is_from_elsewhere, files))
+        if self.job.append and not self.changed.listing.prefix:
+            archive = Walk(self.changed.listing.root)
+            unreachable |= {file for file in files - unreachable if archive.kind(file) is None}
+        return in_files(self.stored, unreachable)
 
+    def cut_off(self, edited: Pairs) -> Pairs:
+        """Return the edits that leave only the beginning of a whole file, unless the user confirms them."""
+        is_suspect = in_files(self.stored, self._untrusted_files(edited.stored))
+        is_suspect &= self.stored["fills_file"].to_numpy()
+        is_suspect &= not self.job.confirm
+        suspects = edited.only(is_suspect[edited.stored])
+        is_cut = cut_short(self.job, self.stored.take(suspects.stored), self.read.take(suspects.read))
+        return suspects.only(is_cut)
 
-def _unreachable_files(job: Job, changes: Changes, stored: pa.Table) -> set[str]:
-    """Feeds from elsewhere, and the files of the archive that an append did not notice to be gone."""
-    files = set(stored["file"].unique().to_pylist()) - changes.touched
-    feeds = set(filter(is_from_elsewhere, files))
-    if not job.append or changes.prefix:
+    def overwritten_by_feeds(self, is_missing: np.ndarray) -> np.ndarray:
+        """Mark the missing documents that a later night of their feed has overwritten."""
+        feeds = self._feeds_of_earlier_releases()
+        if self.job.append:
+            feeds |= self._untrusted_files(is_missing)
+        return is_missing & in_files(self.stored, feeds) & ~self.doubts.rejected_whole(self.stored)
+
+    def causes_for_holding(self, is_missing: np.ndarray, came_again: np.ndarray) -> dict[str, str]:
+        """Return, for each file that may have lost its missing documents by accident, why it seems so."""
+        if self.job.confirm:
+            return {}
+        continued = files_of(self.stored, came_again)
+        files = self._untrusted_files(is_missing) - self.changed.gone
+        causes = {file: self.doubts.cause(file, file in continued) for file in files}
+        return {file: cause for file, cause in causes.items() if cause}
+
+    def _untrusted_files(self, rows: np.ndarray) -> set[str]:
+        return {file for file in files_of(self.stored, rows) if not self.doubts.is_trusted(file)}
+
+    def _feeds_of_earlier_releases(self) -> set[str]:
+        """Find the feeds of 0.2.0, which marked none: more is stored of them than they last held."""
+        feeds = set()
+        for file, documents in Counter(self.stored["file"].to_pylist()).items():
+            known = self.changed.stored.get(file)
+            if known and known.fed is None and documents > known.documents:
+                feeds.add(file)
         return feeds
-    return feeds | {file for file in files - feeds if Walk(changes.root).kind(file) is None}
 
 
-def _in_files(ledger: pa.Table, files: set[str]) -> np.ndarray:
-    return positions_in(ledger["file"], list(files)) >= 0
+def _name_held_files(held: pa.Table, causes: dict[str, str]) -> list[Rejected]:
+    counts = Counter(held["file"].to_pylist())
+    return [Rejected(file, held_back(file, causes[file], count)) for file, count in counts.items()]

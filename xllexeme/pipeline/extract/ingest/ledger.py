@@ -1,15 +1,19 @@
-"""Documents as rows of keys, by which the stored ones are paired with those just read."""
+"""Ledgers: documents as rows of keys, by which the stored ones are paired with those just read."""
 
 import posixpath
-from typing import Any
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from xllexeme.archive.documents import BY_FILE, BY_POSITION, BY_RECORD
-from xllexeme.common.columns import positions_in, run_lengths, run_starts
-from xllexeme.common.hashing import hash_text, mix
-from xllexeme.store.parts import is_present
+from xllexeme.common.columns import positions_in
+from xllexeme.common.hashing import hash_text
+from xllexeme.pipeline.job import Job
+from xllexeme.pipeline.spark.tasks import collect, in_batches, spread
+from xllexeme.store.identity import identified_documents
+from xllexeme.store.parts import Part, Parts, is_present, parts_of
 
 _KEY = pa.int64()
 # A null key pairs with nothing.
@@ -22,7 +26,6 @@ LEDGER = pa.schema(
         "last_year": pa.int32(),
         "retained": pa.bool_(),
         "fills_file": pa.bool_(),
-        "content": _KEY,
         # The same text, date and metadata: in the same file, in any file, and under any file's name.
         "same_here": _KEY,
         "same": _KEY,
@@ -36,36 +39,40 @@ LEDGER = pa.schema(
         "id_here": _KEY,
     }
 )
-_READ = ["id", "file", "date", "first_year", "last_year", "named_by", "record", "content", "retained"]
+_COLUMNS_READ = ["id", "file", "date", "first_year", "last_year", "named_by", "record", "content", "retained"]
+_TASK_BYTES = 16 << 20
 
 
-def ledger_of(part: str, documents: pa.Table, wanted: np.ndarray | bool = True) -> pa.Table:
-    """Return the ledger of the wanted rows of a part's documents."""
-    numbers = np.flatnonzero(is_present(documents) & wanted)
-    rows = documents.select(_READ).take(numbers).to_pylist()
-    entries = [
-        row | _keys(row) | {"part": part, "row": number}
-        for number, row in zip(numbers.tolist(), rows, strict=True)
-    ]
-    return pa.Table.from_pylist(entries, LEDGER)
+class Ledgers(NamedTuple):
+    """A run's ledgers list the stored documents that it may affect, and the documents that it has read."""
+
+    stored: pa.Table
+    read: pa.Table
 
 
-def _keys(row: dict[str, Any]) -> dict[str, Any]:
-    file, id, named_by = row["file"], row["id"], row["named_by"]
-    renamed = hash_text(row["content"], row["date"])
-    same = hash_text(renamed, posixpath.basename(id)) if named_by == BY_FILE else renamed
-    place = hash_text(file, id, row["date"])
-    return {
-        "fills_file": named_by == BY_FILE,
-        "same_here": hash_text(file, same),
-        "same": same,
-        "renamed": renamed,
-        "name": None if named_by == BY_POSITION else place,
-        "origin": None if row["record"] is None else hash_text(file, row["record"]),
-        "id": hash_text(id) if named_by == BY_RECORD else None,
-        "place": place,
-        "id_here": None if named_by == BY_POSITION else id_here(file, id),
-    }
+def gather_ledgers(job: Job, touched: Collection[str], new: list[Part]) -> Ledgers:
+    """Describe the documents of the `new` parts, their stored copies, and those of the `touched` files."""
+    parts = Parts(job.snapshot)
+    new_documents = parts.documents.with_files(part.documents for part in new)
+    new_contents = new_documents.read(["content"])["content"].unique()
+    affected = job.spark.broadcast((pa.array(touched, pa.string()), new_contents))
+
+    def describe(batch: list[Part]) -> pa.Table:
+        files, contents = affected.value
+        ledgers = []
+        for part in batch:
+            documents = identified_documents(parts, part.name)
+            is_touched = positions_in(documents["file"], files) >= 0
+            is_copy = positions_in(documents["content"], contents) >= 0
+            ledgers.append(_ledger(part.name, documents, is_touched | is_copy))
+        return pa.concat_tables(ledgers)
+
+    every_part = parts_of(job.snapshot) + new
+    batches = in_batches([part.documents.size for part in every_part], _TASK_BYTES, job.slots)
+    tasks = spread(job.spark, [every_part[batch] for batch in batches])
+    both = pa.concat_tables(collect("comparing with the store", tasks.map(describe)))
+    is_new = positions_in(both["part"], [part.name for part in new]) >= 0
+    return Ledgers(stored=both.filter(~is_new), read=both.filter(is_new))
 
 
 def id_here(file: str, id: str) -> int:
@@ -73,32 +80,44 @@ def id_here(file: str, id: str) -> int:
     return hash_text(file, id)
 
 
-class Pairing:
-    """Pairs each stored document with at most one that was just read, trying one key after another."""
-
-    def __init__(self, stored: pa.Table, read: pa.Table) -> None:
-        self._stored = stored
-        self._read = read
-        self.stored_is_free = np.ones(len(stored), bool)
-        self.read_is_free = np.ones(len(read), bool)
-
-    def pair(self, key: str, among: np.ndarray | bool = True) -> tuple[np.ndarray, np.ndarray]:
-        """Pair the free rows that share this key, and return their numbers on both sides."""
-        stored, stored_keys = _numbered(self._stored[key], self.stored_is_free & among)
-        read, read_keys = _numbered(self._read[key], self.read_is_free)
-        partners = positions_in(pa.array(stored_keys), pa.array(read_keys))
-        stored = stored[partners >= 0]
-        read = read[partners[partners >= 0]]
-        self.stored_is_free[stored] = False
-        self.read_is_free[read] = False
-        return stored, read
+def in_files(ledger: pa.Table, files: Collection[str]) -> np.ndarray:
+    """Mark the rows of a ledger that belong to these files."""
+    return positions_in(ledger["file"], list(files)) >= 0
 
 
-def _numbered(column: pa.ChunkedArray, free: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The free rows, and keys that tell the first row of a value from its second."""
-    rows = np.flatnonzero(free & column.is_valid().to_numpy())
-    values = column.take(rows).to_numpy()
-    order = np.argsort(values, kind="stable")
-    starts = run_starts(values[order])
-    occurrence = np.arange(len(rows)) - np.repeat(starts, run_lengths(starts, len(rows)))
-    return rows[order], mix(values[order], occurrence)
+def files_of(ledger: pa.Table, rows: np.ndarray) -> set[str]:
+    """Return the files of the rows that a mask marks or that are given by number."""
+    files = ledger["file"].filter(rows) if rows.dtype == bool else ledger["file"].take(rows)
+    return set(files.unique().to_pylist())
+
+
+def _ledger(part: str, documents: pa.Table, is_wanted: np.ndarray) -> pa.Table:
+    numbers = np.flatnonzero(is_present(documents) & is_wanted)
+    rows = documents.select(_COLUMNS_READ).take(numbers).to_pylist()
+    entries = [
+        row | _keys(row) | {"part": part, "row": number}
+        for number, row in zip(numbers.tolist(), rows, strict=True)
+    ]
+    return pa.Table.from_pylist(entries, LEDGER)
+
+
+def _keys(row: Mapping[str, Any]) -> dict[str, int | None]:
+    """Return the ledger's keys for a row of the documents table."""
+    file = row["file"]
+    id = row["id"]
+    fills_file = row["named_by"] == BY_FILE
+    has_name = row["named_by"] != BY_POSITION
+    renamed = hash_text(row["content"], row["date"])
+    same = hash_text(renamed, posixpath.basename(id)) if fills_file else renamed
+    place = hash_text(file, id, row["date"])
+    return {
+        "fills_file": fills_file,
+        "same_here": hash_text(file, same),
+        "same": same,
+        "renamed": renamed,
+        "name": place if has_name else None,
+        "origin": None if row["record"] is None else hash_text(file, row["record"]),
+        "id": hash_text(id) if row["named_by"] == BY_RECORD else None,
+        "place": place,
+        "id_here": id_here(file, id) if has_name else None,
+    }

@@ -1,9 +1,9 @@
 """Documents, read from a file or restored from the store, to parts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, groupby, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -16,57 +16,65 @@ _BATCH_CHARACTERS = 1 << 20
 _BATCHES_IN_PART = 24
 
 
-class Filed(NamedTuple):
-    """A document with its language, and those columns of its row that analysis does not give."""
+class FiledDocument(NamedTuple):
+    """A filed document has its language, and those columns of its row that analysis does not give."""
 
     document: Document
     language: str
-    columns: dict[str, Any]
+    columns: Mapping[str, object]
 
 
 @dataclass
 class PartWriter:
-    """It analyses a batch at a time, so that a part of any size needs little memory."""
+    """A part writer analyses a batch at a time, so that a part of any size needs little memory."""
 
     parts: Parts
     analysis: Analysis
 
-    def write(self, documents: Iterable[Filed]) -> list[Part]:
+    def write(self, documents: Iterable[FiledDocument]) -> list[Part]:
         """Write as many parts as these documents fill."""
         batches = _batches(documents)
-        return [self._write(chain([first], islice(batches, _BATCHES_IN_PART - 1))) for first in batches]
+        written = []
+        for first in batches:
+            following = islice(batches, _BATCHES_IN_PART - 1)
+            written.append(self._write_part(chain([first], following)))
+        return written
 
-    def _write(self, batches: Iterator[list[Filed]]) -> Part:
-        documents = []
+    def _write_part(self, batches: Iterator[list[FiledDocument]]) -> Part:
+        document_tables = []
 
-        def sentences() -> Iterator[pa.Table]:
+        def sentence_tables() -> Iterator[pa.Table]:
             for batch in batches:
-                for (language, _), group in groupby(sorted(batch, key=_kind), _kind):
-                    alike = list(group)
-                    described, rows = analyse([filed.document for filed in alike], language, self.analysis)
-                    for name in alike[0].columns:
-                        values = pa.array([filed.columns[name] for filed in alike])
-                        described = with_column(described, name, values)
-                    documents.append(described)
-                    yield rows
+                for _, alike in groupby(sorted(batch, key=_kind), _kind):
+                    documents, sentences = self._analyse(list(alike))
+                    document_tables.append(documents)
+                    yield sentences
 
-        written = self.parts.sentences.write(sentences())
-        return Part(self.parts.documents.write(pa.concat_tables(documents), written.name), written)
+        sentences_file = self.parts.sentences.write(sentence_tables())
+        documents_file = self.parts.documents.write(pa.concat_tables(document_tables), sentences_file.name)
+        return Part(documents_file, sentences_file)
+
+    def _analyse(self, alike: list[FiledDocument]) -> tuple[pa.Table, pa.Table]:
+        """Return the rows of the documents and sentences tables for documents of one kind."""
+        documents, sentences = analyse([filed.document for filed in alike], alike[0].language, self.analysis)
+        for name in alike[0].columns:
+            documents = with_column(documents, name, pa.array([filed.columns[name] for filed in alike]))
+        return documents, sentences
 
 
-def _batches(documents: Iterable[Filed]) -> Iterator[list[Filed]]:
-    batch: list[Filed] = []
-    size = 0
+def _batches(documents: Iterable[FiledDocument]) -> Iterator[list[FiledDocument]]:
+    batch: list[FiledDocument] = []
+    characters = 0
     for filed in documents:
         batch.append(filed)
-        size += len(filed.document.text)
-        if size >= _BATCH_CHARACTERS:
+        characters += len(filed.document.text)
+        if characters >= _BATCH_CHARACTERS:
             yield batch
             batch = []
-            size = 0
+            characters = 0
     if batch:
         yield batch
 
 
-def _kind(filed: Filed) -> tuple[str, bool]:
+def _kind(filed: FiledDocument) -> tuple[str, bool]:
     return filed.language, filed.document.tokens is None

@@ -1,16 +1,17 @@
-"""An executor's share of reading: pieces of files in, parts out."""
+"""An executor's portion of reading: pieces of files in, parts out."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, NamedTuple
 
 from xllexeme.archive.documents import BY_RECORD, Document, Rejection
 from xllexeme.archive.options import ReadOptions
+from xllexeme.archive.problems import IO_ERROR
 from xllexeme.archive.reading import Piece, read
 from xllexeme.common.errors import UserError
 from xllexeme.common.hashing import hash_text
-from xllexeme.pipeline.extract.ingest.part_writer import Filed, PartWriter
+from xllexeme.pipeline.extract.ingest.part_writer import FiledDocument, PartWriter
 from xllexeme.store.identity import content_key, marks
 from xllexeme.store.parts import Part
 
@@ -18,14 +19,21 @@ if TYPE_CHECKING:
     from xllexeme.dating.placing import Placer
 
 
+class Rejected(NamedTuple):
+    """A rejection goes with the store's name for its source, which for a zip's member is the zip."""
+
+    source: str
+    why: Rejection
+
+
 @dataclass
 class Harvest:
-    """What reading gave. Documents are counted by file."""
+    """A harvest is all that reading gave. It counts the kept and the forgotten documents by file."""
 
     parts: list[Part] = field(default_factory=list)
     documents: Counter[str] = field(default_factory=Counter)
     forgotten: Counter[str] = field(default_factory=Counter)
-    rejections: list[tuple[str, Rejection]] = field(default_factory=list)
+    rejections: list[Rejected] = field(default_factory=list)
     # For each made-up id that 0.2.0 was told to forget, the marks of the document that was found under it.
     better_marks: dict[int, set[int]] = field(default_factory=dict)
 
@@ -41,10 +49,14 @@ class Harvest:
             whole.better_marks |= harvest.better_marks
         return whole
 
+    def undelivered_files(self) -> set[str]:
+        """Return the files that the system failed to deliver, for which another try may succeed."""
+        return {source for source, why in self.rejections if why.kind == IO_ERROR}
+
 
 @dataclass
 class Reader:
-    """Reads from `root`, and names each file by `prefix` and its path."""
+    """A reader is sent to the executors. It reads from `root`, and names a file by `prefix` and its path."""
 
     root: str
     prefix: str
@@ -54,18 +66,17 @@ class Reader:
     placer: "Placer | None" = None
 
     def __call__(self, pieces: Sequence[Piece]) -> Harvest:
+        """Read these pieces, and write their documents as parts."""
         harvest = Harvest()
         harvest.parts = self.writer.write(filed for piece in pieces for filed in self._kept(piece, harvest))
         return harvest
 
-    def _kept(self, piece: Piece, harvest: Harvest) -> Iterator[Filed]:
+    def _kept(self, piece: Piece, harvest: Harvest) -> Iterator[FiledDocument]:
+        """Yield the documents to store, and note all that is found in the harvest."""
         file = self.prefix + piece.source.path
         for found in self._read(piece):
             if isinstance(found, Rejection):
-                if self.forgotten.isdisjoint({found.record, hash_text(found.id or "")}):
-                    harvest.rejections.append((file, found))
-                else:
-                    harvest.forgotten[file] += 1
+                self._note_rejection(file, found, harvest)
                 continue
             columns = {
                 "file": file,
@@ -81,18 +92,24 @@ class Reader:
                 language = self._language(found)
             except UserError as error:
                 why = Rejection(file, "language", f"{found.id}: {error}", found.id, found.record)
-                harvest.rejections.append((file, why))
+                harvest.rejections.append(Rejected(file, why))
                 continue
             harvest.documents[file] += 1
-            yield Filed(found, language, columns)
+            yield FiledDocument(found, language, columns)
 
     def _read(self, piece: Piece) -> Iterator[Document | Rejection]:
         if self.placer is None:
             return read(self.root, piece, self.options)
         return self.placer(piece.source.path, read(self.root, piece, self.options, ["no_date"]))
 
-    def _is_forgotten(self, document: Document, columns: dict[str, Any], harvest: Harvest) -> bool:
-        known_by = marks(columns | {"id": document.id, "date": document.date.label})
+    def _note_rejection(self, file: str, why: Rejection, harvest: Harvest) -> None:
+        if self.forgotten.isdisjoint({why.record, hash_text(why.id or "")}):
+            harvest.rejections.append(Rejected(file, why))
+        else:
+            harvest.forgotten[file] += 1
+
+    def _is_forgotten(self, document: Document, columns: Mapping[str, object], harvest: Harvest) -> bool:
+        known_by = marks({**columns, "id": document.id, "date": document.date.label})
         if document.named_by != BY_RECORD and hash_text(document.id) in self.forgotten:
             harvest.better_marks[hash_text(document.id)] = known_by
             return True

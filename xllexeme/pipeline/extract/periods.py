@@ -1,0 +1,86 @@
+"""Settling a store's periods, and counting the documents that lie in and out of them."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log
+from xllexeme.contexts import metadata
+from xllexeme.contexts.periods import OUTSIDE, SPANNING, Period, choose_width, periods_for, place
+from xllexeme.pipeline.extract.years import YearCounts, count_years, first_and_last_years
+from xllexeme.pipeline.job import Job
+from xllexeme.pipeline.spark.tasks import collect, spread
+from xllexeme.store.parts import Parts, document_count, is_present, parts_of
+
+
+def settle_periods(job: Job, where: dict[str, list[str]]) -> list[Period]:
+    """Return the periods, choosing them if the user has not, and record their documents in the snapshot."""
+    manifest = job.snapshot.manifest
+    years = _years_of_matching_documents(job, where)
+    firsts, lasts = first_and_last_years(years)
+    wanted = job.settings.periods
+    if not wanted:
+        width = f"{choose_width(firsts.tolist())}y"
+        log.info("using --periods %s", width)
+        wanted = (width,)
+        manifest.settings = replace(manifest.settings, periods=wanted)
+    periods = periods_for(wanted, firsts.tolist())
+    placed: Counter[int] = Counter()
+    for number, documents in zip(place(firsts, lasts, periods).tolist(), years.values(), strict=True):
+        placed[number] += documents
+    manifest.periods = {period.label: placed[number] for number, period in enumerate(periods)}
+    manifest.left_out = {
+        "outside_periods": placed[OUTSIDE],
+        "spanning_periods": placed[SPANNING],
+        "filtered_out": document_count(job.snapshot) - years.total(),
+    }
+    filled = [label for label, documents in manifest.periods.items() if documents]
+    if len(filled) < 2:
+        spanning = f", and {placed[SPANNING]:,} have dates that span periods" if placed[SPANNING] else ""
+        raise UserError(
+            f"fewer than two periods have documents: they date from {firsts.min()} to {lasts.max()}"
+            f"{spanning}. Choose other --periods"
+        )
+    return periods
+
+
+def warn_of_unused_documents(new_years: YearCounts, periods: list[Period]) -> None:
+    """Warn of new documents that lie in no period. Listed periods can leave every new night out."""
+    if not new_years:
+        return
+    firsts, lasts = first_and_last_years(new_years)
+    is_unused = place(firsts, lasts, periods) < 0
+    if is_unused.any():
+        documents = np.array(list(new_years.values()))
+        log.warning(
+            "%s new documents, dated %s, are stored but lie in none of the periods (%s to %s): "
+            "widen --periods, or give a width such as 10y, which grows with the archive",
+            f"{documents[is_unused].sum():,}",
+            Period(firsts[is_unused].min(), lasts[is_unused].max()).label,
+            periods[0].label,
+            periods[-1].label,
+        )
+
+
+def _years_of_matching_documents(job: Job, where: dict[str, list[str]]) -> YearCounts:
+    """Count the documents that --where keeps, and check the fields that the settings name."""
+    settings = job.settings
+    documents = Parts(job.snapshot).documents
+
+    def survey(part: str) -> tuple[YearCounts, set[str]]:
+        rows = documents.read_file(part)
+        kept = rows.filter(metadata.matches(rows, where) & is_present(rows))
+        return count_years(kept), metadata.field_names(rows)
+
+    years: YearCounts = Counter()
+    known_fields: set[str] = set()
+    tasks = spread(job.spark, [part.name for part in parts_of(job.snapshot)])
+    for years_in_part, fields_in_part in collect("dating", tasks.map(survey)):
+        years.update(years_in_part)
+        known_fields |= fields_in_part
+    metadata.check_fields([*where, *filter(None, (settings.unit, settings.language_field))], known_fields)
+    if not years:
+        raise UserError(f"no document matches --where {' '.join(settings.where)}")
+    return years
