@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from xllexeme.archive.documents import Rejection
 from xllexeme.archive.listing.sources import Source
 from xllexeme.archive.problems import HELD_BACK
-from xllexeme.pipeline.extract.ingest.listing import Listing, is_from_elsewhere, list_files, path_within
+from xllexeme.pipeline.extract.ingest.listing import Listing, is_from_elsewhere, lies_in, path_within
 from xllexeme.pipeline.job import Job
 from xllexeme.store.identity import hidden_name
 from xllexeme.store.snapshots import Snapshot
@@ -57,9 +57,8 @@ class ChangedFiles:
         )
 
 
-def find_changed_files(job: Job, read_key: int) -> ChangedFiles:
-    """List the archive or the feed, and compare it with the files table."""
-    listing = list_files(job)
+def find_changed_files(job: Job, listing: Listing, read_key: int) -> ChangedFiles:
+    """Compare a listing of the archive or of a feed with the files table."""
     stored, hidden = _stored_files(job.snapshot, listing)
     held = _held_files(job.snapshot)
 
@@ -89,8 +88,7 @@ def held_back(file: str, cause: str, documents: int) -> Rejection:
 def _spare_unlisted(changed: ChangedFiles) -> None:
     """Hold back the files that only seem to be gone, because they or their folders could not be listed."""
     for fault in changed.listing.rejections:
-        folder = fault.file.rstrip("/") + "/"
-        unseen = {name for name in changed.gone if f"{name}/".startswith(folder)}
+        unseen = {name for name in changed.gone if lies_in(name, fault.file.rstrip("/"))}
         if unseen:
             changed.gone -= unseen
             documents = sum(changed.stored[name].documents for name in unseen)

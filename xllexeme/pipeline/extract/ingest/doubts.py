@@ -11,7 +11,7 @@ import pyarrow as pa
 from xllexeme.archive.problems import HELD_BACK
 from xllexeme.common.columns import positions_in
 from xllexeme.pipeline.extract.ingest.changed_files import ChangedFiles
-from xllexeme.pipeline.extract.ingest.ledger import id_here
+from xllexeme.pipeline.extract.ingest.ledger import id_here, origin
 from xllexeme.pipeline.extract.ingest.reader import Harvest, Rejected
 from xllexeme.pipeline.extract.ingest.rejections import rejections_in
 from xllexeme.pipeline.job import Job
@@ -36,10 +36,12 @@ class Doubts:
         """Say whether the file itself is as it was, so that only new settings can have lost a document."""
         return self._changed.is_unchanged(file) and file not in self._undelivered
 
-    def rejected_whole(self, stored: pa.Table) -> np.ndarray:
-        """Mark the rows of a ledger that filled a file, or a member of one, which is now rejected."""
-        rejected = [id_here(source, why.file) for source, why in self._harvest.rejections]
-        return positions_in(stored["id_here"], rejected) >= 0
+    def is_rejected(self, stored: pa.Table) -> np.ndarray:
+        """Mark the rows of a ledger whose record, or whose whole file or member, is there but is rejected."""
+        rejections = self._harvest.rejections
+        files = [id_here(source, why.file) for source, why in rejections]
+        records = [origin(source, why.record) for source, why in rejections if why.record is not None]
+        return (positions_in(stored["id_here"], files) >= 0) | (positions_in(stored["origin"], records) >= 0)
 
     def cause(self, file: str, any_came_again: bool) -> str | None:
         """Return a reason to doubt that the file's missing documents were deleted on purpose, or None."""

@@ -45,7 +45,7 @@ def decide(job: Job, changed: ChangedFiles, harvest: Harvest, ledgers: Ledgers) 
     was_retained = stored["retained"].to_numpy()
 
     # First find the documents that came again: as they were, moved, or in a new version.
-    pairing.pair("same_here")
+    in_place = pairing.pair("same_here")
     pairing.pair("same", among=is_touched | was_retained | rules.is_unreachable())
     repeated = pairing.pair("same", among=bool(changed.listing.prefix))
     edited = pairing.pair("name")
@@ -69,10 +69,19 @@ def decide(job: Job, changed: ChangedFiles, harvest: Harvest, ledgers: Ledgers) 
     is_held[cut.stored] = True
     causes = dict.fromkeys(files_of(stored, cut.stored), "is cut short") | causes
 
-    # The weaker keys change no fate. They only keep one document from counting as removed and added.
+    # The weaker keys keep one document from counting as removed and added.
     pairing.pair("renamed", among=is_removed)
     by_id = pairing.pair("id", among=is_removed)
     by_place = pairing.pair("place", among=is_removed)
+    is_lost = is_removed & pairing.stored_is_free
+    if job.append and not job.confirm:
+        # An append deletes nothing, not even what only its new settings reject.
+        causes = (
+            dict.fromkeys(files_of(stored, is_lost), "gives fewer documents with these settings") | causes
+        )
+        is_held |= is_lost
+        is_removed &= ~is_lost
+    new_versions = edited.size - cut.size + reinterpreted.size + by_id.size + by_place.size
     added = read.filter(pairing.read_is_free)
     return Fates(
         dropped=pa.concat_tables([stored.filter(is_superseded | is_removed), read.take(ignored)]),
@@ -81,8 +90,8 @@ def decide(job: Job, changed: ChangedFiles, harvest: Harvest, ledgers: Ledgers) 
         to_read_again=files_of(stored, is_superseded & ~is_touched) | files_of(read, repeated.read),
         work=Work(
             added=len(added),
-            replaced=edited.size - cut.size + reinterpreted.size + by_id.size + by_place.size,
-            removed=int((is_removed & pairing.stored_is_free).sum()),
+            replaced=new_versions + _count_new_metadata(ledgers, in_place),
+            removed=int((is_removed & is_lost).sum()),
         ),
         new_years=count_years(added),
     )
@@ -121,7 +130,7 @@ class _Rules:
         feeds = self._feeds_of_earlier_releases()
         if self.job.append:
             feeds |= self._untrusted_files(is_missing)
-        return is_missing & in_files(self.stored, feeds) & ~self.doubts.rejected_whole(self.stored)
+        return is_missing & in_files(self.stored, feeds) & ~self.doubts.is_rejected(self.stored)
 
     def causes_for_holding(self, is_missing: np.ndarray, came_again: np.ndarray) -> dict[str, str]:
         """Return, for each file that may have lost its missing documents by accident, why it seems so."""
@@ -143,6 +152,12 @@ class _Rules:
             if known and known.fed is None and documents > known.documents:
                 feeds.add(file)
         return feeds
+
+
+def _count_new_metadata(ledgers: Ledgers, pairs: Pairs) -> int:
+    before = ledgers.stored["file_metadata"].to_numpy()[pairs.stored]
+    after = ledgers.read["file_metadata"].to_numpy()[pairs.read]
+    return int((before != after).sum())
 
 
 def _name_held_files(held: pa.Table, causes: dict[str, str]) -> list[Rejected]:

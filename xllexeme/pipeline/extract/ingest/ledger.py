@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from xllexeme.archive.documents import BY_FILE, BY_POSITION, BY_RECORD
 from xllexeme.common.columns import positions_in
-from xllexeme.common.hashing import hash_text
+from xllexeme.common.hashing import hash_data, hash_text
 from xllexeme.pipeline.job import Job
 from xllexeme.pipeline.spark.tasks import collect, in_batches, spread
 from xllexeme.store.identity import identified_documents
@@ -26,6 +27,8 @@ LEDGER = pa.schema(
         "last_year": pa.int32(),
         "retained": pa.bool_(),
         "fills_file": pa.bool_(),
+        # Of a document that fills its file. Its other keys lack the metadata, which a table may give it.
+        "file_metadata": _KEY,
         # The same text, date and metadata: in the same file, in any file, and under any file's name.
         "same_here": _KEY,
         "same": _KEY,
@@ -80,6 +83,11 @@ def id_here(file: str, id: str) -> int:
     return hash_text(file, id)
 
 
+def origin(file: str, record: int | None) -> int | None:
+    """Return the key of a record within one file, if the record has a hash."""
+    return None if record is None else hash_text(file, record)
+
+
 def in_files(ledger: pa.Table, files: Collection[str]) -> np.ndarray:
     """Mark the rows of a ledger that belong to these files."""
     return positions_in(ledger["file"], list(files)) >= 0
@@ -93,7 +101,9 @@ def files_of(ledger: pa.Table, rows: np.ndarray) -> set[str]:
 
 def _ledger(part: str, documents: pa.Table, is_wanted: np.ndarray) -> pa.Table:
     numbers = np.flatnonzero(is_present(documents) & is_wanted)
-    rows = documents.select(_COLUMNS_READ).take(numbers).to_pylist()
+    # Converting every record's metadata would cost more than all else here.
+    metadata = pc.if_else(pc.equal(documents["named_by"], BY_FILE), documents["metadata"], None)
+    rows = documents.select(_COLUMNS_READ).append_column("metadata", metadata).take(numbers).to_pylist()
     entries = [
         row | _keys(row) | {"part": part, "row": number}
         for number, row in zip(numbers.tolist(), rows, strict=True)
@@ -112,11 +122,12 @@ def _keys(row: Mapping[str, Any]) -> dict[str, int | None]:
     place = hash_text(file, id, row["date"])
     return {
         "fills_file": fills_file,
+        "file_metadata": hash_data(sorted(row["metadata"])) if row["metadata"] else 0,
         "same_here": hash_text(file, same),
         "same": same,
         "renamed": renamed,
         "name": place if has_name else None,
-        "origin": None if row["record"] is None else hash_text(file, row["record"]),
+        "origin": origin(file, row["record"]),
         "id": hash_text(id) if row["named_by"] == BY_RECORD else None,
         "place": place,
         "id_here": id_here(file, id) if has_name else None,

@@ -23,21 +23,21 @@ class Listing(NamedTuple):
     rejections: list[Rejection]
 
 
-def list_files(job: Job) -> Listing:
-    """List the location that a run names, which is the archive or a feed."""
+def list_files(job: Job) -> list[Listing]:
+    """List the location that a run names. A feed that holds the archive gives a listing for each."""
     archive = job.snapshot.manifest.archive
-    is_feed = job.append and bool(archive)
-    inner_path = path_within(job.archive, archive) if is_feed else None
-    root = job.archive if inner_path is None else archive
-    sources, rejections = list_sources(root, job.settings, [inner_path] if inner_path else None)
-    if not sources:
-        raise UserError(f"{job.archive} has no files to read")
-    prefix = ""
-    if is_feed and inner_path is None:
-        # Named in full, so that today.jsonl from two folders stays two files.
-        folder = posixpath.dirname(root) if sources[0].alone else root
-        prefix = f"{folder}/"
-    return Listing(root, prefix, {prefix + source.path: source for source in sources}, rejections)
+    if not (job.append and archive):
+        return [_list(job, job.archive)]
+    feed_in_archive = path_within(job.archive, archive)
+    if feed_in_archive is not None:
+        return [_list(job, archive, only=feed_in_archive)]
+    feed = _from_elsewhere(_list(job, job.archive))
+    archive_in_feed = path_within(archive, job.archive)
+    rest = _without(feed, archive_in_feed) if archive_in_feed else feed
+    if len(rest.sources) == len(feed.sources):
+        return [feed]
+    # The archive's files keep their names, or an edit to one of them would be stored beside the original.
+    return [_list(job, archive), rest] if rest.sources else [_list(job, archive)]
 
 
 def is_from_elsewhere(file: str) -> bool:
@@ -51,6 +51,32 @@ def path_within(location: str, archive: str) -> str | None:
     if not (is_remote(location) or is_remote(archive)):
         spellings.append((os.path.realpath(location), os.path.realpath(archive)))
     for inner, outer in spellings:
-        if f"{inner}/".startswith(f"{outer}/"):
+        if lies_in(inner, outer):
             return inner.removeprefix(outer).removeprefix("/")
     return None
+
+
+def lies_in(path: str, folder: str) -> bool:
+    """Say whether a path names this folder or something within it."""
+    return f"{path}/".startswith(f"{folder}/")
+
+
+def _list(job: Job, root: str, only: str = "") -> Listing:
+    sources, rejections = list_sources(root, job.settings, [only] if only else None)
+    if not sources:
+        raise UserError(f"{job.archive} has no files to read")
+    return Listing(root, "", {source.path: source for source in sources}, rejections)
+
+
+def _from_elsewhere(feed: Listing) -> Listing:
+    """Name a feed's files in full, so that today.jsonl from two folders stays two files."""
+    is_one_file = any(source.alone for source in feed.sources.values())
+    folder = posixpath.dirname(feed.root) if is_one_file else feed.root
+    sources = {f"{folder}/{path}": source for path, source in feed.sources.items()}
+    return feed._replace(prefix=f"{folder}/", sources=sources)
+
+
+def _without(listing: Listing, path: str) -> Listing:
+    sources = {name: source for name, source in listing.sources.items() if not lies_in(source.path, path)}
+    rejections = [why for why in listing.rejections if not lies_in(why.file, path)]
+    return listing._replace(sources=sources, rejections=rejections)

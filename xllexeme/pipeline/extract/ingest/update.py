@@ -12,6 +12,7 @@ from xllexeme.pipeline.extract.ingest.changed_files import ChangedFiles, find_ch
 from xllexeme.pipeline.extract.ingest.fates import Fates, decide
 from xllexeme.pipeline.extract.ingest.files_table import record_files
 from xllexeme.pipeline.extract.ingest.ledger import LEDGER, gather_ledgers
+from xllexeme.pipeline.extract.ingest.listing import Listing, list_files
 from xllexeme.pipeline.extract.ingest.part_writer import PartWriter
 from xllexeme.pipeline.extract.ingest.reader import Harvest, Reader
 from xllexeme.pipeline.extract.ingest.rejections import record_rejections
@@ -36,12 +37,24 @@ def ingest(job: Job, analysis: Analysis) -> tuple[Work, YearCounts]:
 
     Also count by their years the documents that are added to a store which had some.
     """
-    manifest = job.snapshot.manifest
     placer = _placer(job.settings)
+    work = Work()
+    new_years: YearCounts = Counter()
+    for listing in list_files(job):
+        more_work, more_years = _ingest_listing(job, listing, analysis, placer)
+        work += more_work
+        new_years += more_years
+    return work, new_years
+
+
+def _ingest_listing(
+    job: Job, listing: Listing, analysis: Analysis, placer: "Placer | None"
+) -> tuple[Work, YearCounts]:
+    manifest = job.snapshot.manifest
     analysis_key = _analysis_key(job.settings, analysis)
     # A document can be rejected under the analysis too, so its file is then read again.
     read_key = job.settings.key("read", analysis_key, estimate_dates=placer.fingerprint if placer else None)
-    changed = find_changed_files(job, read_key)
+    changed = find_changed_files(job, listing, read_key)
     if not (job.append and manifest.archive):
         manifest.archive = job.archive
     accidents.refuse_vanished_files(job, changed)
