@@ -47,8 +47,15 @@ soak: install
 	.venv-peer/bin/pip install -q --no-deps wordtransformer==0.0.5 langchange==0.2.0
 	touch $@
 
-BENCHMARKS ?= encoder precision significance discovery confounds clusters report selection extraction arithmetic search refresh interfaces readers \
-	similarity dating_speed
+BENCHMARKS ?= archive.readers \
+	change.arithmetic change.clusters change.confounds change.discovery change.racing change.significance \
+	cli.interfaces \
+	dating.speed \
+	encoder.precision encoder.throughput \
+	pipeline.extraction pipeline.refresh \
+	queries.search \
+	report.site \
+	similarity.speed
 bench: install .venv-peer/installed
 	set -e; for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name; done
 

@@ -20,5 +20,5 @@ benchmark-models: has-data install ## Train each kind of model and compare them 
 	$(TRAIN) --out $(MODELS)/one-pass $(RIVAL)
 	$(TRAIN) --out $(MODELS)/marked $(RIVAL) --kind marked
 	$(TRAIN) --out $(MODELS)/cross-encoder $(RIVAL) --kind cross-encoder --train-tokens 96
-	$(BIN)/python benchmarks/encoder/models.py "$(DATA)" small untuned \
+	$(BIN)/python -m benchmarks.encoder.models "$(DATA)" small untuned \
 		$(MODELS)/one-pass $(MODELS)/marked $(MODELS)/cross-encoder frequency count-vectors

@@ -12,6 +12,7 @@ import tarfile
 import tempfile
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,49 +34,54 @@ os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PAT
 
 
 class Timed(NamedTuple):
+    """A timed command has its JSON as `result`, and the peak memory of its own process."""
+
     seconds: float
     result: object
     driver_megabytes: int
 
 
 def fresh(name):
+    """Return a path in the work folder, with whatever was there deleted."""
     shutil.rmtree(WORK / name, ignore_errors=True)
     WORK.mkdir(parents=True, exist_ok=True)
     return WORK / name
 
 
 def timed(*command):
-    """Run a command that prints JSON. The memory is the peak of its own process."""
-    began, peak = time.perf_counter(), [0]
+    """Run a command that prints JSON, and exit with its messages if it fails."""
+    began = time.perf_counter()
+    peak = 0
     process = psutil.Popen(list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
     def watch():
-        try:
+        nonlocal peak
+        with suppress(psutil.Error):
             while True:
-                peak[0] = max(peak[0], process.memory_info().rss)
+                peak = max(peak, process.memory_info().rss)
                 time.sleep(0.1)
-        except psutil.Error:
-            return
 
     threading.Thread(target=watch, daemon=True).start()
     output, errors = process.communicate()
     if process.wait():
         sys.exit(errors)
-    return Timed(time.perf_counter() - began, json.loads(output or "null"), peak[0] >> 20)
+    return Timed(time.perf_counter() - began, json.loads(output or "null"), peak >> 20)
 
 
 def xllexeme(*arguments):
+    """Time one of this package's commands."""
     return timed("xllexeme", *arguments, "--format", "json")
 
 
 def report(title, rows):
+    """Print rows as a table under a title."""
     print(f"\n{title}")
     print_rows(rows, "table")
     sys.stdout.flush()
 
 
 def addresses():
-    """The State of the Union addresses as JSON Lines rows."""
+    """Return the State of the Union addresses as JSON Lines rows."""
     with (SOTU / "metadata.csv").open(encoding="utf-8") as table:
         rows = list(csv.DictReader(table))
     texts = ((SOTU / "speeches" / f"{row['fileid']}.txt").read_text("utf-8") for row in rows)
@@ -86,22 +92,27 @@ def addresses():
 
 
 def write_rows(folder, rows):
+    """Make a folder an archive of these rows, and return it."""
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "texts.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
     return folder
 
 
 def real_usages(count, seed=0):
-    """Usages drawn evenly from the words of the addresses, so long sentences come up as often as in a run."""
-    sentences = [s.strip() for row in addresses() for s in sentencex.segment("en", row["text"]) if s.strip()]
+    """Draw usages evenly from the addresses' words, so that long sentences come up as often as in a run."""
+    pieces = (piece for row in addresses() for piece in sentencex.segment("en", row["text"]))
+    sentences = [piece.strip() for piece in pieces if piece.strip()]
     chance = random.Random(seed)
-    drawn = chance.choices(sentences, [len(sentence) for sentence in sentences], k=2 * count)
-    spans = ((text, [found.span() for found in re.finditer(r"[^\W\d]{3,}", text)]) for text in drawn)
-    return [(text, *chance.choice(own)) for text, own in spans if own][:count]
+    usages = []
+    for text in chance.choices(sentences, [len(sentence) for sentence in sentences], k=2 * count):
+        spans = [found.span() for found in re.finditer(r"[^\W\d]{3,}", text)]
+        if spans:
+            usages.append((text, *chance.choice(spans)))
+    return usages[:count]
 
 
 def public_data(*names):
-    """Exits if the public data is not there."""
+    """Return a path in the public data, or exit if XLLEXEME_DATA is not set."""
     if not os.environ.get("XLLEXEME_DATA"):
         print(f"skipped: XLLEXEME_DATA must name a folder with {'/'.join(names)}")
         sys.exit()
@@ -109,7 +120,7 @@ def public_data(*names):
 
 
 def un_speeches():
-    """The unpacked UN General Debate speeches, in order of year."""
+    """Return the unpacked files of the UN General Debate speeches, in order of year."""
     folder = WORK / "un"
     if not folder.exists():
         (packed,) = public_data("archives", "ungdc").glob("*.tar.bz2")
@@ -117,14 +128,15 @@ def un_speeches():
         partial.mkdir()
         with tarfile.open(packed, "r|bz2") as archive:
             for member in archive:
-                if re.fullmatch(r"[A-Z]+_\d+_\d{4}\.txt", name := Path(member.name).name):
+                name = Path(member.name).name
+                if re.fullmatch(r"[A-Z]+_\d+_\d{4}\.txt", name):
                     (partial / name).write_bytes(archive.extractfile(member).read())
         partial.rename(folder)
     return sorted(folder.iterdir(), key=lambda file: (file.stem[-4:], file.name))
 
 
 def linked(name, files):
-    """A new archive of some of the files."""
+    """Return a new archive with copies of these files."""
     folder = fresh(name)
     folder.mkdir()
     for file in files:
@@ -133,7 +145,7 @@ def linked(name, files):
 
 
 def deep_store():
-    """A store with a vector for nearly every word of the addresses, which other benchmarks copy and reuse."""
+    """Return a store with a vector for nearly every word of the addresses. It is kept for later runs."""
     store = WORK / "deep"
     settings = ["--periods", "1790-1899,1900-1949,1950-2029", "--sample", 5000, "--min-count", 1]
     xllexeme("extract", SOTU, "--store", store, *settings)

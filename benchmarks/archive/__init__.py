@@ -1,0 +1,1 @@
+"""Benchmarks of reading an archive's files."""

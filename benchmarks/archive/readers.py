@@ -1,4 +1,4 @@
-"""Each reader's speed on one core, in CPU time: `python benchmarks/archive/readers.py [--megabytes N]`.
+"""Each reader's speed on one core, in CPU time: `python -m benchmarks.archive.readers [--megabytes N]`.
 
 The files are generated from a seed. If XLLEXEME_DATA is set, the public archives there are timed too.
 """
@@ -17,6 +17,7 @@ import time
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -26,13 +27,23 @@ from xllexeme.archive.listing.sources import list_sources
 from xllexeme.archive.options import ReadOptions
 from xllexeme.archive.reading import read, split
 
-WORDS_A_SENTENCE, SENTENCES_A_DOCUMENT = 20, 15
+WORDS_A_SENTENCE = 20
+SENTENCES_A_DOCUMENT = 15
 Text = list[list[str]]
 Files = dict[str, bytes]
 
 
+class Pass(NamedTuple):
+    """A pass over an archive takes so many CPU seconds, and finds so much."""
+
+    seconds: float
+    documents: int
+    characters: int
+    file_bytes: int
+
+
 def make_texts(megabytes: float) -> list[Text]:
-    """Documents of about 2 kB, with words of Zipfian frequency."""
+    """Make documents of about 2 kB, with words of Zipfian frequency."""
     generator = random.Random(0)
     vocabulary = [
         "".join(generator.choices("etaoinshrdlu", k=generator.randint(2, 9))) for _ in range(20_000)
@@ -46,13 +57,16 @@ def make_texts(megabytes: float) -> list[Text]:
 
 
 def plain_formats(texts: list[Text]) -> Iterator[tuple[str, Files]]:
+    """Yield the name of each format of plain text, and the documents as its files."""
     rows = [
         {"id": str(n), "date": f"{1800 + n % 200}-03-07", "text": ". ".join(map(" ".join, text))}
         for n, text in enumerate(texts)
     ]
     files = {f"{row['date']}_{row['id']}.txt": row["text"].encode() for row in rows}
     lines = "".join(json.dumps(row) + "\n" for row in rows).encode()
-    parquet, zipped, tarred = io.BytesIO(), io.BytesIO(), io.BytesIO()
+    parquet = io.BytesIO()
+    zipped = io.BytesIO()
+    tarred = io.BytesIO()
     pq.write_table(pa.Table.from_pylist(rows), parquet)
     with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as zip, tarfile.open(None, "w", tarred) as tar:
         for name, content in files.items():
@@ -75,15 +89,22 @@ def plain_formats(texts: list[Text]) -> Iterator[tuple[str, Files]]:
 
 
 def marked_formats(texts: list[Text]) -> Iterator[tuple[str, Files]]:
+    """Yield the name of each format with markup or tags, and the documents as its files."""
+
     def spell(text: Text, sentence: str, word: str) -> str:
-        return "".join(sentence.format("".join(word.format(w, n) for n, w in enumerate(s, 1))) for s in text)
+        spelt = []
+        for forms in text:
+            words = (word.format(form, number) for number, form in enumerate(forms, 1))
+            spelt.append(sentence.format("".join(words)))
+        return "".join(spelt)
 
     def pages(root: str, sentence: str, word: str) -> Files:
-        """Ten documents a file, as on a newspaper's page."""
-        groups = ([line for text in texts[at : at + 10] for line in text] for at in range(0, len(texts), 10))
-        return {
-            f"1850_p{n}.xml": root.format(spell(g, sentence, word)).encode() for n, g in enumerate(groups)
-        }
+        """Put ten documents in a file, as on a newspaper's page."""
+        files = {}
+        for number, start in enumerate(range(0, len(texts), 10)):
+            page = [line for text in texts[start : start + 10] for line in text]
+            files[f"1850_p{number}.xml"] = root.format(spell(page, sentence, word)).encode()
+        return files
 
     string = '<String ID="s{1}" HPOS="1715" VPOS="241" WIDTH="130" HEIGHT="27" CONTENT="{0}" WC="0.92"/><SP/>'
     line = '<TextLine><Coords points="1,2 3,4"/><TextEquiv><Unicode>{}</Unicode></TextEquiv></TextLine>'
@@ -101,23 +122,28 @@ def marked_formats(texts: list[Text]) -> Iterator[tuple[str, Files]]:
     yield "SemEval", {"corpus1/corpus1.txt": "\n".join(sentences).encode()}
 
 
-def read_archive(archive: str) -> tuple[float, int, int, int]:
-    """CPU seconds to list and read an archive; its documents, their characters, and its files' bytes."""
-    options, start = ReadOptions(), time.process_time()
+def read_archive(archive: str) -> Pass:
+    """List and read an archive, and count what it gives."""
+    options = ReadOptions()
+    began = time.process_time()
     sources, _ = list_sources(archive, options)
     pieces = (piece for source in sources for piece in split(archive, source, options))
     found = (item for piece in pieces for item in read(archive, piece, options))
     lengths = [len(item.text) for item in found if isinstance(item, Document)]
-    return time.process_time() - start, len(lengths), sum(lengths), sum(source.size for source in sources)
+    return Pass(
+        time.process_time() - began, len(lengths), sum(lengths), sum(source.size for source in sources)
+    )
 
 
 def report(name: str, archive: Path, repeats: int) -> None:
+    """Print the fastest of several passes over an archive as a row of a Markdown table."""
     seconds, documents, characters, size = min(read_archive(str(archive)) for _ in range(repeats))
     speeds = f"{size / seconds / 1e6:,.1f} | {characters / seconds / 1e6:,.1f}"
     print(f"| {name} | {documents:,} | {seconds:.2f} | {speeds} |", flush=True)
 
 
 def main() -> None:
+    """Time the generated archives, and then the public ones."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--megabytes", type=float, default=20, help="of text in each generated archive")
     texts = make_texts(parser.parse_args().megabytes)
@@ -130,7 +156,8 @@ def main() -> None:
                     Path(folder, path).parent.mkdir(exist_ok=True)
                     Path(folder, path).write_bytes(content)
                 report(name, Path(folder), repeats=3)
-    if data := os.environ.get("XLLEXEME_DATA"):
+    data = os.environ.get("XLLEXEME_DATA")
+    if data:
         for archive in sorted(Path(data).absolute().glob("archives/*/")):
             report(archive.name, archive, repeats=1)
 

@@ -1,0 +1,1 @@
+"""Benchmarks of the scores, their significance and racing."""

@@ -1,6 +1,7 @@
 """One word's APD matrix over ten periods, beside SciPy's cdist for each pair. The vectors are random."""
 
 import timeit
+from argparse import ArgumentParser
 from itertools import combinations
 
 import numpy as np
@@ -9,22 +10,27 @@ from scipy.spatial.distance import cdist
 from benchmarks.common import report
 from xllexeme.change.scores import WordChange
 
-PERIODS, SAMPLE = 10, 200
+PERIODS = 10
+SAMPLE = 200
 
 
 def measure(dimension):
+    """Time both ways on vectors of this width, and find their largest difference."""
     vectors = np.random.default_rng(0).normal(1, 1, (PERIODS * SAMPLE, dimension)).astype(np.float16)
-    periods, pairs = np.repeat(range(PERIODS), SAMPLE), list(combinations(range(PERIODS), 2))
-    own = np.split(vectors.astype(np.float64), PERIODS)
+    periods = np.repeat(range(PERIODS), SAMPLE)
+    pairs = list(combinations(range(PERIODS), 2))
+    by_period = np.split(vectors.astype(np.float64), PERIODS)
 
     def ours():
         return WordChange(vectors, periods, periods).apd
 
     def scipy():
-        return [cdist(own[a], own[b], "cosine").mean() for a, b in pairs]
+        return [cdist(by_period[a], by_period[b], "cosine").mean() for a, b in pairs]
 
-    error = np.abs(ours()[tuple(np.transpose(pairs))] - scipy()).max()
-    fast, slow = (min(timeit.repeat(work, number=1, repeat=3)) for work in (ours, scipy))
+    matrix = ours()
+    error = np.abs(np.array([matrix[pair] for pair in pairs]) - scipy()).max()
+    fast = min(timeit.repeat(ours, number=1, repeat=3))
+    slow = min(timeit.repeat(scipy, number=1, repeat=3))
     return {
         "dimension": dimension,
         "ms": fast * 1e3,
@@ -35,4 +41,5 @@ def measure(dimension):
 
 
 if __name__ == "__main__":
+    ArgumentParser(description=__doc__).parse_args()
     report("APD matrix of one word", [measure(384), measure(1024)])

@@ -1,6 +1,6 @@
 """Sense clusters and the binary verdict against DWUG's gold, beside trivial baselines."""
 
-import sys
+from argparse import ArgumentParser
 
 import numpy as np
 from sklearn.metrics import adjusted_rand_score, f1_score
@@ -15,31 +15,32 @@ from xllexeme.queries.profile.portrait import SIGNIFICANT
 
 
 def judged(encoder, folder, word, changed):
-    uses = read_uses(folder / "data" / word / "uses.csv")
-    rows = [
-        row for _, row in read_rows(folder / "clusters" / "opt" / f"{word}.csv", ("identifier", "cluster"))
-    ]
-    gold, uses = np.array([int(row["cluster"]) for row in rows]), [uses[row["identifier"]] for row in rows]
-    vectors, later = (
-        encoder.encode(use.usage for use in uses),
-        np.array([use.grouping == "2" for use in uses]),
-    )
-    senses = find_senses(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
-    before, after = sense_counts(senses, later.astype(int))
-    moved = compare(vectors[~later], vectors[later]).p < SIGNIFICANT
+    """Return how well each clustering of a word agrees with the gold, and both verdicts on its change."""
+    uses_by_id = read_uses(folder / "data" / word / "uses.csv")
+    gold_file = folder / "clusters" / "opt" / f"{word}.csv"
+    rows = [row for _, row in read_rows(gold_file, ("identifier", "cluster"))]
+    gold = np.array([int(row["cluster"]) for row in rows])
+    uses = [uses_by_id[row["identifier"]] for row in rows]
+    vectors = encoder.encode(use.usage for use in uses)
+    is_later = np.array([use.grouping == "2" for use in uses])
+    clusters = find_senses(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+    before, after = sense_counts(clusters, is_later.astype(int))
+    has_moved = compare(vectors[~is_later], vectors[is_later]).p < SIGNIFICANT
+    verdict = has_moved and bool(gained(before, after) or gained(after, before))
     # The gold marks as -1 the usages that its annotators could not judge.
-    clusterings = {"senses": senses, "one sense": senses * 0, "a sense a period": later}
-    return {
-        name: adjusted_rand_score(gold[gold >= 0], own[gold >= 0]) for name, own in clusterings.items()
-    } | {
-        "gold": changed,
-        "verdict": moved and bool(gained(before, after) or gained(after, before)),
+    is_judged = gold >= 0
+    clusterings = {"senses": clusters, "one sense": np.zeros_like(clusters), "a sense a period": is_later}
+    agreement = {
+        name: adjusted_rand_score(gold[is_judged], labels[is_judged]) for name, labels in clusterings.items()
     }
+    return agreement | {"gold": changed, "verdict": verdict}
 
 
 def summary(name, words):
+    """Return one row of mean figures for some judged words."""
     column = {key: [word[key] for word in words] for key in words[0]}
-    gold, verdict = column.pop("gold"), column.pop("verdict")
+    gold = column.pop("gold")
+    verdict = column.pop("verdict")
     return (
         {"words of": name, "words": len(words)}
         | {f"ARI: {key}": float(np.mean(values)) for key, values in column.items()}
@@ -47,8 +48,13 @@ def summary(name, words):
     )
 
 
-def main(model="small"):
-    encoder, rows = Encoder.load(model), []
+def main():
+    """Print the figures for the English and the German words."""
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("model", nargs="?", default="small")
+    model = parser.parse_args().model
+    encoder = Encoder.load(model)
+    rows = []
     for name in ("dwug_en", "dwug_de"):
         folder = public_data("change", name)
         stats = read_rows(folder / "stats" / "opt" / "stats_groupings.csv", ("lemma", "change_binary"))
@@ -61,4 +67,4 @@ def main(model="small"):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

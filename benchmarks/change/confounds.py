@@ -1,5 +1,6 @@
-"""Do the scores follow a word's frequency, or a period's style? On real archives with their real dates."""
+"""Whether the scores follow a word's frequency or a period's style, on archives with their real dates."""
 
+from argparse import ArgumentParser
 from collections import Counter
 
 import numpy as np
@@ -14,8 +15,10 @@ TOP = 100
 
 
 def measure(name):
+    """Return one archive's row: its scores against frequency, its style and its flags."""
     store = scored(name, ARCHIVES[name].rows(), "small")
-    pair, samples = store.pair(), store.snapshot.table("samples").read()
+    pair = store.pair()
+    samples = store.snapshot.table("samples").read()
     rows = [row for row in store.top(None, keep_look_alikes=True).to_pylist() if row["q"] is not None]
     totals = {
         row["word"]: row["count_sum"]
@@ -41,6 +44,7 @@ def measure(name):
 
 
 if __name__ == "__main__":
+    ArgumentParser(description=__doc__).parse_args()
     report(
         f"Model small. The median counts are of all words and of the top {TOP}.",
         [measure(name) for name in ("sotu", "un-twentieth")],

@@ -21,11 +21,14 @@ from xllexeme.pipeline.spark.session import spark_context
 
 
 class Archive(NamedTuple):
+    """An archive has a function that loads its rows, and two periods."""
+
     rows: Callable[[], list[dict]]
     periods: str
 
 
 def speeches(step):
+    """Return every so many UN speeches as JSON Lines rows."""
     files = un_speeches()[::step]
     return [{"id": f.stem, "date": f.stem[-4:], "text": f.read_text("utf-8", "replace")} for f in files]
 
@@ -38,26 +41,28 @@ ARCHIVES = {
 
 
 def scored(name, rows, model):
-    """With default settings. The store is kept, so later runs encode only what is new."""
-    archive, store = write_rows(fresh(f"discovery-{name}-archive"), rows), WORK / f"discovery-{name}"
+    """Score rows with the default settings. The store is kept, so later runs encode only what is new."""
+    archive = write_rows(fresh(f"discovery-{name}-archive"), rows)
+    store = WORK / f"discovery-{name}"
     stages = ["extract", "encode", "score"]
     xllexeme.run(archive, store, stages=stages, periods=ARCHIVES[name].periods, model=model, confirm=True)
     return xllexeme.Store.open(store)
 
 
 def trial(name, rows, share, seed, model):
-    rows, hosts = shuffled(rows, seed), {}
+    """Shuffle the dates, plant changes in a share of some words' usages, and count what a run finds."""
+    rows = shuffled(rows, seed)
+    hosts = {}
     if share:
         rows, hosts = planted(rows, ARCHIVES[name].periods, share, seed)
     store = scored(name, rows, model)
     ranking = [row for row in store.top(None).to_pylist() if row["q"] is not None]
     significant = [row["word"] for row in ranking if row["q"] < 0.05]
-    found = {
-        f"in top {PLANTED}" + f" by {by}" * (by != "change"): len(
-            hosts.keys() & set(store.top(PLANTED, by=by)["word"].to_pylist())
-        )
-        for by in ("change", "shift", "apd")
-    }
+    found = {}
+    for measure in ("change", "shift", "apd"):
+        heading = f"in top {PLANTED}" if measure == "change" else f"in top {PLANTED} by {measure}"
+        leaders = store.top(PLANTED, by=measure)["word"].to_pylist()
+        found[heading] = len(hosts.keys() & set(leaders))
     return {
         "share": share,
         "seed": seed,
@@ -72,6 +77,7 @@ def trial(name, rows, share, seed, model):
 
 
 def main():
+    """Print a table of trials for each archive and share."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--archives", nargs="+", choices=ARCHIVES, default=["sotu", "un-twentieth"])
     parser.add_argument("--shares", nargs="*", type=float, default=[0.5, 0.25, 0.1])
@@ -83,9 +89,11 @@ def main():
     with spark_context(None, {}, verbose=False):
         for name in given.archives:
             rows = ARCHIVES[name].rows()
-            for share, runs in [*((share, given.runs) for share in given.shares), (0, given.null_runs)]:
+            for share in [*given.shares, 0]:
+                runs = given.runs if share else given.null_runs
                 seeds = range(given.seed, given.seed + runs)
-                if trials := [trial(name, rows, share, seed, given.model) for seed in seeds]:
+                trials = [trial(name, rows, share, seed, given.model) for seed in seeds]
+                if trials:
                     report(f"{name}, model {given.model}", trials)
 
 

@@ -3,42 +3,47 @@
 import random
 import re
 from collections import Counter, defaultdict
+from typing import NamedTuple
 
 from xllexeme.contexts.lexicon import Lexicon
 from xllexeme.contexts.periods import parse_periods
 
-PLANTED, MIN_COUNT = 30, 20
+PLANTED = 30
+MIN_COUNT = 20
 _WORD = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*")
 _AS_NOUN = re.compile(r"\b(?:the|an?|our|its|their) ([a-z]{4,})(?= (?:of|is|are|was|were|has|have)\b|[.,;])")
 
 
 def shuffled(rows, seed):
+    """Return the rows with their dates dealt out anew, so that no word has changed."""
     dates = random.Random(seed).sample([row["date"] for row in rows], len(rows))
     return [row | {"date": date} for row, date in zip(rows, dates, strict=True)]
 
 
+class _Census(NamedTuple):
+    """A census has, by lemma, the earlier count, the later usages, the forms, and the count as a noun."""
+
+    before: Counter
+    # Each usage as its row's number, its start and its form.
+    after: dict[str, list[tuple[int, int, str]]]
+    forms: dict[str, Counter]
+    as_noun: Counter
+
+
 def planted(rows, periods, share, seed):
-    """The rows with hosts written over other nouns in the later period, and each host's donor.
+    """Return the rows with hosts written over other nouns in the later period, and each host's donor.
 
     `share` of a host's later usages, counted by lemma, then stand in its donor's contexts.
     """
-    chance, word_of = random.Random(seed), Lexicon("en", by_lemma=True).entry
-    earlier, later = parse_periods(periods.split(","))
-    before, after, forms, as_noun = Counter(), defaultdict(list), defaultdict(Counter), Counter()
-    for number, row in enumerate(rows):
-        year = int(row["date"][:4])
-        as_noun.update(word_of(form)[0] for form in _AS_NOUN.findall(row["text"]))
-        for found in _WORD.finditer(row["text"]):
-            word, form, offset = word_of(found[0])
-            forms[word][form] += 1
-            before[word] += earlier.first <= year <= earlier.last
-            if later.first <= year <= later.last:
-                after[word].append((number, found.start() + offset, form))
+    chance = random.Random(seed)
+    before, after, forms, as_noun = _take_census(rows, periods)
     nouns = sorted(word for word in as_noun if _is_noun(word, forms[word], as_noun[word]))
     chance.shuffle(nouns)
-    donors, edits = {}, defaultdict(list)
+    donors = {}
+    edits = defaultdict(list)
     for host in nouns:
-        needed, taken = round(len(after[host]) * share / (1 - share)), {host, *donors, *donors.values()}
+        needed = round(len(after[host]) * share / (1 - share))
+        taken = {host, *donors, *donors.values()}
         able = [noun for noun in nouns if noun not in taken and len(after[noun]) >= needed]
         if min(before[host], len(after[host])) < MIN_COUNT or host in donors.values() or not able:
             continue
@@ -52,8 +57,27 @@ def planted(rows, periods, share, seed):
     return [row | {"text": _edited(row["text"], edits[number])} for number, row in enumerate(rows)], donors
 
 
+def _take_census(rows, periods):
+    lexicon = Lexicon("en", by_lemma=True)
+    earlier, later = parse_periods(periods.split(","))
+    census = _Census(Counter(), defaultdict(list), defaultdict(Counter), Counter())
+    for number, row in enumerate(rows):
+        year = int(row["date"][:4])
+        for form in _AS_NOUN.findall(row["text"]):
+            word, _, _ = lexicon.entry(form)
+            census.as_noun[word] += 1
+        for found in _WORD.finditer(row["text"]):
+            word, form, offset = lexicon.entry(found[0])
+            census.forms[word][form] += 1
+            if earlier.first <= year <= earlier.last:
+                census.before[word] += 1
+            if later.first <= year <= later.last:
+                census.after[word].append((number, found.start() + offset, form))
+    return census
+
+
 def _is_noun(word, forms, as_noun):
-    """Often between an article and `of`, a verb or a stop; rarely a name or an inflected verb."""
+    """Say whether a word often stands where a noun does, and is rarely a name or an inflected verb."""
     total = forms.total()
     plain = sum(count for form, count in forms.items() if form == word or _is_plural(form, word))
     return as_noun >= 0.1 * total and plain >= 0.9 * total

@@ -18,13 +18,14 @@ TOP = 50
 
 
 def count_tokens(name, archive, periods):
-    """What each way of encoding sends through the model. Marked usages are counted from one in twenty."""
-    store, tokens = fresh("counted"), {}
+    """Count the tokens that each way of encoding needs. Marked usages are counted from one in twenty."""
+    store = fresh("counted")
     xllexeme("extract", archive, "--store", store, "--periods", periods)
     snapshot = Store.open(store).snapshot
     usages = snapshot.table("usages").read()
     rows = cite(Parts(snapshot), usages).select(["text", "start", "end"]).to_pydict().values()
     spans = list(zip(*rows, strict=True))
+    tokens = {}
     for way, markers, step in (("one-pass", [], 1), ("marked", ["<t>", "</t>"], 20)):
         tokenizer = load_tokenizer(Checkpoint.find("small"))
         tokenizer.add_tokens(markers)
@@ -34,7 +35,10 @@ def count_tokens(name, archive, periods):
 
 
 def measure(name, archive, periods):
-    full, seconds, done = fresh("full"), {}, {}
+    """Time the stages of a full run, and compare its list and its work with those of --top."""
+    full = fresh("full")
+    seconds = {}
+    done = {}
     with spark_context(None, {}, verbose=False):
         for stage in ("extract", "encode", "index", "score"):
             began = time.perf_counter()
@@ -46,14 +50,18 @@ def measure(name, archive, periods):
     report(f"{name}: whole vocabulary, seconds by stage", [row | seconds | {"(index+score)/encode": share}])
 
     chosen = fresh("chosen")
-    part = xllexeme("run", archive, "--store", chosen, "--periods", periods, "--model", "small", "--top", TOP)
-    lists = [set(Store.open(store).top(TOP)["word"].to_pylist()) for store in (full, chosen)]
-    row = {"found": len(lists[0] & lists[1]), "seconds": part.seconds}
-    savings = {
-        f"fewer {what}": whole[key] / part.result[key]
-        for what, key in (("usages", "encoded"), ("tokens", "tokens"))
+    raced = xllexeme(
+        "run", archive, "--store", chosen, "--periods", periods, "--model", "small", "--top", TOP
+    )
+    wanted = set(Store.open(full).top(TOP)["word"].to_pylist())
+    found = set(Store.open(chosen).top(TOP)["word"].to_pylist())
+    row = {
+        "found": len(wanted & found),
+        "seconds": raced.seconds,
+        "fewer usages": whole["encoded"] / raced.result["encoded"],
+        "fewer tokens": whole["tokens"] / raced.result["tokens"],
     }
-    report(f"{name}: --top {TOP}", [row | savings])
+    report(f"{name}: --top {TOP}", [row])
 
 
 if __name__ == "__main__":

@@ -1,4 +1,6 @@
-"""Is the tail of p honest? Checks it against long counts, on the addresses with shuffled dates."""
+"""The fitted tail of p against long counts, on the addresses with shuffled dates."""
+
+from argparse import ArgumentParser
 
 import numpy as np
 
@@ -8,29 +10,33 @@ from benchmarks.common import report
 from xllexeme.change.significance import tail_probability
 from xllexeme.scoring.words import Words
 
-WORDS_CHECKED, DRAWS = 30, 500_000
+WORDS_CHECKED = 30
+DRAWS = 500_000
+QUANTILES = {"5%": 0.05, "median": 0.5, "95%": 0.95}
 
 
 def tails(store):
-    """At shifts whose p is known from many permutations, what the approximation says from 1,024."""
-    snapshot, chance = store.snapshot, np.random.default_rng(0)
-    words, samples = Words.of(snapshot), snapshot.table("samples").read()
+    """Print what the fit to 1,024 permutations says at shifts whose p is known from many more."""
+    chance = np.random.default_rng(0)
+    samples = store.snapshot.table("samples").read()
     chosen = chance.choice(samples["word"].unique().to_pylist(), WORDS_CHECKED, replace=False)
-    ratios = {p: [] for p in (1e-3, 1e-4, 2e-5)}
-    for word in words.as_scored(samples.filter(np.isin(samples["word"], chosen))):
-        if units := word.change.units_of(0, 1):
-            pairs = units.damped
-            long = np.concatenate([pairs.random_shifts(chance, 5000) for _ in range(DRAWS // 5000)])
-            for p, own in ratios.items():
-                shift = np.quantile(long, 1 - p)
-                own += [tail_probability(pairs.random_shifts(chance, 1024), shift) / p for _ in range(10)]
-    quantiles = {"5%": 0.05, "median": 0.5, "95%": 0.95}
-    rows = [
-        {"counted p": p} | {name: float(np.quantile(own, at)) for name, at in quantiles.items()}
-        for p, own in ratios.items()
-    ]
+    ratios_by_p = {p: [] for p in (1e-3, 1e-4, 2e-5)}
+    for word in Words.of(store.snapshot).as_scored(samples.filter(np.isin(samples["word"], chosen))):
+        units = word.change.units_of(0, 1)
+        if not units:
+            continue
+        draw = units.damped.random_shifts
+        counted = np.concatenate([draw(chance, 5000) for _ in range(DRAWS // 5000)])
+        for p, ratios in ratios_by_p.items():
+            shift = np.quantile(counted, 1 - p)
+            ratios += [tail_probability(draw(chance, 1024), shift) / p for _ in range(10)]
+    rows = []
+    for p, ratios in ratios_by_p.items():
+        spread = {name: float(np.quantile(ratios, share)) for name, share in QUANTILES.items()}
+        rows.append({"counted p": p} | spread)
     report("Approximated p over counted p", rows)
 
 
 if __name__ == "__main__":
+    ArgumentParser(description=__doc__).parse_args()
     tails(scored("sotu", shuffled(ARCHIVES["sotu"].rows(), 0), "small"))

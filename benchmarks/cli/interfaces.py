@@ -7,6 +7,8 @@ import argparse
 import json
 import sys
 import time
+from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.common import (
     ROOT,
@@ -23,84 +25,92 @@ from benchmarks.common import (
     xllexeme,
 )
 from tests import corpus
+from xllexeme import Store, run
+from xllexeme.common.options import flag
 
 STAGES = ("extract", "encode", "index", "score")
 
 
-def inputs(size):
-    """An archive, its settings and one of its words."""
+class Study(NamedTuple):
+    """A study is an archive, its settings and one of its words."""
+
+    archive: Path
+    settings: dict[str, object]
+    word: str
+
+    def queries(self):
+        """Return the arguments of each query."""
+        similar = f"the <t>{self.word}</t> of it"
+        return {"top": [], "drift": [self.word], "usages": [self.word], "similar": [similar], "status": []}
+
+
+def study_of(size):
+    """Return the study that is called tiny, medium or large."""
     if size == "tiny":
-        return (
-            write_rows(fresh("tiny"), corpus.documents()),
-            {"periods": corpus.PERIODS, "min_count": 5},
-            "plane",
-        )
-    archive, periods = (SOTU, SOTU_PERIODS) if size == "medium" else (un_speeches()[0].parent, UN_PERIODS)
-    return archive, {"periods": periods, "words": ",".join(WORDS.split()), "sample": 50}, "energy"
+        archive = write_rows(fresh("tiny"), corpus.documents())
+        return Study(archive, {"periods": corpus.PERIODS, "min_count": 5}, "plane")
+    settings = {"words": ",".join(WORDS.split()), "sample": 50}
+    if size == "medium":
+        return Study(SOTU, settings | {"periods": SOTU_PERIODS}, "energy")
+    return Study(un_speeches()[0].parent, settings | {"periods": UN_PERIODS}, "energy")
 
 
-def through_processes(launch, archive, settings):
-    flags = [x for name, value in settings.items() for x in (f"--{name.replace('_', '-')}", value)]
-    flags, store = [*flags, "--model", "small"], fresh("interfaces")
-    seconds = {
-        s: launch(s, "--store", store, *([archive, *flags] if s == "extract" else [])).seconds for s in STAGES
-    }
+def through_processes(launch, study):
+    """Time the stages one by one, and then two whole runs, each as a process that `launch` starts."""
+    arguments = [study.archive, "--model", "small"]
+    for name, value in study.settings.items():
+        arguments += [flag(name), value]
     store = fresh("interfaces")
-    return seconds | {
-        name: launch("run", archive, "--store", store, *flags).seconds for name in ("run", "run again")
-    }
+    seconds = {"extract": launch("extract", "--store", store, *arguments).seconds}
+    for stage in STAGES[1:]:
+        seconds[stage] = launch(stage, "--store", store).seconds
+    store = fresh("interfaces")
+    for name in ("run", "run again"):
+        seconds[name] = launch("run", "--store", store, *arguments).seconds
+    return seconds
 
 
 def submit(command, *arguments):
-    job = ROOT / "jobs" / f"{'refresh' if command == 'run' else command}.py"
-    return timed("spark-submit", job, *arguments, "--format", "json")
-
-
-def queries(word):
-    return {
-        "top": [],
-        "drift": [word],
-        "usages": [word],
-        "similar": [f"the <t>{word}</t> of it"],
-        "status": [],
-    }
+    """Time a command as a job of spark-submit."""
+    job = "refresh" if command == "run" else command
+    return timed("spark-submit", ROOT / "jobs" / f"{job}.py", *arguments, "--format", "json")
 
 
 def through_python(size):
-    from xllexeme import Store, run
-
-    (archive, settings, word), store, seconds = inputs(size), fresh("interfaces"), {}
+    """Time every command within this process, and print the seconds as JSON."""
+    study = study_of(size)
+    store = fresh("interfaces")
+    seconds = {}
 
     def measure(name, work, *arguments, **options):
         began = time.perf_counter()
         work(*arguments, **options)
         seconds[name] = time.perf_counter() - began
 
+    def ask(query, *arguments):
+        getattr(Store.open(store), query)(*arguments)
+
     for name in ("run", "run again"):
-        measure(name, run, archive, store, model="small", **settings)
-    for name, arguments in queries(word).items():
-        measure(name, lambda name=name, own=arguments: getattr(Store.open(store), name)(*own))
+        measure(name, run, study.archive, store, model="small", **study.settings)
+    for query, arguments in study.queries().items():
+        measure(query, ask, query, *arguments)
     store = fresh("interfaces")
     for stage in STAGES:
-        measure(stage, run, archive, store, stages=[stage], model="small", **settings)
+        measure(stage, run, study.archive, store, stages=[stage], model="small", **study.settings)
     print(json.dumps(seconds))
 
 
-def measure(size):
-    archive, settings, word = inputs(size)
-    found = {
-        "spark-submit": through_processes(submit, archive, settings),
-        "CLI": through_processes(xllexeme, archive, settings),
-    }
-    store = WORK / "interfaces"
-    found["CLI"] |= {
-        name: xllexeme(name, *own, "--store", store).seconds for name, own in queries(word).items()
-    }
+def compare_interfaces(size):
+    """Print a row of seconds for each interface."""
+    study = study_of(size)
+    found = {"spark-submit": through_processes(submit, study), "CLI": through_processes(xllexeme, study)}
+    for query, arguments in study.queries().items():
+        found["CLI"][query] = xllexeme(query, *arguments, "--store", WORK / "interfaces").seconds
     found["Python"] = timed(sys.executable, "-m", "benchmarks.cli.interfaces", "--in-python", size).result
-    rows = [
-        {"interface": name} | {c: own.get(c) and f"{own[c]:.2f}" for c in found["CLI"]}
-        for name, own in found.items()
-    ]
+    rows = []
+    for interface, seconds in found.items():
+        shown = {command: f"{value:.2f}" for command, value in seconds.items()}
+        rows.append({"interface": interface} | dict.fromkeys(found["CLI"]) | shown)
     report(f"Seconds on the {size} archive", rows)
 
 
@@ -109,5 +119,6 @@ if __name__ == "__main__":
     parser.add_argument("sizes", nargs="*", default=["tiny", "medium", "large"])
     parser.add_argument("--in-python", action="store_true")
     options = parser.parse_args()
+    measure_size = through_python if options.in_python else compare_interfaces
     for chosen in options.sizes:
-        (through_python if options.in_python else measure)(chosen)
+        measure_size(chosen)

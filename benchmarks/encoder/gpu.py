@@ -1,4 +1,4 @@
-"""XLM-R large with random weights on a GPU, beside sentence-transformers: `python benchmarks/encoder/gpu.py`.
+"""XLM-R large with random weights on a GPU, beside sentence-transformers.
 
 It needs torch, transformers and sentence-transformers, and no network, Spark or weights.
 `--device cpu --layers 2` runs the same code without a GPU.
@@ -9,21 +9,22 @@ import copy
 import sys
 import tempfile
 import time
-from pathlib import Path
 
 import numpy as np
 import torch
 import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
-sys.path.insert(0, str(Path(__file__).parents[2]))
 from xllexeme.encoder.encoder import Encoder
 from xllexeme.encoder.kernels import PRECISIONS
 
-VOCABULARY, WIDTH = 8000, 1024
+VOCABULARY = 8000
+WIDTH = 1024
+USAGES_CHECKED = 64
 
 
 def make_tokenizer():
+    """Make a tokenizer of made-up words, with XL-LEXEME's markers."""
     names = ["<s>", "<pad>", "</s>", "<unk>", *(f"w{number}" for number in range(VOCABULARY))]
     backend = Tokenizer(models.WordLevel({name: number for number, name in enumerate(names)}, "<unk>"))
     backend.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
@@ -36,17 +37,19 @@ def make_tokenizer():
 
 
 def make_usages(count):
-    """Lengths as in real marked usages: about 55 tokens, with a long tail that ends at the limit."""
-    chance, usages = np.random.default_rng(0), []
+    """Make usages as long as real marked ones: about 55 tokens, with a long tail that ends at the limit."""
+    chance = np.random.default_rng(0)
+    usages = []
     for length in np.clip(chance.lognormal(3.8, 0.55, count), 3, 124).astype(int):
-        words, at = [f"w{word}" for word in chance.integers(0, VOCABULARY, length)], chance.integers(length)
-        start = sum(len(word) + 1 for word in words[:at])
-        usages.append((" ".join(words), start, start + len(words[at])))
+        words = [f"w{word}" for word in chance.integers(0, VOCABULARY, length)]
+        target = chance.integers(length)
+        start = sum(len(word) + 1 for word in words[:target])
+        usages.append((" ".join(words), start, start + len(words[target])))
     return usages
 
 
 def seconds(work, device):
-    """The better of two runs, the first of which also warms up."""
+    """Return the time of the better of two runs, the first of which also warms up."""
     times = []
     for _ in range(2):
         began = time.perf_counter()
@@ -58,12 +61,14 @@ def seconds(work, device):
 
 
 def matrix_peak(device, dtype):
+    """Return the operations a second that a large matrix product reaches."""
     side = 8192 if device == "cuda" else 512
     a, b = torch.randn(2, side, side, device=device, dtype=dtype)
     return 20 * 2 * side**3 / seconds(lambda: [(a @ b).shape for _ in range(20)], device)
 
 
 def peer_seconds(model, texts, device, dtype):
+    """Return the time of sentence-transformers at its best batch size, and that size."""
     from sentence_transformers import SentenceTransformer
 
     with tempfile.TemporaryDirectory() as folder:
@@ -76,7 +81,30 @@ def peer_seconds(model, texts, device, dtype):
     )
 
 
+def make_model(layers):
+    """Make XLM-R large with so many layers, and random weights."""
+    torch.manual_seed(0)
+    config = transformers.XLMRobertaConfig(
+        vocab_size=VOCABULARY + 6,
+        num_hidden_layers=layers,
+        max_position_embeddings=514,
+        hidden_size=WIDTH,
+        intermediate_size=4 * WIDTH,
+        num_attention_heads=16,
+    )
+    return transformers.XLMRobertaModel(config).eval()
+
+
+def least_cosine(model, encoder, usages, device):
+    """Compare the encoder's vectors with those of a plain forward pass."""
+    with torch.no_grad():
+        inputs = (torch.tensor([window.ids], device=device) for window in encoder.pieces.windows(usages))
+        plain = torch.cat([model.to(device)(ids).last_hidden_state.mean(1) for ids in inputs]).cpu()
+    return torch.cosine_similarity(plain, torch.from_numpy(encoder.encode(usages))).min()
+
+
 def main():
+    """Print the encoder's speed, and fail if its vectors are wrong."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="cuda", choices=["cuda", "cpu"])
     parser.add_argument("--layers", type=int, default=24)
@@ -84,27 +112,19 @@ def main():
     parser.add_argument("--compiled", action="store_true")
     parser.add_argument("--no-peer", action="store_true")
     options = parser.parse_args()
-    torch.manual_seed(0)
-    shape = {"hidden_size": WIDTH, "intermediate_size": 4 * WIDTH, "num_attention_heads": 16}
-    config = transformers.XLMRobertaConfig(
-        vocab_size=VOCABULARY + 6, num_hidden_layers=options.layers, max_position_embeddings=514, **shape
-    )
-    model, usages = transformers.XLMRobertaModel(config).eval(), make_usages(options.usages)
+    model = make_model(options.layers)
+    usages = make_usages(options.usages)
     encoder = Encoder(
         copy.deepcopy(model), make_tokenizer(), device=options.device, compiled=options.compiled
     )
-    windows, dtype = encoder.pieces.windows(usages), PRECISIONS[encoder.precision]
-    ours, tokens = seconds(lambda: encoder.encode(usages), options.device), sum(len(w.ids) for w in windows)
-    with torch.no_grad():
-        inputs = (torch.tensor([window.ids], device=options.device) for window in windows[:64])
-        plain = torch.cat([model.to(options.device)(ids).last_hidden_state.mean(1) for ids in inputs]).cpu()
-    cosine = torch.cosine_similarity(plain, torch.from_numpy(encoder.encode(usages[:64]))).min()
-    work, peak = tokens * options.layers * 24 * WIDTH**2 / ours, matrix_peak(options.device, dtype)
-    print(
-        torch.cuda.get_device_name() if options.device == "cuda" else "CPU",
-        encoder.precision,
-        "random weights",
-    )
+    dtype = PRECISIONS[encoder.precision]
+    tokens = sum(len(window.ids) for window in encoder.pieces.windows(usages))
+    ours = seconds(lambda: encoder.encode(usages), options.device)
+    cosine = least_cosine(model, encoder, usages[:USAGES_CHECKED], options.device)
+    work = tokens * options.layers * 24 * WIDTH**2 / ours
+    peak = matrix_peak(options.device, dtype)
+    hardware = torch.cuda.get_device_name() if options.device == "cuda" else "CPU"
+    print(hardware, encoder.precision, "random weights")
     print(f"{len(usages) / ours:,.0f} usages/s, {tokens / ours:,.0f} tokens/s; least cosine {cosine:.6f}")
     print(f"{work / 1e12:.2f} TFLOP/s, {work / peak:.0%} of torch.matmul's {peak / 1e12:.2f}")
     if not options.no_peer:

@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 
-from xllexeme.cli.output import add_format, print_rows
+from xllexeme.cli.output import print_rows
 from xllexeme.common.correlation import correlate
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.encoder.encoder import Encoder
@@ -27,13 +27,14 @@ TIMED_SAMPLE = 4
 
 
 def main() -> None:
+    """Print the table."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of public data")
     parser.add_argument("systems", nargs="+", help="models, baselines, or `untuned` for the base of small")
     parser.add_argument("--sets", nargs="*", default=SETS, help="none, to measure speed alone")
     parser.add_argument("--sample", type=int, default=30)
     parser.add_argument("--precision", default="bf16", help="for the correlations; speeds are in fp32")
-    add_format(parser)
+    parser.add_argument("--format", choices=["table", "json", "csv"], default="table")
     arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s", level=logging.INFO)
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
@@ -50,7 +51,7 @@ def main() -> None:
 
 
 def correlations(name: str, tasks: list[Task], sample: int, precision: str) -> dict[str, float | None]:
-    """By APD, for the systems that have several scores."""
+    """Return a system's Spearman correlation on each task, by APD if it has several scores."""
     system = Baseline(name, BASELINES[name]) if name in BASELINES else load(name, precision)
     found = {}
     for task in tasks:
@@ -60,14 +61,15 @@ def correlations(name: str, tasks: list[Task], sample: int, precision: str) -> d
 
 
 def speed(name: str, task: Task) -> dict[str, Any]:
-    """On annotated usages, which share no sentences, so one-pass gains nothing here."""
+    """Time a model on annotated usages. They have no sentence in common, so one pass gains nothing."""
     if name in BASELINES:
         return {"tokens_per_second": None, "usages_per_second": None}
     model = load(name, "fp32")
     pairs = [pair for periods in task.draw(TIMED_SAMPLE, 0).values() for pair in zip(*periods, strict=True)]
     model.distances(pairs[:4])
     encoder = model.network.encoder if isinstance(model, CrossModel) else model.encoder
-    tokens, began = encoder.tokens_encoded, time.process_time()
+    tokens = encoder.tokens_encoded
+    began = time.process_time()
     model.distances(pairs)
     seconds = time.process_time() - began
     return {
@@ -77,11 +79,13 @@ def speed(name: str, task: Task) -> dict[str, Any]:
 
 
 def load(name: str, precision: str) -> Model:
+    """Load a model by its name, or for `untuned` the layers that `small` was trained from."""
     if name != "untuned":
         return find_model(name, "cpu", precision)
     small = Checkpoint.find("small")
     assert small.base
-    model, layers = VectorModel(small.base, "cpu", precision), load_model(small.base)
+    model = VectorModel(small.base, "cpu", precision)
+    layers = load_model(small.base)
     keep_layers(layers, small.recipe["layers"])
     model.encoder = Encoder(layers, load_tokenizer(small), small.max_tokens, "cpu", precision)
     return model

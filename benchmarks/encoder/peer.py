@@ -1,4 +1,4 @@
-"""Runs in the environment of `wordtransformer`: peer_encoder.py MODEL USAGES.json VECTORS.npy"""
+"""The script that `throughput` runs in the environment of `wordtransformer`: MODEL USAGES.json OUT.npy."""
 
 import json
 import sys

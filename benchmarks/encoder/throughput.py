@@ -8,6 +8,7 @@ import argparse
 import json
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -32,13 +33,21 @@ from xllexeme.encoder.checkpoint import Checkpoint
 BASE = "FacebookAI/xlm-roberta-large"
 
 
+class Encoded(NamedTuple):
+    """Encoded usages come with the time that they took."""
+
+    vectors: np.ndarray
+    seconds: float
+    tokens_per_second: float
+
+
 def stand_in():
-    folder, base = WORK / "marked-large", Checkpoint.find(BASE).folder
+    """Return the folder of the stand-in for XL-LEXEME, and make it if it is not there."""
+    folder = WORK / "marked-large"
+    base = Checkpoint.find(BASE).folder
     if not (folder / "modules.json").exists():
-        tokenizer, model = (
-            transformers.AutoTokenizer.from_pretrained(base),
-            transformers.AutoModel.from_pretrained(base),
-        )
+        tokenizer = transformers.AutoTokenizer.from_pretrained(base)
+        model = transformers.AutoModel.from_pretrained(base)
         tokenizer.add_tokens(["<t>", "</t>"])
         torch.manual_seed(0)
         model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
@@ -50,19 +59,23 @@ def stand_in():
 
 
 def rate(encoder, usages):
+    """Time a loaded encoder, after a first call that warms it up."""
     encoder.encode(usages[:2])
-    tokens, began = encoder.tokens_encoded, time.perf_counter()
+    tokens = encoder.tokens_encoded
+    began = time.perf_counter()
     vectors = encoder.encode(usages)
     seconds = time.perf_counter() - began
-    return vectors, seconds, (encoder.tokens_encoded - tokens) / seconds
+    return Encoded(vectors, seconds, (encoder.tokens_encoded - tokens) / seconds)
 
 
 def beside_the_peer(model, count):
+    """Compare the speed, the token ids and the vectors with those of `wordtransformer`."""
     usages = real_usages(count)
     (WORK / "usages.json").write_text(json.dumps(usages))
     script = Path(__file__).with_name("peer.py")
     peer = timed(PEER_PYTHON, script, model, WORK / "usages.json", WORK / "peer.npy").result
-    encoder, theirs = Encoder.load(model, "cpu"), np.load(WORK / "peer.npy")
+    encoder = Encoder.load(model, "cpu")
+    theirs = np.load(WORK / "peer.npy")
     ours, seconds, _ = rate(encoder, usages)
     cosines = (ours * theirs).sum(1) / np.linalg.norm(ours, axis=1) / np.linalg.norm(theirs, axis=1)
     row = {
@@ -81,12 +94,15 @@ def beside_the_peer(model, count):
 
 
 def through_spark(model, sample):
-    store, words = fresh("stage"), WORDS.split()
+    """Compare the tokens a second of the whole stage with those of a loaded encoder."""
+    store = fresh("stage")
+    words = WORDS.split()
     settings = ["--periods", SOTU_PERIODS, "--words", ",".join(words), "--sample", sample]
     xllexeme("extract", SOTU, "--store", store, *settings)
     stage = xllexeme("encode", "--store", store, "--model", model, "--device", "cpu")
     rows = [row for word in words for row in Store.open(store).usages(word).to_pylist()][::10]
-    bare = rate(Encoder.load(model, "cpu"), [(row["text"], row["start"], row["end"]) for row in rows])[2]
+    usages = [(row["text"], row["start"], row["end"]) for row in rows]
+    bare = rate(Encoder.load(model, "cpu"), usages).tokens_per_second
     spark = stage.result["tokens"] / stage.seconds
     row = {"usages": stage.result["encoded"], "seconds": stage.seconds, "stage tokens/s": spark}
     report(

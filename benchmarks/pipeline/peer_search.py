@@ -1,4 +1,4 @@
-"""Runs in the environment of `languagechange`: peer_search.py FOLDER WORD..."""
+"""The script that `extraction` runs in the environment of `languagechange`, on a folder and some words."""
 
 import json
 import sys

@@ -24,28 +24,36 @@ from xllexeme.store.vectors import KEY_COLUMNS, save_vectors
 
 
 def file_random_vectors(store):
-    snapshot, chance = Snapshot.newest(Folder.at(store)), np.random.default_rng(0)
-    usages, table = snapshot.table("usages"), snapshot.vectors(describe(Checkpoint.find("small")))
-    rows, dimension = usages.read(KEY_COLUMNS), Encoder.load("small").dimension
-    # Shared out by sentence and clustered by form, as real vectors are.
-    centres = chance.standard_normal((2000, dimension), np.float32)
-    for share in range(files := len(rows) // 150_000 + 1):
-        own = rows.filter(rows["sentence"].to_numpy() % files == share)
-        around = centres[own["form"].dictionary_encode().combine_chunks().indices.to_numpy() % len(centres)]
-        save_vectors(
-            table,
-            own,
-            around + chance.standard_normal(around.shape, np.float32) / 3,
-            snapshot.manifest.number,
-        )
+    """Give every usage a random vector. Like real ones, they are filed by sentence and cluster by form."""
+    snapshot = Snapshot.newest(Folder.at(store))
+    chance = np.random.default_rng(0)
+    table = snapshot.vectors(describe(Checkpoint.find("small")))
+    usages = snapshot.table("usages").read(KEY_COLUMNS)
+    centres = chance.standard_normal((2000, Encoder.load("small").dimension), np.float32)
+    files = len(usages) // 150_000 + 1
+    for file in range(files):
+        keys = usages.filter(usages["sentence"].to_numpy() % files == file)
+        forms = keys["form"].dictionary_encode().combine_chunks().indices.to_numpy()
+        around = centres[forms % len(centres)]
+        vectors = around + chance.standard_normal(around.shape, np.float32) / 3
+        save_vectors(table, keys, vectors, snapshot.manifest.number)
+
+
+def size_of(files):
+    """Return the bytes in some files."""
+    return sum(file.stat().st_size for file in files)
 
 
 def un(options):
-    speeches, store = un_speeches(), fresh("un-store")
-    held_back, size = [], sum(file.stat().st_size for file in speeches)
-    while sum(file.stat().st_size for file in held_back) < size / 100:
-        held_back.append(speeches.pop())
-    archive, settings = linked("un-growing", speeches), ["--periods", UN_PERIODS, "--model", "small"]
+    """Time a build of the UN archive, a refresh with nothing new, and one with a hundredth more."""
+    speeches = un_speeches()
+    hundredth = size_of(speeches) / 100
+    latest = []
+    while size_of(latest) < hundredth:
+        latest.append(speeches.pop())
+    archive = linked("un-growing", speeches)
+    store = fresh("un-store")
+    settings = ["--periods", UN_PERIODS, "--model", "small"]
     build = 0
     if not options.real:
         build = xllexeme("plan", archive, *settings).result["encode_seconds"]
@@ -53,7 +61,7 @@ def un(options):
         file_random_vectors(store)
     first = xllexeme("run", archive, "--store", store, *settings)
     idle = xllexeme("run", archive, "--store", store)
-    for file in held_back:
+    for file in latest:
         shutil.copy(file, archive)
     added = xllexeme("run", archive, "--store", store)
     build += first.seconds
@@ -62,30 +70,22 @@ def un(options):
         "build s": build,
         "no change s": idle.seconds,
         "1% more s": added.seconds,
-    }
-    row |= {
         "encoded": added.result["encoded"],
         "tokens": added.result["tokens"],
         "share": added.seconds / build,
     }
-    report(
-        "UN archive, whole vocabulary" + ("" if options.real else " (the build's encoding is estimated)"),
-        [row],
-    )
-    report(
-        "Bytes for each usage",
-        [
-            {
-                d.name[:9]: sum(f.stat().st_size for f in d.iterdir()) // row["usages"]
-                for d in store.iterdir()
-                if d.is_dir()
-            }
-        ],
-    )
+    caveat = "" if options.real else " (the build's encoding is estimated)"
+    report(f"UN archive, whole vocabulary{caveat}", [row])
+    folders = [folder for folder in store.iterdir() if folder.is_dir()]
+    sizes = {folder.name[:9]: size_of(folder.iterdir()) // row["usages"] for folder in folders}
+    report("Bytes for each usage", [sizes])
 
 
 def million(options):
-    archive, store, chance = fresh("million"), fresh("million-store"), random.Random(0)
+    """Time the same three runs on very many files of one sentence."""
+    archive = fresh("million")
+    store = fresh("million-store")
+    chance = random.Random(0)
 
     def add(numbers):
         for number in numbers:
@@ -104,14 +104,20 @@ def million(options):
     add(range(options.files, options.files * 101 // 100))
     runs["1% more"] = xllexeme("run", archive, "--store", store)
     rows = [
-        {"run": k, "seconds": v.seconds, "read": v.result["files_read"], "driver MB": v.driver_megabytes}
-        for k, v in runs.items()
+        {
+            "run": name,
+            "seconds": done.seconds,
+            "read": done.result["files_read"],
+            "driver MB": done.driver_megabytes,
+        }
+        for name, done in runs.items()
     ]
     report(f"{options.files:,} one-sentence files", rows)
     shutil.rmtree(archive)
 
 
 def query_milliseconds(store):
+    """Return the median time of each query, with the opening of the store."""
     asks = {"top": (), "drift": ("plane",), "usages": ("plane",)}
 
     def once(name):
@@ -123,7 +129,7 @@ def query_milliseconds(store):
 
 
 def commit_like_a_refresh(store):
-    """Every table that a refresh replaces gets new files, and the vectors one more."""
+    """Give new files to every table that a refresh replaces, and one more to the vectors."""
     snapshot = Snapshot.newest(Folder.at(store))
     for table in map(snapshot.table, ("files", "frequencies", "usages", "samples", "scores")):
         snapshot.put(table.with_files([table.write(table.read_file(file.name)) for file in table.files]))
@@ -134,8 +140,10 @@ def commit_like_a_refresh(store):
 
 
 def nights(options):
-    """Every tenth night is a real run; on the others the store is driven directly."""
-    archive, store = write_rows(fresh("nights"), corpus.documents()), fresh("nights-store")
+    """Time queries after many nights. Every tenth is a real run, and the others only commit."""
+    archive = write_rows(fresh("nights"), corpus.documents())
+    store = fresh("nights-store")
+    built_once = fresh("once-store")
     settings = {"model": "small", "periods": corpus.PERIODS, "sample": 50, "min_count": 5}
     with spark_context(None, {}, verbose=False):
         for night in range(options.nights):
@@ -144,9 +152,11 @@ def nights(options):
                 continue
             write_rows(archive / f"night{night}", [corpus.document(f"n{night}", 1850 + 100 * (night % 2))])
             run(archive, store, **settings)
-        run(archive, once := fresh("once-store"), **settings)
-    stores = {f"{options.nights} refreshes": store, "one build": once}
-    report("Query milliseconds", [{"store": name} | query_milliseconds(own) for name, own in stores.items()])
+        run(archive, built_once, **settings)
+    stores = {f"{options.nights} refreshes": store, "one build": built_once}
+    report(
+        "Query milliseconds", [{"store": name} | query_milliseconds(path) for name, path in stores.items()]
+    )
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import random
 import shutil
 import time
+from argparse import ArgumentParser
 from itertools import islice, product
 
 from playwright.sync_api import sync_playwright
@@ -10,39 +11,34 @@ from playwright.sync_api import sync_playwright
 from benchmarks.common import WORK, fresh, report, write_rows, xllexeme
 from tests.models import save_tiny_model
 
-WORDS, DOCUMENTS, TARGET_SECONDS = 50_000, 12, 2
+WORDS = 50_000
+DOCUMENTS = 12
+GOAL_SECONDS = 2
+
+
+def made_up_documents():
+    """Yield documents that each have every word once."""
+    chance = random.Random(0)
+    words = ["".join(letters) for letters in islice(product("abegiklmnoprstuv", repeat=4), WORDS)]
+    for number in range(DOCUMENTS):
+        order = chance.sample(words, WORDS)
+        sentences = (" ".join(order[start : start + 10]) for start in range(0, WORDS, 10))
+        yield {"id": number, "date": 1850 + number % 2 * 100, "text": ".\n\n".join(sentences)}
 
 
 def made_up_store():
-    """Every document has every word once. The model has random weights: only the sizes matter."""
+    """Return a store of those documents. Its model has random weights, since only the sizes matter."""
     store = WORK / "many-words"
     if not store.exists():
-        chance, words = (
-            random.Random(0),
-            ["".join(own) for own in islice(product("abegiklmnoprstuv", repeat=4), WORDS)],
-        )
-        orders = (chance.sample(words, WORDS) for _ in range(DOCUMENTS))
-        texts = (
-            ".\n\n".join(" ".join(order[at : at + 10]) for at in range(0, WORDS, 10)) for order in orders
-        )
-        rows = [
-            {"id": number, "date": 1850 + number % 2 * 100, "text": text} for number, text in enumerate(texts)
-        ]
-        settings = [
-            "--periods",
-            "100y",
-            "--match",
-            "form",
-            "--min-count",
-            3,
-            "--model",
-            save_tiny_model(fresh("words-model")),
-        ]
-        xllexeme("run", write_rows(fresh("many-words-archive"), rows), "--store", store, *settings)
+        archive = write_rows(fresh("many-words-archive"), made_up_documents())
+        model = save_tiny_model(fresh("words-model"))
+        settings = ["--periods", "100y", "--match", "form", "--min-count", 3, "--model", model]
+        xllexeme("run", archive, "--store", store, *settings)
     return store
 
 
 def in_browser(index):
+    """Yield the time from each action until its result is on the page."""
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         steps = {
@@ -57,12 +53,15 @@ def in_browser(index):
             yield {"step": name, "seconds": time.perf_counter() - began}
 
 
-if __name__ == "__main__":
-    written = xllexeme(
-        "report", "--store", made_up_store(), "--out", fresh("many-words-report"), "--glosses", 0
-    )
+def main():
+    """Write the report, and use it in the browser."""
+    ArgumentParser(description=__doc__).parse_args()
+    out = fresh("many-words-report")
+    written = xllexeme("report", "--store", made_up_store(), "--out", out, "--glosses", 0)
     rows = [{"step": f"write {written.result['pages']:,} pages", "seconds": written.seconds}]
-    report(
-        f"{WORDS:,} words (target: open in {TARGET_SECONDS} s)",
-        [*rows, *in_browser(written.result["report"])],
-    )
+    rows += in_browser(written.result["report"])
+    report(f"{WORDS:,} words (target: open in {GOAL_SECONDS} s)", rows)
+
+
+if __name__ == "__main__":
+    main()
