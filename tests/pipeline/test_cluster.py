@@ -66,7 +66,7 @@ def expected(archive, marked_model, tmp_path_factory):
 
 @pytest.fixture
 def cluster(tmp_path):
-    """The arguments of spark-submit for two workers, each of which reports one made-up GPU."""
+    """Yield the arguments of spark-submit for two workers, each of which reports one made-up GPU."""
     environment = os.environ | {"SPARK_HOME": str(SPARK_HOME), "SPARK_LOCAL_IP": "127.0.0.1"}
     environment |= {"SPARK_DAEMON_MEMORY": "512m", "PYSPARK_PYTHON": sys.executable}
     (tmp_path / "nvidia-smi").write_text("#!/bin/sh\necho 0\n")

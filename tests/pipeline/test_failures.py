@@ -36,7 +36,7 @@ def setup(one_pass_model, tmp_path):
 
 
 def start_until(arguments, store, moment, **options):
-    """A run that has just written a new file in one of the store's folders."""
+    """Start a run, and return it when it has just written a new file in one of the store's folders."""
     before = set(store.glob(f"{moment}/*"))
     process = psutil.Popen(
         [corpus.program("xllexeme"), *map(str, arguments)], stdout=subprocess.DEVNULL, **options
@@ -48,8 +48,11 @@ def start_until(arguments, store, moment, **options):
 
 
 def test_kills_in_every_stage(setup, tmp_path):
-    (archive, arguments, finish), store, chance = setup, tmp_path / "store", random.Random(0)
-    published, interrupted = finish(store), 0
+    archive, arguments, finish = setup
+    store = tmp_path / "store"
+    chance = random.Random(0)
+    published = finish(store)
+    interrupted = 0
     for number, moment in enumerate(MOMENTS * 3):
         corpus.write(archive, [corpus.document(f"n{number}", 1950)], prefix=f"new{number}-")
         snapshot = Store.open(store).status()["snapshot"]
@@ -72,7 +75,8 @@ def test_kills_in_every_stage(setup, tmp_path):
 
 
 def test_a_killed_executor_costs_only_time(setup, tmp_path):
-    (_, arguments, finish), store = setup, tmp_path / "store"
+    _, arguments, finish = setup
+    store = tmp_path / "store"
     environment = os.environ | {"SPARK_HOME": str(SPARK_HOME), "SPARK_LOCAL_IP": "127.0.0.1"}
     environment["PYSPARK_PYTHON"] = corpus.program("python")
     process = start_until(
@@ -85,7 +89,8 @@ def test_a_killed_executor_costs_only_time(setup, tmp_path):
 
 
 def test_a_full_disk_gets_one_line_and_loses_nothing(setup, tmp_path):
-    (archive, arguments, finish), disk = setup, tmp_path / "disk"
+    archive, arguments, finish = setup
+    disk = tmp_path / "disk"
     disk.mkdir()
     if subprocess.run(
         ["mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", disk], capture_output=True

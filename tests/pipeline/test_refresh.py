@@ -38,7 +38,8 @@ def store(run, archive, tmp_path):
 def edit_at_random(archive, chance, step):
     files = sorted(archive.glob("*.jsonl"))
     for number, action in enumerate(chance.choices(["add", "reprint", "edit", "move", "delete"], k=3)):
-        name, chosen = f"{step}-{number}-", files.pop(chance.randrange(len(files)))
+        name = f"{step}-{number}-"
+        chosen = files.pop(chance.randrange(len(files)))
         fresh = [corpus.document(f"n{name}{n}", chance.randrange(1800, 2000)) for n in range(3)]
         if action == "add":
             corpus.write(archive, fresh, prefix=name)
@@ -59,7 +60,8 @@ def test_any_history_gives_a_fresh_builds_results(run, archive, store, tmp_path,
     chance = random.Random(seed)
     for step in range(3):
         edit_at_random(archive, chance, step)
-        refreshed, fresh = run(), run(store=tmp_path / f"fresh{step}")
+        refreshed = run()
+        fresh = run(store=tmp_path / f"fresh{step}")
         assert refreshed["documents"] == fresh["documents"]
         assert refreshed["encoded"] < fresh["encoded"] / 2
         assert_same(contents(store), contents(tmp_path / f"fresh{step}"))
@@ -123,7 +125,8 @@ def test_an_accident_to_the_archive_publishes_nothing(run, archive, store, tmp_p
             run()
         assert contents(store) == before
 
-    before, files = contents(store), sorted(archive.iterdir())
+    before = contents(store)
+    files = sorted(archive.iterdir())
     archive.rename(tmp_path / "unmounted")
     refused("no such file")
     archive.mkdir()

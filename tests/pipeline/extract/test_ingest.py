@@ -1,69 +1,21 @@
 """No document is lost or doubled, whatever the format of a feed and however the store began."""
 
-import io
 from functools import partial
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 
 import xllexeme
 from tests import corpus
-from tests.archive.samples import jsonl, write, zipped
+from tests.archive.samples import jsonl, write
+from tests.pipeline.extract.formats import FORMATS, as_jsonl, rows, sentence
 from xllexeme import UserError
 
 NIGHTS = [["monday", "moon"], ["tuesday", "tune"], ["friday", "fries"]]
 
 
-def sentence(word):
-    return f"The old plane landed near {word} today"
-
-
-def rows(words):
-    return [{"date": "1990", "text": sentence(word)} for word in words]
-
-
-def as_csv(words):
-    return "date,text\n" + "".join(f"1990,{sentence(word)}\n" for word in words)
-
-
-def as_parquet(words):
-    content = io.BytesIO()
-    pq.write_table(pa.Table.from_pylist(rows(words)), content)
-    return content.getvalue()
-
-
-def as_tei(words):
-    header = "<teiHeader><profileDesc><creation><date when='1990'/></creation></profileDesc></teiHeader>"
-    works = "".join(f"<TEI>{header}<text><p>{sentence(word)}</p></text></TEI>" for word in words)
-    return f"<teiCorpus>{works}</teiCorpus>"
-
-
-def as_conllu(words):
-    lines = []
-    for word in words:
-        lines += ["# newdoc", "# date = 1990"]
-        for number, form in enumerate(sentence(word).split(), 1):
-            lines.append(f"{number}\t{form}\t{form.lower()}\tNOUN" + "\t_" * 6)
-        lines.append("")
-    return "\n".join(lines) + "\n"
-
-
-def as_jsonl(words):
-    return jsonl(*rows(words))
-
-
-def as_zip(words):
-    first, *others = words
-    return zipped({f"1990-{first}.txt": sentence(first), "rows.jsonl": as_jsonl(others)})
-
-
-FORMATS = {"csv": as_csv, "parquet": as_parquet, "xml": as_tei, "conllu": as_conllu, "zip": as_zip}
-
-
 @pytest.fixture
 def extract(spark, tmp_path):
-    """Runs the stage that settles a store's documents."""
+    """Return a function that runs the stage which settles a store's documents."""
     return partial(
         xllexeme.run, store=tmp_path / "store", stages=["extract"], periods=corpus.PERIODS, min_count=1
     )

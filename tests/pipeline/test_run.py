@@ -59,7 +59,8 @@ def test_the_changed_word_is_significant(built):
 def test_apd_is_the_double_sum_over_the_shown_usages(built, copy, kind, request):
     model = request.getfixturevalue(kind)
     xllexeme.run(built[0], copy, model=model)
-    store, encoder = Store.open(copy), Encoder.load(model)
+    store = Store.open(copy)
+    encoder = Encoder.load(model)
     sides = [encoder.encode(spans_of(store.usages("horses", year).to_pylist())) for year in (1850, 1950)]
     (row,) = store.drift("HORSE").to_pylist()
     assert (row["word"], row["n_a"], row["n_b"]) == ("horse", 12, 12)
@@ -125,7 +126,8 @@ def test_a_word_list_with_a_missing_period_twin_ids_and_bad_documents(spark, one
         {"id": "x", "date": 1950, "text": "R&D and/or Straße here."},
         {"id": "y", "date": 2050, "text": "R&D plane."},
     ]
-    archive, store = corpus.write(tmp_path / "a", early + late, files=2), tmp_path / "s"
+    archive = corpus.write(tmp_path / "a", early + late, files=2)
+    store = tmp_path / "s"
     (archive / "1850.txt").write_bytes(b"caf\xe9")
     words = "R&D,and/or,Straße,plane"
     summary = xllexeme.run(archive, store, model=one_pass_model, periods="100y", min_count=1, words=words)
@@ -170,7 +172,8 @@ def test_a_mixed_archive_keeps_languages_apart(spark, tmp_path):
 
 def test_beyond_ten_periods_other_pairs_are_tested_when_asked(spark, one_pass_model, tmp_path):
     rows = [corpus.document(f"d{n}", 1840 + 10 * (n % 12)) for n in range(60)]
-    archive, store = corpus.write(tmp_path / "a", rows), tmp_path / "s"
+    archive = corpus.write(tmp_path / "a", rows)
+    store = tmp_path / "s"
     xllexeme.run(archive, store, model=one_pass_model, periods="10y", words="plane,horse", min_count=5)
     drift = Store.open(store).drift("plane")
     assert (len(drift), len(drift) - drift["p"].null_count, drift["shift"].null_count) == (66, 12, 0)
@@ -186,15 +189,17 @@ def test_similar_finds_the_exact_neighbours(built, copy, one_pass_model, quantis
         monkeypatch.setattr(index, "FLAT_UP_TO", 50)
         monkeypatch.setattr(index, "SHARD_VECTORS", 64)
         assert xllexeme.run(None, copy, stages=["index"], rebuild_index=True)["shards_built"] > 4
-    store, encoder, usages = Store.open(copy), Encoder.load(one_pass_model), contents(copy)[1]
+    store = Store.open(copy)
+    encoder = Encoder.load(one_pass_model)
+    usages = contents(copy)[1]
     assert store.status()["index"]["recall"] >= 0.95
     assert store.status()["index"]["kind"] == ("IVF,SQ8" if quantised else "flat")
     query = encoder.encode([("the pilot plane landed", 10, 15)])
     exact = np.sort(1 - cdist(query, encoder.encode(spans_of(usages)), "cosine")[0])[::-1]
     found = store.similar("the pilot <t>plane</t> landed", 5).to_pylist()
-    own = 1 - cdist(query, encoder.encode(spans_of(found)), "cosine")[0]
-    np.testing.assert_allclose([row["similarity"] for row in found], own, atol=5e-3)
-    np.testing.assert_allclose(own, exact[:5], atol=5e-3)
+    expected = 1 - cdist(query, encoder.encode(spans_of(found)), "cosine")[0]
+    np.testing.assert_allclose([row["similarity"] for row in found], expected, atol=5e-3)
+    np.testing.assert_allclose(expected, exact[:5], atol=5e-3)
     narrowed = store.similar("a <t>plane</t>", 30, period=1850, where="genre=a").to_pylist()
     assert [(row["period"], dict(row["metadata"])["genre"]) for row in narrowed] == [("1800-1899", "a")] * 30
 

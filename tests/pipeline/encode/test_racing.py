@@ -17,7 +17,9 @@ SETTINGS = {"periods": corpus.PERIODS, "sample": 80}
 @pytest.fixture(scope="module")
 def full(spark, one_pass_model, tmp_path_factory):
     """Forty words in random company, of which `plane` comes to open its sentences."""
-    chance, folder, words = random.Random(0), tmp_path_factory.mktemp("selection"), WORDS.split()
+    chance = random.Random(0)
+    folder = tmp_path_factory.mktemp("selection")
+    words = WORDS.split()
     others = [word for word in words if word != "plane"]
 
     def sentence(late):
@@ -44,7 +46,8 @@ def by_word(store):
 def test_top_gives_survivors_a_full_runs_scores_and_the_rest_no_significance(full, one_pass_model, tmp_path):
     summary = xllexeme.run(full[0], tmp_path, model=one_pass_model, match="form", top=1, **SETTINGS)
     assert summary["usages"] <= summary["encoded"] < full[2]["encoded"] / 2
-    chosen, whole = by_word(tmp_path), by_word(full[1])
+    chosen = by_word(tmp_path)
+    whole = by_word(full[1])
     assert next(iter(chosen)) == next(iter(whole)) == "plane"
     for name in ("n_a", "n_b", "apd", "shift", "change"):
         assert chosen["plane"][name] == pytest.approx(whole["plane"][name], abs=1e-4)
@@ -58,7 +61,8 @@ def test_top_gives_survivors_a_full_runs_scores_and_the_rest_no_significance(ful
 def test_top_deepens_a_word_that_lacks_the_main_pair(full, one_pass_model, tmp_path):
     rows = [json.loads(line) for line in (full[0] / "texts0.jsonl").read_text().splitlines()]
     early = [{"date": 1750, "text": row["text"].replace(" plane", "")} for row in rows if row["date"] < 1900]
-    archive, store = corpus.write(tmp_path / "a", rows + early), tmp_path / "s"
+    archive = corpus.write(tmp_path / "a", rows + early)
+    store = tmp_path / "s"
     xllexeme.run(archive, store, model=one_pass_model, match="form", top=1, periods="100y", sample=80)
     first, second = Store.open(store).top(2).to_pylist()
     assert (first["word"], first["period_a"], first["n_a"]) == ("plane", "1800-1899", 80)
@@ -70,7 +74,8 @@ def test_screening_confirms_candidates_with_the_main_model(
 ):
     monkeypatch.setattr(encode, "_PLACES_SCREENED", 1)
     xllexeme.run(full[0], tmp_path, screen=one_pass_model, model=marked_model, match="form", **SETTINGS)
-    screened, whole = by_word(tmp_path), by_word(full[1])
+    screened = by_word(tmp_path)
+    whole = by_word(full[1])
     models = [row["model"] for row in screened.values()]
     assert models == [marked_model] * 3 + [one_pass_model] * (len(whole) - 3)
     assert screened["plane"]["model"] == marked_model
