@@ -7,11 +7,11 @@ from sklearn.metrics import adjusted_rand_score, f1_score
 
 from benchmarks.common import public_data, report
 from xllexeme import Encoder
-from xllexeme.change.clusters import find_senses, gained, sense_counts
+from xllexeme.change.clusters import cluster_counts, find_clusters, gained
 from xllexeme.change.scores import compare
+from xllexeme.change.thresholds import SIGNIFICANT
 from xllexeme.datasets.files import read_rows
 from xllexeme.datasets.wug import read_uses
-from xllexeme.queries.profile.portrait import SIGNIFICANT
 
 
 def judged(encoder, folder, word, changed):
@@ -23,8 +23,8 @@ def judged(encoder, folder, word, changed):
     uses = [uses_by_id[row["identifier"]] for row in rows]
     vectors = encoder.encode(use.usage for use in uses)
     is_later = np.array([use.grouping == "2" for use in uses])
-    clusters = find_senses(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
-    before, after = sense_counts(clusters, is_later.astype(int))
+    clusters = find_clusters(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+    before, after = cluster_counts(clusters, is_later.astype(int))
     has_moved = compare(vectors[~is_later], vectors[is_later]).p < SIGNIFICANT
     verdict = has_moved and bool(gained(before, after) or gained(after, before))
     # The gold marks as -1 the usages that its annotators could not judge.

@@ -25,7 +25,7 @@ def measure(name):
         for row in samples.group_by("word").aggregate([("count", "sum")]).to_pylist()
     }
     counts = np.array([totals[row["word"]] for row in rows])
-    style = Background.of(Words.of(store.snapshot), samples, [pair]).settings[pair].style
+    style = Background.of(Words.of(store.snapshot), samples, [pair]).pairs[pair].style
     shifts = sorted((row["shift"] for row in rows), reverse=True)
     return {
         "archive": name,

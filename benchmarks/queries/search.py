@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.common import deep_store, real_usages, report, xllexeme
 from xllexeme import Encoder, Store
-from xllexeme.queries.similar import Search
+from xllexeme.queries.index_search import IndexSearch
 from xllexeme.store.shards import unit_rows
 from xllexeme.store.vectors import load_vectors, vector_keys
 
@@ -39,7 +39,7 @@ def exact_keys(snapshot, queries):
 def recall(store, usages):
     """Return the share of the nearest usages that the index finds."""
     queries = unit_rows(Encoder.load("small").encode(usages))
-    search = Search(store.snapshot, None)
+    search = IndexSearch(store.snapshot)
     shares = []
     for query, exact in zip(queries, exact_keys(store.snapshot, queries), strict=True):
         found = vector_keys(search.nearest(query, NEIGHBOURS, store.periods))
