@@ -53,16 +53,22 @@ def index(job: Job) -> Work:
     stale = samples.filter(positions_in(samples["period"], [shard.period for shard in kept]) < 0)
     built = _build(job, stale, trained, digests) if len(stale) else []
     shards = kept + built
-    recall = sum(shard.recall * shard.vectors for shard in shards) / sum(shard.vectors for shard in shards)
-    manifest.index = Index(recall, quantiser, shards)
+    manifest.index = Index(_mean_recall(shards), quantiser, shards)
     manifest.stages["index"] = key
     return Work(shards_built=len(built))
+
+
+def _mean_recall(shards: list[Shard]) -> float:
+    """Return the recall over all usages. An index that `forget` has left without any misses none."""
+    if not shards:
+        return 1.0
+    return sum(shard.recall * shard.vectors for shard in shards) / sum(shard.vectors for shard in shards)
 
 
 def _quantiser_for(job: Job, samples: pa.Table, version: int) -> Quantiser | None:
     """Return the stored quantiser if it still fits, a new one if not, or None for a small store."""
     manifest = job.snapshot.manifest
-    total = pc.sum(samples["depth"]).as_py()
+    total = pc.sum(samples["depth"], min_count=0).as_py()
     if total <= faiss_index.FLAT_UP_TO:
         return None
     fingerprint = manifest.models[0].fingerprint

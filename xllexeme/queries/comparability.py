@@ -52,6 +52,8 @@ def common_periods(now: Manifest, then: Manifest, needed: tuple[str, ...] = ()) 
     """Return the periods with documents in both snapshots. They must be two or more, with those `needed`."""
     periods_now = periods_with_documents(now)
     periods_then = periods_with_documents(then)
+    if min(len(periods_now), len(periods_then)) < 2:
+        raise _not_comparable(then, "after `forget`, fewer than two periods have documents")
     common = [period for period in periods_now if period in periods_then]
     lacking = [period for period in needed if period not in common]
     if len(common) < 2 or lacking:

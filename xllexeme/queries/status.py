@@ -24,7 +24,7 @@ def status(snapshot: Snapshot) -> dict[str, Any]:
         "periods": manifest.periods,
         "left_out": manifest.left_out,
         "words": pc.count_distinct(samples["word"]).as_py(),
-        "usages": pc.sum(samples["depth"]).as_py(),
+        "usages": pc.sum(samples["depth"], min_count=0).as_py(),
         "models": [asdict(model) | {"vectors": snapshot.vectors(model).rows} for model in manifest.models],
         "index": _index(manifest),
         "settings": manifest.settings.remembered(),

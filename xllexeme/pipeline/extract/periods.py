@@ -80,6 +80,8 @@ def _years_of_matching_documents(job: Job, where: dict[str, list[str]]) -> YearC
     for years_in_part, fields_in_part in collect("dating", tasks.map(survey)):
         years.update(years_in_part)
         known_fields |= fields_in_part
+    if not years and not document_count(job.snapshot):
+        raise UserError("every document has been forgotten: add others to the archive, or use --append")
     metadata.check_fields([*where, *filter(None, (settings.unit, settings.language_field))], known_fields)
     if not years:
         raise UserError(f"no document matches --where {' '.join(settings.where)}")
