@@ -5,7 +5,7 @@ DEMO := out/demo
 # PyPI's torch for Linux brings gigabytes of CUDA, so a machine without a GPU takes the CPU build first.
 CPU_TORCH := $(if $(filter Linux,$(shell uname)),$(if $(shell nvidia-smi -L 2>/dev/null | grep ^GPU),,torch==2.13.0+cpu))
 
-.PHONY: install demo test lint fix soak bench
+.PHONY: install demo test lint fix generate soak bench
 
 install: $(VENV)/installed
 
@@ -30,10 +30,15 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 fix: install
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
+
+generate: install
+	$(BIN)/python -m xllexeme.store.describe
+	$(BIN)/python -m xllexeme.cli.manual
 
 soak: install
 	$(BIN)/pytest -q -s -m soak

@@ -17,6 +17,8 @@ from xllexeme.queries.drift import drift
 from xllexeme.queries.status import status
 from xllexeme.queries.top import top
 from xllexeme.queries.usages import frequencies, usages
+from xllexeme.report.export import export
+from xllexeme.report.options import ReportOptions
 from xllexeme.store.folder import Folder
 from xllexeme.store.locks import pin
 from xllexeme.store.samples import Pair
@@ -164,7 +166,6 @@ class Store:
 
         The options are those of the command: `between`, `pages`, `quote_words`, `glosses`, `wordnet`, `omw`.
         """
-        from xllexeme.report.options import ReportOptions
         from xllexeme.report.writing import write_report
 
         return write_report(self.snapshot, out, ReportOptions(**options))
@@ -184,6 +185,5 @@ class Store:
             words: Write only these words. By default all are written.
             text: If false, the files hold no sentences, phrases or metadata.
         """
-        from xllexeme.report.export import export
 
         return export(self.snapshot, out, kinds, words, text)

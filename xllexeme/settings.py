@@ -17,6 +17,7 @@ from xllexeme.common.hashing import hash_data
 from xllexeme.common.locations import absolute, is_remote, located
 from xllexeme.common.options import option, split_list
 from xllexeme.common.versions import version_of
+from xllexeme.contexts.languages import language_code
 from xllexeme.encoder.checkpoint import DEFAULT_MODEL, PACKAGED
 
 if TYPE_CHECKING:
@@ -203,7 +204,6 @@ class Settings(ReadOptions):
         """Return the settings that decide a sentence's words, with the table of spellings read."""
         from xllexeme.archive.word_lists import read_pairs
         from xllexeme.contexts.analysis import Analysis
-        from xllexeme.contexts.languages import language_code
 
         spellings = read_pairs(self.spellings, self.encoding) if self.spellings else []
         tags = tuple(tag.upper() for tag in self.pos)

@@ -9,7 +9,7 @@ from scipy.stats import spearmanr
 from benchmarks.change.discovery import ARCHIVES, scored
 from benchmarks.common import report
 from xllexeme.scoring.background import Background
-from xllexeme.scoring.words import Words
+from xllexeme.scoring.words import StoredWords
 
 TOP = 100
 
@@ -25,7 +25,7 @@ def measure(name):
         for row in samples.group_by("word").aggregate([("count", "sum")]).to_pylist()
     }
     counts = np.array([totals[row["word"]] for row in rows])
-    style = Background.of(Words.of(store.snapshot), samples, [pair]).pairs[pair].style
+    style = Background.of(StoredWords.of(store.snapshot), samples, [pair]).pairs[pair].style
     shifts = sorted((row["shift"] for row in rows), reverse=True)
     return {
         "archive": name,

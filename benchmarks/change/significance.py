@@ -8,7 +8,7 @@ from benchmarks.change.discovery import ARCHIVES, scored
 from benchmarks.change.planting import shuffled
 from benchmarks.common import report
 from xllexeme.change.significance import tail_probability
-from xllexeme.scoring.words import Words
+from xllexeme.scoring.words import StoredWords
 
 WORDS_CHECKED = 30
 DRAWS = 500_000
@@ -21,7 +21,7 @@ def tails(store):
     samples = store.snapshot.table("samples").read()
     chosen = chance.choice(samples["word"].unique().to_pylist(), WORDS_CHECKED, replace=False)
     ratios_by_p = {p: [] for p in (1e-3, 1e-4, 2e-5)}
-    for word in Words.of(store.snapshot).as_scored(samples.filter(np.isin(samples["word"], chosen))):
+    for word in StoredWords.of(store.snapshot).as_scored(samples.filter(np.isin(samples["word"], chosen))):
         units = word.change.units_of(0, 1)
         if not units:
             continue

@@ -19,7 +19,7 @@ from xllexeme.encoder.encoder import Encoder
 from xllexeme.encoder.loading import keep_layers, load_model, load_tokenizer
 from xllexeme.evaluation.baselines import BASELINES, Baseline
 from xllexeme.evaluation.systems import CrossModel, Model, VectorModel, find_model
-from xllexeme.evaluation.tasks import Protocol, Task
+from xllexeme.evaluation.tasks import Sampling, Task
 from xllexeme.evaluation.wug_tasks import find_wug_tasks
 
 SETS = ("dwug_en", "dwug_de", "nordiachange", "rushifteval")
@@ -55,7 +55,7 @@ def correlations(name: str, tasks: list[Task], sample: int, precision: str) -> d
     system = Baseline(name, BASELINES[name]) if name in BASELINES else load(name, precision)
     found = {}
     for task in tasks:
-        (scores,) = system.score(task, Protocol(sample))
+        (scores,) = system.score(task, Sampling(sample))
         found[task.name] = correlate(task.gold, [next(iter(scores.values()))]).spearman
     return found
 

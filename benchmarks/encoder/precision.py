@@ -11,7 +11,7 @@ from xllexeme import Encoder
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.encoder.loading import load_model
 from xllexeme.evaluation.systems import find_model
-from xllexeme.evaluation.tasks import Protocol
+from xllexeme.evaluation.tasks import Sampling
 from xllexeme.evaluation.wug_tasks import find_wug_tasks
 
 
@@ -87,7 +87,7 @@ def main():
         encoder.encode(real_usages(60))
         tokens = encoder.tokens_encoded
         began = time.perf_counter()
-        scores = [system.score(task, Protocol(options.sample))[0] for task in tasks]
+        scores = [system.score(task, Sampling(options.sample))[0] for task in tasks]
         seconds = time.perf_counter() - began
         row = {"arithmetic": name, "tokens/s": round((encoder.tokens_encoded - tokens) / seconds)}
         exact = exact or scores

@@ -20,7 +20,7 @@ from xllexeme.pipeline.encode.stage import describe
 from xllexeme.pipeline.spark.session import spark_context
 from xllexeme.store.folder import Folder
 from xllexeme.store.snapshots import Snapshot
-from xllexeme.store.vectors import KEY_COLUMNS, save_vectors
+from xllexeme.store.vectors import USAGE_KEY_COLUMNS, save_vectors
 
 
 def file_random_vectors(store):
@@ -28,7 +28,7 @@ def file_random_vectors(store):
     snapshot = Snapshot.newest(Folder.at(store))
     chance = np.random.default_rng(0)
     table = snapshot.vectors(describe(Checkpoint.find("small")))
-    usages = snapshot.table("usages").read(KEY_COLUMNS)
+    usages = snapshot.table("usages").read(USAGE_KEY_COLUMNS)
     centres = chance.standard_normal((2000, Encoder.load("small").dimension), np.float32)
     files = len(usages) // 150_000 + 1
     for file in range(files):

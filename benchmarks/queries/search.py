@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.common import deep_store, real_usages, report, xllexeme
 from xllexeme import Encoder, Store
 from xllexeme.queries.index_search import IndexSearch
-from xllexeme.store.shards import unit_rows
+from xllexeme.store.shards import normalised_rows
 from xllexeme.store.vectors import load_vectors, vector_keys
 
 QUERIES = 100
@@ -30,7 +30,7 @@ def exact_keys(snapshot, queries):
     keys = []
     for file in usages.files:
         rows = usages.read_file(file.name)
-        similarities.append(queries @ unit_rows(load_vectors(vectors, rows)).T)
+        similarities.append(queries @ normalised_rows(load_vectors(vectors, rows)).T)
         keys.append(vector_keys(rows))
     nearest = np.argpartition(-np.hstack(similarities), NEIGHBOURS, axis=1)[:, :NEIGHBOURS]
     return np.concatenate(keys)[nearest]
@@ -38,7 +38,7 @@ def exact_keys(snapshot, queries):
 
 def recall(store, usages):
     """Return the share of the nearest usages that the index finds."""
-    queries = unit_rows(Encoder.load("small").encode(usages))
+    queries = normalised_rows(Encoder.load("small").encode(usages))
     search = IndexSearch(store.snapshot)
     shares = []
     for query, exact in zip(queries, exact_keys(store.snapshot, queries), strict=True):

@@ -6,8 +6,8 @@ from benchmarks.common import WORK, addresses, fresh, report, write_rows
 from benchmarks.senses.data import SENSES, coarse_senses, f1, gold_set, load, semcor
 from xllexeme.common.hashing import hash_text
 from xllexeme.senses.methods import FEATURES
+from xllexeme.senses.paper.word_vectors import train
 from xllexeme.senses.targets import Input
-from xllexeme.senses.word_vectors import train
 
 TITLES = SENSES / "wordnet-wikipedia-mapping" / "fernandoMappings.txt.bz2"
 VECTORS = WORK / "senses-vectors.bin"

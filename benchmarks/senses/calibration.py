@@ -27,7 +27,7 @@ from benchmarks.senses.samples import (
 from benchmarks.senses.sentences import SENTENCES, write_table
 from xllexeme.senses import calibration
 from xllexeme.senses.evaluation import read_gold_set
-from xllexeme.senses.word_vectors import train
+from xllexeme.senses.paper.word_vectors import train
 
 EDGES = np.linspace(0, 1, 11)[1:-1]
 

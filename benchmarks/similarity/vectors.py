@@ -12,7 +12,7 @@ from scipy.stats import ortho_group
 
 from benchmarks.common import WORK, public_data, report
 from xllexeme.contexts.segmenting import WORD
-from xllexeme.datasets.word_vectors import VectorFile, unit, write_vectors
+from xllexeme.datasets.word_vectors import VectorFile, normalised, write_vectors
 from xllexeme.similarity import align
 from xllexeme.similarity.datasets import read_datasets
 from xllexeme.similarity.files import read_dictionary
@@ -43,7 +43,7 @@ def stand_ins():
         vectors -= vectors.mean(0)
         axes = np.linalg.eigh(vectors.T @ vectors)[1][:, -WIDTH:]
         file.unlink(missing_ok=True)
-        write_vectors(file, words, unit(vectors @ axes @ ortho_group.rvs(WIDTH, random_state=seed)))
+        write_vectors(file, words, normalised(vectors @ axes @ ortho_group.rvs(WIDTH, random_state=seed)))
     return files
 
 

@@ -14,7 +14,7 @@ from tests.archive.test_ocr import ISSUE
 from xllexeme.archive.io import streams
 from xllexeme.archive.listing.sources import list_sources
 from xllexeme.archive.options import ReadOptions
-from xllexeme.archive.reading import Piece, read, share_out
+from xllexeme.archive.reading import Piece, divide_among_cores, read
 
 
 def zstd(data):
@@ -74,10 +74,10 @@ def test_cores_share_a_stream_that_cannot_be_cut(tmp_path):
     archive, options = str(write(tmp_path, {"x.tgz": tarred(FILES, "gz")})), ReadOptions()
     (source,), _ = list_sources(archive, options)
     large = Piece(source, 1 << 30)
-    shares = [list(read(archive, piece, options)) for piece in share_out([large], cores=3)]
+    shares = [list(read(archive, piece, options)) for piece in divide_among_cores([large], cores=3)]
     assert len(shares) == 3 and all(shares)
     assert sorted(map(repr, chain(*shares))) == sorted(map(repr, read(archive, large, options)))
-    assert share_out([large] * 3, cores=3) == [large] * 3
+    assert divide_among_cores([large] * 3, cores=3) == [large] * 3
 
 
 def test_a_table_outside_dates_the_files_inside(reading):

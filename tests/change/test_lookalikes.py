@@ -6,7 +6,7 @@ import pytest
 from xllexeme.change.lookalikes import Suspect
 from xllexeme.change.scores import WordChange
 from xllexeme.change.traits import PairTraits, Traits, company
-from xllexeme.contexts.misreadings import broken_word_test, originals
+from xllexeme.contexts.misreadings import broken_word_test, possible_originals
 
 ROWS = np.arange(120)
 LATER = ROWS >= 60
@@ -60,7 +60,7 @@ def test_an_article_is_no_phrase():
 def test_ocr_debris():
     broken = flag(form=np.full(120, "gress", object), before=where(NEW, "con"))
     assert broken == ("ocr", "a piece of a broken word in 0% of old and 58% of new")
-    assert {"same", "modern"} <= originals("fame") | originals("modem")
+    assert {"same", "modern"} <= possible_originals("fame") | possible_originals("modem")
     twins = {"same": company(["the"] * 9, ["time"] * 9)}
     assert "“same”" in flag(twins=twins, before=where(NEW, "the"), after=where(NEW, "time")).reason
     assert flag(twins=twins).flag is None

@@ -9,7 +9,7 @@ from xllexeme.archive.documents import Date, Document, Token
 from xllexeme.contexts import sampling
 from xllexeme.contexts.analysis import Analysis, analyse
 from xllexeme.contexts.languages import language_code
-from xllexeme.contexts.occurrences import find_occurrences, parse_targets
+from xllexeme.contexts.occurrences import find_occurrences, parse_listed_words
 from xllexeme.contexts.periods import OUTSIDE, SPANNING, parse_periods, periods_for, place
 from xllexeme.contexts.sentences import MAX_SENTENCE, sentence_spans
 
@@ -25,7 +25,7 @@ def words(text, language="en", **settings):
 
 def spans(text, listed, language="en"):
     rows = sentences(text, language)
-    found = find_occurrences(rows, parse_targets(listed, Analysis(language)))
+    found = find_occurrences(rows, parse_listed_words(listed, Analysis(language)))
     starts, forms = ([x for row in rows[name].to_pylist() for x in row] for name in ("starts", "forms"))
     tokens = zip(found.codes, found.firsts, found.lasts, strict=True)
     return [(found.names[code].as_py(), starts[a], starts[b] + len(forms[b])) for code, a, b in tokens]

@@ -8,7 +8,7 @@ from xllexeme.archive.documents import Date, Document, Token
 from xllexeme.common.hashing import hash_text
 from xllexeme.contexts.analysis import Analysis, analyse
 from xllexeme.contexts.characters import substrings
-from xllexeme.contexts.occurrences import find_occurrences, parse_targets
+from xllexeme.contexts.occurrences import find_occurrences, parse_listed_words
 from xllexeme.contexts.segmenting import WORD, segmenter
 from xllexeme.contexts.surroundings import Surroundings
 
@@ -146,7 +146,7 @@ def test_mapped_spellings_are_read_in_the_case_of_the_original_and_only_once():
 def test_a_phrase_is_found_across_layout_and_spelling():
     text = "A **publick**[1]\n\n12\n\f\nhouse stood."
     rows = rows_of(text, spellings=SPELLINGS)
-    found = find_occurrences(rows, parse_targets(["public house"], Analysis(spellings=SPELLINGS)))
+    found = find_occurrences(rows, parse_listed_words(["public house"], Analysis(spellings=SPELLINGS)))
     spans = Surroundings(rows, np.zeros(1, int)).spans(found)
     assert text[spans["start"][0] : spans["end"][0]] == "publick**[1]\n\n12\n\f\nhouse"
 

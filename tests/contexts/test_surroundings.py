@@ -8,13 +8,13 @@ from xllexeme.archive.documents import Date, Document
 from xllexeme.contexts.analysis import Analysis, analyse
 from xllexeme.contexts.occurrences import find_occurrences
 from xllexeme.contexts.surroundings import Surroundings
-from xllexeme.store.parts import owners
+from xllexeme.store.parts import document_rows
 
 
 def surroundings(*texts):
     documents = [Document(str(number), Date("1900", 1900, 1900), text) for number, text in enumerate(texts)]
     described, sentences = analyse(documents, "en", Analysis())
-    found, around = find_occurrences(sentences, None), Surroundings(sentences, owners(described))
+    found, around = find_occurrences(sentences, None), Surroundings(sentences, document_rows(described))
     columns = around.spans(found) | around.neighbours(found) | {"capital": around.capitals(found)}
     return pa.table(columns | {"text": sentences["text"].take(found.rows)}).to_pylist()
 

@@ -10,7 +10,7 @@ from safetensors.torch import save_file
 from tests.models import save_tiny_model
 from tests.similarity.conftest import write_pairs
 from xllexeme.common.errors import UserError
-from xllexeme.datasets.word_vectors import unit
+from xllexeme.datasets.word_vectors import normalised
 from xllexeme.similarity import load
 from xllexeme.similarity.encoder_scorer import EncoderScorer
 from xllexeme.similarity.sentence_encoder import SentenceEncoder
@@ -49,8 +49,8 @@ def test_vectors_are_those_of_transformers(one_pass_model, dense_model):
         np.stack([tokens.mean(0) for tokens in hidden]),
         np.stack([layer(tokens[0]).tanh() for tokens in hidden]),
     )
-    np.testing.assert_allclose(SentenceEncoder(one_pass_model).encode(TEXTS), unit(means), atol=1e-5)
-    np.testing.assert_allclose(SentenceEncoder(folder).encode(TEXTS), unit(firsts), atol=1e-5)
+    np.testing.assert_allclose(SentenceEncoder(one_pass_model).encode(TEXTS), normalised(means), atol=1e-5)
+    np.testing.assert_allclose(SentenceEncoder(folder).encode(TEXTS), normalised(firsts), atol=1e-5)
     assert SentenceEncoder(folder).fingerprint() != SentenceEncoder(one_pass_model).fingerprint()
 
 

@@ -10,8 +10,8 @@ from xllexeme.archive.documents import Document, Rejection
 from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.formats.cutting import LargeFile
 from xllexeme.archive.formats.registry import FORMATS
-from xllexeme.archive.io.kinds import kind_of
 from xllexeme.archive.io.streams import Meter, open_location
+from xllexeme.archive.kinds import kind_of
 from xllexeme.archive.listing.metadata_tables import cached_catalog
 from xllexeme.archive.listing.sources import Source
 from xllexeme.archive.options import MEGABYTE, ReadOptions
@@ -54,7 +54,7 @@ def split(archive: str, source: Source, options: ReadOptions, piece_bytes: int =
     return [Piece(source, part.size, part.start, part.stop) for part in ranges]
 
 
-def share_out(pieces: Sequence[Piece], cores: int) -> list[Piece]:
+def divide_among_cores(pieces: Sequence[Piece], cores: int) -> list[Piece]:
     """Let several cores read a piece that could not be cut and would keep the others waiting.
 
     Each reads all of it, which costs little beside analysing the text.

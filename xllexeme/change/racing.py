@@ -14,7 +14,7 @@ _STANDARD_ERRORS = 1.5
 _DRAWS = 128
 
 
-class Outlook(NamedTuple):
+class Forecast(NamedTuple):
     """A word's `change` on its full sample is likely to be `expected`, and could still reach `bound`."""
 
     expected: float
@@ -27,29 +27,29 @@ def looks(sample: int) -> int:
     return doublings + 1
 
 
-def outlook(change: WordChange, share: float, deviations: float, seed: int) -> Outlook:
+def forecast(change: WordChange, share: float, deviations: float, seed: int) -> Forecast:
     """Forecast the `change` of a word in two periods, from the `share` of its sample that is encoded so far.
 
     `deviations` of the permuted shifts are taken off the shift. It is 0 where words are ranked by shift.
     """
     shift = float(change.shift[0, 1])
     if np.isnan(shift):
-        return Outlook(-np.inf, -np.inf)
+        return Forecast(-np.inf, -np.inf)
     if not deviations:
         # A ranking by shift alone is one with too few units, where usages have to stand in for them.
         change = change.by_usage()
     units = change.units_of(0, 1)
     if units is None:
-        return Outlook(-np.inf if deviations else shift, np.inf)
+        return Forecast(-np.inf if deviations else shift, np.inf)
     spread = units.plain.deviation(seed, _DRAWS)
     # Permuted shifts spread in inverse proportion to the sample if usages are independent, and less if not.
     expected = shift - deviations * spread * share**0.75
     margin = _STANDARD_ERRORS * units.plain.standard_error() * (1 - share) ** 0.5
-    return Outlook(expected, expected + margin)
+    return Forecast(expected, expected + margin)
 
 
-def worth_deepening(outlooks: dict[str, Outlook], unfinished: set[str], top: int) -> set[str]:
+def worth_deepening(forecasts: dict[str, Forecast], unfinished: set[str], top: int) -> set[str]:
     """Return the unfinished words whose bound reaches the last of the `top` places."""
-    expected = sorted((outlook.expected for outlook in outlooks.values()), reverse=True)
+    expected = sorted((forecast.expected for forecast in forecasts.values()), reverse=True)
     last_place = expected[top - 1] if len(expected) >= top else -np.inf
-    return {word for word in unfinished if word in outlooks and outlooks[word].bound >= last_place}
+    return {word for word in unfinished if word in forecasts and forecasts[word].bound >= last_place}

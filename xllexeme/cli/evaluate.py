@@ -38,9 +38,9 @@ _LOCAL_FOLDER = Location(folder=True, as_path=True)
     group="Systems",
     help="a method that needs no model; may repeat",
 )
-@flag("--sample", type=WHOLE, default=200, group="Protocol", help="usages to draw a period")
-@flag("--repeats", type=WHOLE, default=1, group="Protocol", help="draws to average; the paper has 10")
-@flag("--seed", type=SEED, default=0, group="Protocol", help="seed of the first draw and of the bootstrap")
+@flag("--sample", type=WHOLE, default=200, group="Sampling", help="usages to draw a period")
+@flag("--repeats", type=WHOLE, default=1, group="Sampling", help="draws to average; the paper has 10")
+@flag("--seed", type=SEED, default=0, group="Sampling", help="seed of the first draw and of the bootstrap")
 @flag(
     "--gold",
     type=_LOCAL_FILE,
@@ -84,7 +84,7 @@ def evaluate(
     from xllexeme.evaluation.baselines import BASELINES, Baseline
     from xllexeme.evaluation.runner import evaluate as evaluate_systems
     from xllexeme.evaluation.systems import find_model
-    from xllexeme.evaluation.tasks import Protocol
+    from xllexeme.evaluation.tasks import Sampling
 
     settings = Settings(sample=sample, device=device, precision=precision)
     if repeats < 1:
@@ -93,5 +93,5 @@ def evaluate(
         model = [DEFAULT_MODEL]
     models = [find_model(name, settings.device, settings.precision) for name in model]
     baselines = [Baseline(name, BASELINES[name]) for name in baseline]
-    protocol = Protocol(sample, repeats, seed)
+    protocol = Sampling(sample, repeats, seed)
     print_rows(evaluate_systems(dataset, [*models, *baselines], protocol, **options), format)

@@ -54,7 +54,7 @@ def tag(
     file: str, language: str | None, wordnet: str | None, omw: str | None, format: str, **options: Any
 ) -> None:
     """Give each marked word its WordNet sense."""
-    from xllexeme.senses.reading import read_targets
+    from xllexeme.senses.inputs.formats import read_targets
     from xllexeme.senses.tagger import Tagger
     from xllexeme.senses.wordnet import WordNet
 
@@ -112,7 +112,7 @@ def vectors(
     archive: str, out: str, text_field: str | None, encoding: str, format: str, **training: Any
 ) -> None:
     """Train word2vec on an archive, for the sense bags."""
-    from xllexeme.senses.word_vectors import train
+    from xllexeme.senses.paper.word_vectors import train
 
     read_options = ReadOptions(encoding=encoding, text_field=text_field)
     print_record(train(archive, out, read_options, **training), format)

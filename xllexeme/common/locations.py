@@ -14,6 +14,8 @@ from xllexeme.common.errors import UserError, first_line
 if TYPE_CHECKING:
     from pyarrow.fs import FileSystem
 
+Location = str | os.PathLike[str]
+
 
 def is_remote(location: str) -> bool:
     """Say whether a location is a URI and not a path on this machine."""

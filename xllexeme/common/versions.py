@@ -1,7 +1,6 @@
 """What shapes each step's output besides its settings and inputs. It is part of the step's key."""
 
 import unicodedata
-from importlib import metadata
 from typing import NamedTuple
 
 from xllexeme.common.hashing import hash_data
@@ -36,6 +35,8 @@ def version_of(step: str) -> int:
 
 
 def _release(library: str) -> str | None:
+    from importlib import metadata
+
     try:
         return metadata.version(library)
     except metadata.PackageNotFoundError:

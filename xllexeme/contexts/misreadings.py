@@ -13,7 +13,7 @@ _CONFUSIONS = [
 ]
 
 
-def originals(word: str) -> set[str]:
+def possible_originals(word: str) -> set[str]:
     """Return the words of which this one could be a misreading."""
     return {
         word[: found.start()] + printed + word[found.end() :]

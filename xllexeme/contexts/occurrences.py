@@ -29,7 +29,7 @@ class Step(NamedTuple):
     gap: str
 
 
-class Target(NamedTuple):
+class ListedWord(NamedTuple):
     """A listed word or phrase has the name that the user gave it, and a step for each token."""
 
     name: str
@@ -51,14 +51,14 @@ class Occurrences:
         return Occurrences(self.names, self.codes[kept], self.rows[kept], self.firsts[kept], self.lasts[kept])
 
 
-def parse_targets(listed: Iterable[str], analysis: Analysis) -> list[Target]:
+def parse_listed_words(listed: Iterable[str], analysis: Analysis) -> list[ListedWord]:
     """Return the distinct listed words. A lemma finds its forms, and another form all forms of its lemma."""
-    distinct: dict[tuple[Step, ...] | str, Target] = {}
+    distinct: dict[tuple[Step, ...] | str, ListedWord] = {}
     for entry in listed:
         name = " ".join(entry.split())
         text, language = split_language(name, analysis.language)
         steps = _steps(text, analysis.lexicon(language), analysis)
-        distinct.setdefault(steps or name, Target(name, steps))
+        distinct.setdefault(steps or name, ListedWord(name, steps))
     return list(distinct.values())
 
 
@@ -87,20 +87,20 @@ def _steps(text: str, lexicon: Lexicon, analysis: Analysis) -> tuple[Step, ...]:
     return tuple(steps)
 
 
-def find_occurrences(sentences: pa.Table, targets: list[Target] | None) -> Occurrences:
+def find_occurrences(sentences: pa.Table, listed_words: list[ListedWord] | None) -> Occurrences:
     """Return the occurrences of the listed words, which need PHRASE_COLUMNS, or else of all `words`."""
     names, codes = coded_tokens(sentences["words"])
     rows = np.repeat(np.arange(len(sentences), dtype=np.int32), pc.list_value_length(sentences["words"]))
-    if targets is None:
+    if listed_words is None:
         tokens = np.arange(len(codes), dtype=np.int32)
         return Occurrences(names, codes, rows, tokens, tokens)
-    all_steps = [step for listed in targets for step in listed.steps]
+    all_steps = [step for listed in listed_words for step in listed.steps]
     finder = _Finder(sentences, names, codes, rows, all_steps)
-    found = [finder.first_tokens(listed.steps) for listed in targets]
-    codes = np.repeat(np.arange(len(targets)), list(map(len, found)))
+    found = [finder.first_tokens(listed.steps) for listed in listed_words]
+    codes = np.repeat(np.arange(len(listed_words)), list(map(len, found)))
     firsts = np.concatenate(found)
-    lasts = firsts + np.array([len(listed.steps) - 1 for listed in targets])[codes]
-    return Occurrences(pa.array([listed.name for listed in targets]), codes, rows[firsts], firsts, lasts)
+    lasts = firsts + np.array([len(listed.steps) - 1 for listed in listed_words])[codes]
+    return Occurrences(pa.array([listed.name for listed in listed_words]), codes, rows[firsts], firsts, lasts)
 
 
 class _Finder:

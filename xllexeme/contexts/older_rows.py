@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from xllexeme.archive.documents import Document, Token
-from xllexeme.archive.io.kinds import kind_of
-from xllexeme.archive.listing.layouts import semeval_corpus
+from xllexeme.archive.kinds import kind_of
+from xllexeme.archive.layouts import semeval_corpus
 from xllexeme.contexts.analysis import Analysis
 from xllexeme.contexts.languages import split_language
 from xllexeme.contexts.tokens import ANY_OF

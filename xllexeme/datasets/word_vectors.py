@@ -113,6 +113,6 @@ def write_vectors(path: Path, words: Sequence[str], vectors: np.ndarray) -> None
             file.write(b"%s %s\n" % (word.encode(), numbers))
 
 
-def unit(rows: np.ndarray) -> np.ndarray:
+def normalised(rows: np.ndarray) -> np.ndarray:
     """Scale each row to length one. A row of zeros stays as it is."""
     return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-12)

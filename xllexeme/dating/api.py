@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from xllexeme.common.errors import UserError
+from xllexeme.common.locations import Location
 from xllexeme.common.progress import log
 from xllexeme.dating.auditing import cross_judged, judged_by, suspects
 from xllexeme.dating.dater import Dater
@@ -15,7 +16,7 @@ from xllexeme.dating.options import MIN_YEARS, SPLITS, THRESHOLD, Options
 from xllexeme.dating.paper.control import control_rows
 from xllexeme.dating.paper.features import check_plot, feature_rows, plot_features
 from xllexeme.dating.study import Study
-from xllexeme.dating.texts import Location, read_texts
+from xllexeme.dating.texts import read_texts
 
 
 def train(archive: Location, out: Location | None = None, **settings: Any) -> Dater:

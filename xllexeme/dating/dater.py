@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from xllexeme.common.errors import UserError
+from xllexeme.common.locations import Location
 from xllexeme.contexts.periods import Period
 from xllexeme.dating.body import body
 from xllexeme.dating.estimates import NO_WORDS, Estimate, Model, Row, estimates, year_columns
 from xllexeme.dating.model_files import model_in, open_arrays, write_model
 from xllexeme.dating.options import Options
-from xllexeme.dating.texts import Location, Text, read_texts
+from xllexeme.dating.texts import Text, read_texts
 from xllexeme.dating.years.model import YearModel
 
 

@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 
 from xllexeme.common.errors import UserError
+from xllexeme.common.locations import Location
 from xllexeme.common.progress import log
 from xllexeme.contexts.periods import Period
 from xllexeme.dating.dater import Dater
@@ -14,7 +15,7 @@ from xllexeme.dating.folds import FOLDS, groups_of, random_folds, random_quarter
 from xllexeme.dating.options import Options
 from xllexeme.dating.paper.chunks import cut
 from xllexeme.dating.study import Study
-from xllexeme.dating.texts import Location, Text, periods_of, read_texts
+from xllexeme.dating.texts import Text, periods_of, read_texts
 
 
 def cross_validate(study: Study, methods: Sequence[str], splits: Sequence[str]) -> Iterator[Row]:

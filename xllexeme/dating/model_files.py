@@ -15,11 +15,10 @@ import numpy as np
 
 from xllexeme.archive.io.streams import open_location
 from xllexeme.common.errors import UserError
-from xllexeme.common.locations import absolute, is_remote
+from xllexeme.common.locations import Location, absolute, is_remote
 from xllexeme.common.output_files import written_whole
 from xllexeme.dating.estimates import Model
 from xllexeme.dating.paper.models import BayesModel, ForestModel
-from xllexeme.dating.texts import Location
 from xllexeme.dating.years.model import YearModel
 
 # An optional part needs no new format: a release that does not know it passes it over.

@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from xllexeme.common.errors import UserError
+from xllexeme.common.locations import Location
 from xllexeme.common.progress import log
 from xllexeme.contexts.languages import language_code
 from xllexeme.contexts.periods import Period, choose_width, parse_periods, periods_for
@@ -16,7 +17,7 @@ from xllexeme.dating.folds import FOLDS, groups_of, has_authors
 from xllexeme.dating.options import Options
 from xllexeme.dating.paper.learning import PeriodLearner
 from xllexeme.dating.sampling import sample
-from xllexeme.dating.texts import Location, Text, periods_of, read_texts, year_ranges
+from xllexeme.dating.texts import Text, periods_of, read_texts, year_ranges
 from xllexeme.dating.years.learning import YearLearner
 from xllexeme.dating.years.model import YearModel
 

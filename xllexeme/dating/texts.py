@@ -1,6 +1,5 @@
 """Read an archive as texts to date or to learn from."""
 
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
@@ -14,13 +13,12 @@ from xllexeme.archive.options import ReadOptions
 from xllexeme.archive.reading import Piece, read
 from xllexeme.common.errors import UserError
 from xllexeme.common.hashing import hash_text
-from xllexeme.common.locations import absolute
+from xllexeme.common.locations import Location, absolute
 from xllexeme.common.progress import log
 from xllexeme.common.sized_batches import sized_batches
 from xllexeme.contexts.periods import Period, place
 from xllexeme.dating.body import body
 
-Location = str | os.PathLike[str]
 AUTHOR = ("author", "authorname", "authors", "authorid", "president", "speaker", "writer", "creator", "autor")
 # So many characters of a text are learnt from.
 LONGEST_TEXT = 1 << 21

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import chain
 from typing import NamedTuple
 
-from xllexeme.evaluation.tasks import EARLIER, LATER, Protocol, Scores, Task
+from xllexeme.evaluation.tasks import EARLIER, LATER, Sampling, Scores, Task
 
 # A word's neighbours are this many tokens on either side.
 WINDOW = 10
@@ -18,7 +18,7 @@ class Baseline(NamedTuple):
     name: str
     measure: Callable[[Task], dict[str, float]]
 
-    def score(self, task: Task, protocol: Protocol) -> list[Scores]:
+    def score(self, task: Task, protocol: Sampling) -> list[Scores]:
         """Return the scores of one repeat, which stands for all since it reads the whole corpora."""
         return [{self.name: self.measure(task)}]
 

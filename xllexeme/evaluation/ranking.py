@@ -11,13 +11,13 @@ from xllexeme.evaluation.answers import write_answers
 from xllexeme.evaluation.baselines import Baseline
 from xllexeme.evaluation.semeval import SemEvalTask
 from xllexeme.evaluation.systems import Model
-from xllexeme.evaluation.tasks import Protocol, Task
+from xllexeme.evaluation.tasks import Sampling, Task
 
 System = Model | Baseline
 
 
 def rank_words(
-    task: Task, systems: Sequence[System], protocol: Protocol, language: str | None, answers: Path | None
+    task: Task, systems: Sequence[System], protocol: Sampling, language: str | None, answers: Path | None
 ) -> list[dict[str, Any]]:
     """Return a row for each score of each system.
 
@@ -52,7 +52,7 @@ def _warn_of_cautions(task: Task, system: System, language: str | None) -> None:
 
 
 def _correlations(
-    task: Task, system: System, protocol: Protocol, answers: Path | None
+    task: Task, system: System, protocol: Sampling, answers: Path | None
 ) -> dict[str, Correlation]:
     repeats = system.score(task, protocol)
     by_name = {name: [scores[name] for scores in repeats] for name in repeats[0]}

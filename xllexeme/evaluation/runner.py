@@ -13,14 +13,14 @@ from xllexeme.evaluation.gold import read_gold
 from xllexeme.evaluation.pairs import classify_pairs
 from xllexeme.evaluation.ranking import System, rank_words
 from xllexeme.evaluation.semeval import SemEvalTask, corpus_folders
-from xllexeme.evaluation.tasks import Protocol, Task
+from xllexeme.evaluation.tasks import Sampling, Task
 from xllexeme.evaluation.wug_tasks import find_wug_tasks
 
 
 def evaluate(
     dataset: str,
     systems: Sequence[System],
-    protocol: Protocol,
+    protocol: Sampling,
     *,
     gold: Path | None = None,
     language: str | None = None,

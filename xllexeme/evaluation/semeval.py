@@ -10,13 +10,13 @@ from typing import Any
 import xllexeme
 from xllexeme.archive.io.streams import text_lines
 from xllexeme.archive.io.tables import opened
-from xllexeme.archive.listing.layouts import semeval_corpus
+from xllexeme.archive.layouts import semeval_corpus
 from xllexeme.archive.options import ReadOptions
 from xllexeme.archive.word_lists import read_words
 from xllexeme.common.errors import UserError
 from xllexeme.datasets.finding import files_under, first_existing
 from xllexeme.evaluation.gold import read_gold
-from xllexeme.evaluation.tasks import EARLIER, LATER, SCORES, Periods, Protocol, Scores, Task, VectorSource
+from xllexeme.evaluation.tasks import EARLIER, LATER, SCORES, Periods, Sampling, Scores, Task, VectorSource
 
 _LANGUAGES = {"eng": "english", "ger": "german", "lat": "latin", "swe": "swedish"}
 _PART_OF_SPEECH = re.compile(r"_(?:nn|vb)$")
@@ -69,7 +69,7 @@ class SemEvalTask(Task):
                 for line in text_lines(unpacked, "utf-8", ReadOptions().max_document_bytes):
                     yield line.split()
 
-    def score(self, model: VectorSource, protocol: Protocol) -> list[Scores]:
+    def score(self, model: VectorSource, protocol: Sampling) -> list[Scores]:
         """Run the whole pipeline for each repeat, and return the scores in its store."""
         repeats = []
         for seed in protocol.seeds:

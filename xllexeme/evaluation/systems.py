@@ -11,7 +11,7 @@ from xllexeme.common.columns import batches
 from xllexeme.common.progress import progress
 from xllexeme.datasets.examples import Usage
 from xllexeme.encoder.checkpoint import Checkpoint
-from xllexeme.evaluation.tasks import Periods, Protocol, Scores, Task
+from xllexeme.evaluation.tasks import Periods, Sampling, Scores, Task
 
 if TYPE_CHECKING:
     from xllexeme.encoder.encoder import Encoder
@@ -58,7 +58,7 @@ class VectorModel:
         normalised /= np.linalg.norm(normalised, axis=2, keepdims=True)
         return 1 - (normalised[:, 0] * normalised[:, 1]).sum(1)
 
-    def score(self, task: Task, protocol: Protocol) -> list[Scores]:
+    def score(self, task: Task, protocol: Sampling) -> list[Scores]:
         """Return every kind of change score of the task's words, for each repeat."""
         return task.score(self, protocol)
 
@@ -90,7 +90,7 @@ class CrossModel:
                 advance(len(found))
         return np.array(found)
 
-    def score(self, task: Task, protocol: Protocol) -> list[Scores]:
+    def score(self, task: Task, protocol: Sampling) -> list[Scores]:
         """Return each word's mean distance across the periods, for each repeat."""
         repeats = []
         for seed in protocol.seeds:

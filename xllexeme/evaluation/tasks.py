@@ -1,9 +1,9 @@
 """What a benchmark asks: words to rank by change, and the ranking that people gave."""
 
-import typing
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -16,7 +16,7 @@ LATER = 1
 Scores = dict[str, dict[str, float]]
 
 
-class Periods(typing.NamedTuple):
+class Periods(NamedTuple):
     """A word's usages in the two periods, which EARLIER and LATER index."""
 
     earlier: list[Usage]
@@ -24,7 +24,7 @@ class Periods(typing.NamedTuple):
 
 
 @dataclass(frozen=True)
-class Protocol:
+class Sampling:
     """How many usages of a period are drawn, and how often.
 
     The paper draws 200, and averages the correlations of ten such draws.
@@ -40,7 +40,7 @@ class Protocol:
         return range(self.seed, self.seed + self.repeats)
 
 
-class VectorSource(typing.Protocol):
+class VectorSource(Protocol):
     """What a task needs of a model: its vectors, or the settings with which the pipeline makes them."""
 
     name: str
@@ -67,5 +67,5 @@ class Task(ABC):
         """Yield the tokens of each EARLIER or LATER sentence, with the task's words spelled as in `words`."""
 
     @abstractmethod
-    def score(self, model: VectorSource, protocol: Protocol) -> list[Scores]:
+    def score(self, model: VectorSource, protocol: Sampling) -> list[Scores]:
         """Return for each repeat the change scores that a model's vectors give."""

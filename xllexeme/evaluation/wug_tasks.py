@@ -18,7 +18,7 @@ from xllexeme.datasets.files import faults_at, read_rows
 from xllexeme.datasets.finding import files_under
 from xllexeme.datasets.wug import Use, is_table, read_judgments, read_uses, table_beside
 from xllexeme.evaluation.gold import read_gold, read_number
-from xllexeme.evaluation.tasks import SCORES, Periods, Protocol, Scores, Task, VectorSource
+from xllexeme.evaluation.tasks import SCORES, Periods, Sampling, Scores, Task, VectorSource
 
 _RUSHIFTEVAL = re.compile(r"rushifteval([123])")
 _TOKEN = re.compile(r"\w+")
@@ -63,7 +63,7 @@ class WugTask(Task):
             for text, start, end in periods[period]:
                 yield [*_TOKEN.findall(text[:start].lower()), word, *_TOKEN.findall(text[end:].lower())]
 
-    def score(self, model: VectorSource, protocol: Protocol) -> list[Scores]:
+    def score(self, model: VectorSource, protocol: Sampling) -> list[Scores]:
         """Encode the usages of all repeats at once, and return the scores of each repeat."""
         draws = {seed: self.draw(protocol.sample, seed) for seed in protocol.seeds}
         usages = []

@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from xllexeme.common.locations import Location
 from xllexeme.common.progress import log
 from xllexeme.encoder.estimate import SAMPLE_SENTENCES, Estimate, estimate
 from xllexeme.pipeline.encode.new_vectors import missing_sentences
@@ -17,7 +18,7 @@ from xllexeme.pipeline.encode.stage import describe
 from xllexeme.pipeline.encode.watching import warn_if_slow
 from xllexeme.pipeline.extract.stage import extract
 from xllexeme.pipeline.job import Job
-from xllexeme.pipeline.run import Location, open_job
+from xllexeme.pipeline.run import open_job
 from xllexeme.pipeline.spark.tasks import Addressed, by_hash, collect, regroup
 
 _TABLES_COUNTED = ("documents", "sentences", "usages")

@@ -1,6 +1,5 @@
 """Running stages on a store, from the lock to the published snapshot."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from copy import deepcopy
@@ -8,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from xllexeme.common.errors import UserError
-from xllexeme.common.locations import absolute
+from xllexeme.common.locations import Location, absolute
 from xllexeme.common.options import flag
 from xllexeme.pipeline.job import Job, Work
 from xllexeme.pipeline.stages import STAGES, run_stage
@@ -19,8 +18,6 @@ from xllexeme.store.locks import writer_lock
 from xllexeme.store.snapshots import Snapshot, snapshot_numbers
 from xllexeme.store.upkeep.removal import Removal
 from xllexeme.store.vectors import adopt_vectors
-
-Location = str | os.PathLike[str]
 
 
 def run(

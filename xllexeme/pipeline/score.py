@@ -11,7 +11,7 @@ from xllexeme.pipeline.job import Job, Work
 from xllexeme.pipeline.portions import portions
 from xllexeme.pipeline.spark.tasks import Addressed, collect, regroup
 from xllexeme.scoring.coverage import tested_pairs
-from xllexeme.scoring.scorer import Scorer, with_false_discovery_rates
+from xllexeme.scoring.scorer import Scorer, with_q_by_pair
 from xllexeme.store.tables import DataFile
 
 
@@ -39,7 +39,7 @@ def score(job: Job) -> Work:
         files = []
         for first in set(firsts.tolist()):
             scores = sort_by(rows.filter(firsts == first), "word", "period_b")
-            files.append(table.write(with_false_discovery_rates(scores)))
+            files.append(table.write(with_q_by_pair(scores)))
         return files
 
     gathered = regroup(portions(job, samples).map(by_first_period), tasks).values()

@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 
 from xllexeme.common.columns import positions_in, run_starts, sort_by
 from xllexeme.contexts import metadata
-from xllexeme.contexts.occurrences import PHRASE_COLUMNS, find_occurrences, parse_targets
+from xllexeme.contexts.occurrences import PHRASE_COLUMNS, find_occurrences, parse_listed_words
 from xllexeme.contexts.surroundings import Surroundings
-from xllexeme.store.parts import Parts, is_present, owners, parts_of
+from xllexeme.store.parts import Parts, document_rows, is_present, parts_of
 from xllexeme.store.snapshots import Snapshot
 
 _EARLIEST_FIRST = ("word", "last_year", "date", "document", "offset", "start")
@@ -65,7 +65,7 @@ class Concordance:
         counted &= documents["last_year"].to_numpy() <= until
         sentences, document_of_sentence = self._sentences(part, documents, counted)
 
-        listed = parse_targets(words, self._settings.analysis()) if self._settings.words else None
+        listed = parse_listed_words(words, self._settings.analysis()) if self._settings.words else None
         found = find_occurrences(sentences, listed)
         is_wanted = positions_in(found.names, list(words)) >= 0
         found = found.take(np.flatnonzero(is_wanted[found.codes]))
@@ -91,7 +91,7 @@ class Concordance:
     def _sentences(self, part: str, documents: pa.Table, counted: np.ndarray) -> tuple[pa.Table, np.ndarray]:
         """Read the sentences of the counted documents, and give the row of each one's document."""
         columns = ["offset", *PHRASE_COLUMNS]
-        document_of_sentence = owners(documents)
+        document_of_sentence = document_rows(documents)
         if counted.all():
             sentences = self._parts.sentences.read_file(part, columns, coded=["words", "forms"])
             return sentences, document_of_sentence

@@ -36,7 +36,8 @@ def default_notes(snapshot: Snapshot, coverage: Coverage, rows: pa.Table, main: 
 def on_other_pairs(rows: pa.Table, main: Pair) -> list[str]:
     """Return a note on the rows that are not about the main pair, if there are any."""
     a, b = main
-    others = rows.filter((pc.field("period_a") != a) | (pc.field("period_b") != b))
+    # An expression with `pc.field` would load Arrow's query engine, which `top` does not otherwise need.
+    others = rows.filter(pc.or_(pc.not_equal(rows["period_a"], a), pc.not_equal(rows["period_b"], b)))
     return _note(others["word"], f"compared between other periods, being too rare in {a} or {b}")
 
 

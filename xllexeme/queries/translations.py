@@ -5,7 +5,7 @@ import pyarrow as pa
 
 from xllexeme.common.progress import log
 from xllexeme.queries.word_lookup import find_word
-from xllexeme.scoring.words import Words
+from xllexeme.scoring.words import StoredWords
 from xllexeme.store.snapshots import Snapshot
 
 
@@ -29,7 +29,7 @@ def _distances(snapshot: Snapshot, word: str, other_snapshot: Snapshot, other_wo
 
 
 def _normalised_means(snapshot: Snapshot, word: str) -> dict[str, np.ndarray]:
-    words = Words.of(snapshot)
+    words = StoredWords.of(snapshot)
     samples = snapshot.table("samples").lookup([find_word(snapshot, word)])
     means: dict[str, np.ndarray] = {}
     for found in words.each(samples, words.models[0]):

@@ -15,9 +15,9 @@ from xllexeme.change.traits import PairTraits, Traits, company
 from xllexeme.common.columns import positions_in, runs
 from xllexeme.common.hashing import hash_data, hash_text
 from xllexeme.contexts.languages import split_language
-from xllexeme.contexts.misreadings import broken_word_test, originals
-from xllexeme.scoring.words import Word, Words
-from xllexeme.store.samples import Pair, shallow
+from xllexeme.contexts.misreadings import broken_word_test, possible_originals
+from xllexeme.scoring.words import StoredWords, Word
+from xllexeme.store.samples import Pair, no_deeper_than
 
 # A period's style is read off so many words, its anchors, which are chosen by hash.
 _ANCHORS = 256
@@ -37,7 +37,7 @@ class Background:
     _digests: dict[Pair, int]
 
     @classmethod
-    def of(cls, words: Words, samples: pa.Table, pairs: Iterable[Pair]) -> "Background":
+    def of(cls, words: StoredWords, samples: pa.Table, pairs: Iterable[Pair]) -> "Background":
         """Read the background of these pairs of periods. `samples` is the whole samples table."""
         anchors = _anchors(samples)
         anchor_periods = positions_in(anchors["period"], words.periods)
@@ -82,7 +82,7 @@ def _anchors(samples: pa.Table) -> pa.Table:
     wide = max(spans.values(), default=0) * _WIDE_SHARE
     ordered = sorted(spans, key=lambda word: (spans[word] < wide, hash_text(word), word))
     chosen = ordered[:_ANCHORS] if len(ordered) >= _LEAST_ANCHORS else []
-    return shallow(samples.filter(positions_in(samples["word"], chosen) >= 0), FIRST_DEPTH)
+    return no_deeper_than(samples.filter(positions_in(samples["word"], chosen) >= 0), FIRST_DEPTH)
 
 
 def _style(means: list[dict[str, np.ndarray]], a: str, b: str) -> np.ndarray | None:
@@ -97,12 +97,12 @@ def _periods_with_many_units(samples: pa.Table) -> set[str]:
     return {row["period"] for row in most_units if row["units_max"] >= MIN_UNITS}
 
 
-def _twins(words: Words, samples: pa.Table) -> dict[str, dict[str, Counter[str]]]:
+def _twins(words: StoredWords, samples: pa.Table) -> dict[str, dict[str, Counter[str]]]:
     """Return for each word the company of the sampled words that it could be a misreading of."""
     sampled = set(pc.unique(samples["word"]).to_pylist())
     twins_of = {}
     for word in sampled:
-        twins = originals(word) & sampled
+        twins = possible_originals(word) & sampled
         if twins:
             twins_of[word] = sorted(twins)
     companies = _companies(words, set().union(*twins_of.values()))
@@ -112,7 +112,7 @@ def _twins(words: Words, samples: pa.Table) -> dict[str, dict[str, Counter[str]]
     return found
 
 
-def _companies(words: Words, wanted: set[str]) -> dict[str, Counter[str]]:
+def _companies(words: StoredWords, wanted: set[str]) -> dict[str, Counter[str]]:
     usages = words.usages.lookup(wanted, ["word", "before", "after"])
     companies = {}
     for rows in runs(usages["word"]):

@@ -10,7 +10,7 @@ from xllexeme.change.clusters import find_clusters
 from xllexeme.change.measures import COMPUTED, compute_measures
 from xllexeme.common.progress import progress
 from xllexeme.scoring.score_columns import nullable
-from xllexeme.scoring.words import Words
+from xllexeme.scoring.words import StoredWords
 from xllexeme.store.samples import Pair
 from xllexeme.store.snapshots import Snapshot
 
@@ -24,7 +24,7 @@ def with_computed_measures(snapshot: Snapshot, scores: pa.Table) -> pa.Table:
     columns = {name: np.full(len(scores), np.nan) for name in COMPUTED}
     with progress("finding senses", len(wanted)) as update:
         samples = snapshot.table("samples").lookup(wanted)
-        for done, word in enumerate(Words.of(snapshot).as_scored(samples)):
+        for done, word in enumerate(StoredWords.of(snapshot).as_scored(samples)):
             clusters = find_clusters(word.change.directions)
             for row, pair in wanted[word.word].items():
                 if word.is_in(pair):

@@ -20,7 +20,7 @@ from xllexeme.common.schemas import SCORES
 from xllexeme.common.versions import version_of
 from xllexeme.scoring.background import Background
 from xllexeme.scoring.score_columns import nullable
-from xllexeme.scoring.words import Word, Words
+from xllexeme.scoring.words import StoredWords, Word
 from xllexeme.store.manifest import Model
 from xllexeme.store.samples import Pair, by_model
 from xllexeme.store.snapshots import Snapshot
@@ -43,7 +43,7 @@ class Scorer:
     It can be sent to executors.
     """
 
-    words: Words
+    words: StoredWords
     background: Background
     seed: int
     sample: int
@@ -52,7 +52,7 @@ class Scorer:
     @classmethod
     def of(cls, snapshot: Snapshot, samples: pa.Table, tested: Collection[Pair]) -> "Scorer":
         """Return a scorer that tests these pairs. `samples` is the whole samples table."""
-        words = Words.of(snapshot)
+        words = StoredWords.of(snapshot)
         settings = snapshot.manifest.settings
         background = Background.of(words, samples, tested)
         return cls(words, background, settings.seed, settings.sample, version_of("score"))
@@ -117,7 +117,7 @@ class Scorer:
         return row | scores._asdict() | flag._asdict()
 
 
-def with_false_discovery_rates(scores: pa.Table) -> pa.Table:
+def with_q_by_pair(scores: pa.Table) -> pa.Table:
     """Fill in q, pair by pair, for rows that have one first period and hold every word of each pair."""
     p = scores["p"].to_numpy()
     q = np.full(len(scores), np.nan)

@@ -48,7 +48,7 @@ class Word(NamedTuple):
 
 
 @dataclass
-class Words:
+class StoredWords:
     """This reads a snapshot's words. It holds only what that needs, so it can be sent to executors."""
 
     usages: Table
@@ -58,7 +58,7 @@ class Words:
     language: str
 
     @classmethod
-    def of(cls, snapshot: Snapshot) -> "Words":
+    def of(cls, snapshot: Snapshot) -> "StoredWords":
         """Return the reader of a snapshot, without reading any file yet."""
         manifest = snapshot.manifest
         return cls(

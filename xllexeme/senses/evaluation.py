@@ -7,7 +7,7 @@ from typing import Any
 
 from xllexeme.common.errors import UserError
 from xllexeme.senses.inputs.files import File
-from xllexeme.senses.reading import read_targets
+from xllexeme.senses.inputs.formats import read_targets
 from xllexeme.senses.tagger import Tagger
 from xllexeme.senses.targets import POS_NAMES, Input, Tag, Target
 

@@ -12,11 +12,12 @@ from typing import Any, NamedTuple
 import simplemma
 
 from xllexeme.common.errors import UserError
+from xllexeme.common.locations import Location
 from xllexeme.contexts.languages import has_lemmas, language_code
 from xllexeme.senses.lexicon.cache import cached_database, stamp
 from xllexeme.senses.lexicon.compiling import compile_language
 from xllexeme.senses.lexicon.copies import contents, find_files
-from xllexeme.senses.lexicon.sources import Location, locate
+from xllexeme.senses.lexicon.sources import locate
 from xllexeme.senses.targets import Target, spelling
 from xllexeme.senses.wordnet import REMEMBERED, Sense, WordNet
 
@@ -102,7 +103,7 @@ class English(Language):
 class Translated(Language):
     """A language whose words the OMW links to WordNet's synsets."""
 
-    def __init__(self, wordnet: WordNet, omw: Location, code: str) -> None:
+    def __init__(self, wordnet: WordNet, omw: Location | None, code: str) -> None:
         # It is slow to import, and English does without it.
         from pycountry import languages
 
@@ -157,7 +158,7 @@ class Translated(Language):
         return total
 
 
-def open_language(wordnet: WordNet, omw: Location, name: str) -> Language:
+def open_language(wordnet: WordNet, omw: Location | None, name: str) -> Language:
     """Return the language that a code or an English name stands for."""
     code = name if name == "en" else language_code(name)
     return English(wordnet) if code == "en" else Translated(wordnet, omw, code)
@@ -169,7 +170,7 @@ def script_of(word: str) -> str:
     return "CJK" if script.startswith(("HIRAGANA", "KATAKANA", "IDEOGRAPHIC")) else script
 
 
-def _omw_database(wordnet: WordNet, omw: Location, omw_code: str, name: str) -> Connection:
+def _omw_database(wordnet: WordNet, omw: Location | None, omw_code: str, name: str) -> Connection:
     copy = locate("omw", omw)
 
     def is_tab(file: str) -> bool:

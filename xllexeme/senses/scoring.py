@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from xllexeme.common.errors import UserError
+from xllexeme.common.locations import Location
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.senses.choices import Choice, Scores, choose
 from xllexeme.senses.languages import CandidateLists, Language, open_language
-from xllexeme.senses.lexicon.sources import Location
 from xllexeme.senses.methods import Method
 from xllexeme.senses.screening.screen import Screened
 from xllexeme.senses.targets import Target
@@ -26,7 +26,7 @@ Scorer = Callable[[Sequence[Target], CandidateLists], np.ndarray]
 class Scoring:
     """The scorers of a method in one language. Each is loaded when it is first needed."""
 
-    def __init__(self, language: Language, omw: Location, method: Method) -> None:
+    def __init__(self, language: Language, omw: Location | None, method: Method) -> None:
         if "first" in method.parts and language.code != "en":
             raise UserError("only English senses are in order: use --method frequency")
         self.language = language

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from xllexeme.common.locations import Location
 from xllexeme.senses.batches import in_batches
 from xllexeme.senses.choices import tag_of
 from xllexeme.senses.languages import open_language
-from xllexeme.senses.lexicon.sources import Location
 from xllexeme.senses.methods import Method
 from xllexeme.senses.scoring import Scoring
 from xllexeme.senses.screening.screen import Screen
@@ -19,7 +19,7 @@ _TARGETS_AT_ONCE = 8192
 class Tagger:
     """A tagger that gives the usages of one language their dictionary senses. Most callers want `load`."""
 
-    def __init__(self, wordnet: WordNet, omw: Location, language: str, method: Method) -> None:
+    def __init__(self, wordnet: WordNet, omw: Location | None, language: str, method: Method) -> None:
         self.wordnet = wordnet
         self.method = method
         self.language = open_language(wordnet, omw, language)
@@ -28,7 +28,11 @@ class Tagger:
 
     @classmethod
     def load(
-        cls, language: str = "en", wordnet: Location = None, omw: Location = None, **options: Any
+        cls,
+        language: str = "en",
+        wordnet: Location | None = None,
+        omw: Location | None = None,
+        **options: Any,
     ) -> "Tagger":
         """Make a tagger with the command's `options`, spelt with underscores.
 

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import orjson
 
 from xllexeme.common.errors import UserError
+from xllexeme.common.locations import Location
 from xllexeme.senses.lexicon.cache import cached_database, stamp
 from xllexeme.senses.lexicon.compiling import Synset, compile_wordnet
 from xllexeme.senses.lexicon.copies import find_files
 from xllexeme.senses.lexicon.identifiers import POS_LETTERS, lemma_of_key, synset_id
 from xllexeme.senses.lexicon.nltk_reader import is_wordnet_file
-from xllexeme.senses.lexicon.sources import Location, locate
+from xllexeme.senses.lexicon.sources import locate
 
 # The number of answers that each cache of look-ups holds.
 REMEMBERED = 1 << 16
@@ -48,7 +49,7 @@ class Sense(NamedTuple):
 class WordNet:
     """A copy of WordNet 3.0, read through its index. `synset`, `senses` and `lemmas` remember answers."""
 
-    def __init__(self, location: Location = None) -> None:
+    def __init__(self, location: Location | None = None) -> None:
         copy = locate("wordnet", location)
         self.files = find_files(copy, is_wordnet_file)
         if not self.files:

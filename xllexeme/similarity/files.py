@@ -5,9 +5,9 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from xllexeme.archive.io.cells import plain
 from xllexeme.archive.io.delimited import Row
 from xllexeme.archive.io.workbooks import WORKBOOKS
-from xllexeme.archive.metadata.fields import plain
 from xllexeme.common.errors import UserError
 from xllexeme.similarity.headers import Layout, below_header
 from xllexeme.similarity.rows import read_lines, read_rows

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import pycountry
 
+from xllexeme.archive.io.cells import plain
 from xllexeme.archive.io.delimited import Row
-from xllexeme.archive.metadata.fields import plain
 from xllexeme.common.progress import log
 
 # A header is sought in this many rows, since a title may stand above it.

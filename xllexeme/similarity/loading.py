@@ -8,19 +8,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from xllexeme.common.errors import UserError, did_you_mean
+from xllexeme.common.locations import Location
 from xllexeme.similarity.encoder_scorer import EncoderScorer
 from xllexeme.similarity.options import DEFAULT_MIX, METHODS, ORDERS, TRAINED_METHODS, TRANSLATION_MODEL
 from xllexeme.similarity.paper.spaces import FileSpace, ModelSpace, Space
+from xllexeme.similarity.paper.trained import Trained
+from xllexeme.similarity.paper.words import WordReader
 from xllexeme.similarity.scorer import Scorer
 from xllexeme.similarity.sentence_encoder import SentenceEncoder
 
 # The paper's method and the tagger are imported where they are used, so the default does not wait for SciPy.
 if TYPE_CHECKING:
-    from xllexeme.senses import Tagger
-    from xllexeme.similarity.paper.trained import Trained
-    from xllexeme.similarity.paper.words import WordReader
-
-Location = str | os.PathLike[str]
+    from xllexeme.senses.tagger import Tagger
 
 
 def load(method: str | None = None, **options: Any) -> Scorer:
@@ -54,7 +53,6 @@ class Setup:
     @cached_property
     def reader(self) -> "WordReader":
         """The reader of words follows the trained folder if there is one, and otherwise the options."""
-        from xllexeme.similarity.paper.words import WordReader
 
         learned = self._learned
         if learned is None:
@@ -71,7 +69,6 @@ class Setup:
 
     @cached_property
     def _learned(self) -> "Trained | None":
-        from xllexeme.similarity.paper.trained import Trained
 
         return Trained.load(Path(self.trained)) if self.trained else None
 
@@ -110,7 +107,7 @@ class Setup:
         return EncoderScorer(encoders, list(mix.values()), narrow)
 
     def _tagger(self) -> "Tagger":
-        from xllexeme.senses import Tagger
+        from xllexeme.senses.tagger import Tagger
 
         return Tagger.load("en", self.wordnet, self.omw, device=self.device, precision=self.precision)
 

@@ -9,7 +9,7 @@ import numpy as np
 import xxhash
 
 from xllexeme.common.columns import batches
-from xllexeme.datasets.word_vectors import unit
+from xllexeme.datasets.word_vectors import normalised
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.encoder.encoder import Encoder
 from xllexeme.encoder.kernels import choose_device, choose_precision
@@ -64,10 +64,10 @@ class SentenceEncoder:
                 framed = [*pieces.opening, *part, *pieces.closing]
                 pooled = 1 if self._head.pooling == "cls" else len(framed)
                 windows.append(Window(framed, [Pool(len(windows), 0, pooled)]))
-        vectors = unit(self._head(self.encoder.encode_windows(windows, on_progress)))
+        vectors = normalised(self._head(self.encoder.encode_windows(windows, on_progress)))
         if len(windows) == len(texts):
             return vectors
-        return unit(np.add.reduceat(vectors, first_windows))
+        return normalised(np.add.reduceat(vectors, first_windows))
 
 
 def _equal_parts(ids: Sequence[int], room: int) -> Iterator[Sequence[int]]:

@@ -43,10 +43,10 @@ class Parts:
         """Return the keys of a part's sentences, without those that `forget` has blanked."""
         documents = self.documents.read_file(name, ["id", "sentences"])
         keys = self.sentences.read_file(name, ["sentence"])["sentence"].to_numpy()
-        return keys[is_present(documents)[owners(documents)]]
+        return keys[is_present(documents)[document_rows(documents)]]
 
 
-def owners(documents: pa.Table) -> np.ndarray:
+def document_rows(documents: pa.Table) -> np.ndarray:
     """Return the row of each sentence's document in a part. Both files are in the same order."""
     return np.repeat(np.arange(len(documents)), documents["sentences"].to_numpy())
 

@@ -37,7 +37,7 @@ def samples_in(samples: pa.Table, file: DataFile) -> pa.Table:
     return samples.filter(pc.and_(pc.greater_equal(word, file.low), pc.less_equal(word, file.high)))
 
 
-def shallow(samples: pa.Table, depth: int) -> pa.Table:
+def no_deeper_than(samples: pa.Table, depth: int) -> pa.Table:
     """Return the same samples, no deeper than this."""
     return with_column(samples, "depth", np.minimum(samples["depth"].to_numpy(), depth))
 

@@ -28,7 +28,7 @@ _ROWS_AT_ONCE = 8192
 _MOST_COPIES = 100
 
 
-def unit_rows(vectors: np.ndarray) -> np.ndarray:
+def normalised_rows(vectors: np.ndarray) -> np.ndarray:
     """Return a normalised copy of the vectors, in the type and order that FAISS needs."""
     rows = np.array(vectors, np.float32, order="C")
     faiss.normalize_L2(rows)
@@ -51,18 +51,18 @@ def train(sample: np.ndarray, vectors: int, gpu: int | None) -> Any:
     index.cp.min_points_per_centroid = 1
     index.nprobe = _FIRST_PROBES
     index = _to_gpu(index, gpu)
-    index.train(unit_rows(sample))
+    index.train(normalised_rows(sample))
     return _to_cpu(index, gpu)
 
 
 def fill(trained: Any | None, vectors: np.ndarray, gpu: int | None) -> tuple[Any, float]:
     """Return a shard whose ids are row numbers, set to probe just enough lists, and its measured recall."""
     chosen = np.random.default_rng(0).permutation(len(vectors))[:QUERIES]
-    queries = unit_rows(vectors[chosen])
+    queries = normalised_rows(vectors[chosen])
     index = _to_gpu(faiss.IndexFlatL2(vectors.shape[1]) if trained is None else trained, gpu)
     exact = np.empty((len(queries), len(vectors)), np.float32)
     for first in range(0, len(vectors), _ROWS_AT_ONCE):
-        rows = unit_rows(vectors[first : first + _ROWS_AT_ONCE])
+        rows = normalised_rows(vectors[first : first + _ROWS_AT_ONCE])
         index.add(rows)
         exact[:, first : first + _ROWS_AT_ONCE] = queries @ rows.T
     index = _to_cpu(index, gpu)
@@ -104,7 +104,7 @@ def search(
         options.sel = selector
         # The marked vectors may lie in none of the nearest lists.
         options.nprobe = getattr(index, "nlist", 1)
-    distances, rows = index.search(unit_rows(vector[None]), min(count, index.ntotal), params=options)
+    distances, rows = index.search(normalised_rows(vector[None]), min(count, index.ntotal), params=options)
     found = zip(distances[0].tolist(), rows[0].tolist(), strict=True)
     # FAISS gives squared distances, and fills the places that it cannot with -1.
     return [(1 - distance / 2, row) for distance, row in found if row >= 0]

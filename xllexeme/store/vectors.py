@@ -18,7 +18,7 @@ from xllexeme.store.tables import VECTORS_PREFIX, DataFile, Table, new_file_name
 
 # The columns that `vector_keys` needs of the vectors, and those that it needs of the usages.
 VECTOR_KEY_COLUMNS = ["form", "sentence", "start", "end"]
-KEY_COLUMNS = [*VECTOR_KEY_COLUMNS, "reading_start", "reading_end"]
+USAGE_KEY_COLUMNS = [*VECTOR_KEY_COLUMNS, "reading_start", "reading_end"]
 _HALF = np.dtype("<f2")
 _MERGED_BYTES = 256 << 20
 _SMALL_BYTES = _MERGED_BYTES // 8

@@ -6,9 +6,10 @@ import numpy as np
 import torch
 from safetensors.torch import load_file
 
-from xllexeme.encoder.checkpoint import CROSS_ENCODER_HEAD, Checkpoint
+from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.encoder.encoder import Encoder
 from xllexeme.encoder.loading import load_model, load_tokenizer
+from xllexeme.encoder.model_files import CROSS_ENCODER_HEAD
 from xllexeme.encoder.pieces import Pieces, Pool, Usage, Window
 
 

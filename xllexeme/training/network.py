@@ -9,9 +9,10 @@ from torch import Tensor, nn
 
 from xllexeme.common.errors import UserError, needs_extra
 from xllexeme.datasets.examples import Batch
-from xllexeme.encoder.checkpoint import CROSS_ENCODER_HEAD, Checkpoint
+from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.encoder.forward import first_position
 from xllexeme.encoder.loading import keep_layers, load_model, load_tokenizer
+from xllexeme.encoder.model_files import CROSS_ENCODER_HEAD
 from xllexeme.encoder.pieces import MARKERS, Pieces
 from xllexeme.training.cross_encoder import joint_windows
 from xllexeme.training.losses import classification_loss, contrastive_loss

@@ -11,7 +11,7 @@ from typing import Any
 
 from xllexeme.common.errors import UserError
 from xllexeme.common.output_files import check_unused
-from xllexeme.encoder.cautions import TRAINING_RECORD
+from xllexeme.encoder.model_files import TRAINING_RECORD
 
 UNFINISHED = "unfinished"
 # One trial's results, as they are printed and recorded.

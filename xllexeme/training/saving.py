@@ -6,7 +6,8 @@ from typing import Any
 
 from safetensors.torch import save_file
 
-from xllexeme.encoder.checkpoint import ADAPTER_SETTINGS, CROSS_ENCODER_HEAD, PACKAGED, Checkpoint
+from xllexeme.encoder.checkpoint import PACKAGED, Checkpoint
+from xllexeme.encoder.model_files import ADAPTER_SETTINGS, CROSS_ENCODER_HEAD
 from xllexeme.training.network import Network
 from xllexeme.training.output_folder import write_json
 from xllexeme.training.recipe import ONE_PASS

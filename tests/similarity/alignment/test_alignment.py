@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from tests.similarity.conftest import ENGLISH, FOREIGN, SIZE
-from xllexeme.datasets.word_vectors import VectorFile, unit
+from xllexeme.datasets.word_vectors import VectorFile, normalised
 from xllexeme.similarity import align
 from xllexeme.similarity.alignment.mapping import crowding, nearest
 
@@ -42,7 +42,7 @@ def test_written_vectors_share_a_space(aligned):
 
 
 def test_retrieval_is_csls():
-    queries, targets = unit(np.random.default_rng(0).normal(0.5, size=(2, 60, 5)).astype(np.float32))
+    queries, targets = normalised(np.random.default_rng(0).normal(0.5, size=(2, 60, 5)).astype(np.float32))
     similar = queries @ targets.T
     csls = 2 * similar - np.sort(similar, 1)[:, -10:].mean(1)[:, None] - np.sort(similar, 0)[-10:].mean(0)
     found = nearest(queries, targets, crowding(targets, queries), 3)

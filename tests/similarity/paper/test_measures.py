@@ -9,13 +9,16 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from xllexeme.datasets.word_vectors import unit
+from xllexeme.datasets.word_vectors import normalised
 from xllexeme.similarity.evaluation import ranking_figures
 from xllexeme.similarity.paper.batches import Sentences, cosines
 from xllexeme.similarity.paper.decomposition import DecompositionNetwork, decompose
 from xllexeme.similarity.paper.scorers import MEASURES
 
-TABLE = unit(np.random.default_rng(0).normal(size=(30, 7))).astype(np.float32) * (np.arange(30) > 0)[:, None]
+TABLE = (
+    normalised(np.random.default_rng(0).normal(size=(30, 7))).astype(np.float32)
+    * (np.arange(30) > 0)[:, None]
+)
 WORDS = st.lists(st.integers(1, 29), min_size=1, max_size=5, unique=True)
 SENTENCES = st.lists(WORDS, min_size=2, max_size=5)
 
@@ -48,7 +51,7 @@ DEFINITIONS = {
     "dtw": warped,
     "optimal": matched,
     "greedy": lambda a, b: np.mean([(TABLE[a] @ TABLE[b].T).max(axis).mean() for axis in (0, 1)]),
-    "aggregated": lambda a, b: unit(TABLE[a].sum(0)) @ unit(TABLE[b].sum(0)),
+    "aggregated": lambda a, b: normalised(TABLE[a].sum(0)) @ normalised(TABLE[b].sum(0)),
 }
 
 
@@ -79,7 +82,7 @@ def test_components_lie_along_and_across_the_match(first, second):
     sentence, other = (batch([side]).pad(np.array([0])) for side in (first, second))
     found = decompose(cosines(sentence, other), other, sentence.vectors, other.vectors, torch.tensor(5.0))
     parallel, orthogonal, length = (part[0].numpy() for part in found)
-    matches = unit(np.exp(5 * TABLE[first] @ TABLE[second].T) @ TABLE[second])
+    matches = normalised(np.exp(5 * TABLE[first] @ TABLE[second].T) @ TABLE[second])
     np.testing.assert_allclose(parallel + orthogonal, TABLE[first], atol=1e-5)
     np.testing.assert_allclose(parallel, length * matches, atol=1e-4)
     np.testing.assert_allclose(np.vecdot(orthogonal, matches), 0, atol=1e-4)

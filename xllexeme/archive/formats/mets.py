@@ -9,7 +9,7 @@ from xllexeme.archive.documents import Rejection
 from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.formats import alto, mods, ocr, page_xml, tei
 from xllexeme.archive.formats.markup import Element, each, name_of, parse
-from xllexeme.archive.listing.layouts import resolve_link
+from xllexeme.archive.layouts import resolve_link
 from xllexeme.archive.problems import rejection
 
 PAGE_READERS = {"alto": alto.read_page, "PcGts": page_xml.read_page}

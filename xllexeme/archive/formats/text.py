@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from xllexeme.archive.documents import Date
 from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.io.streams import decode
-from xllexeme.archive.listing.layouts import as_page, is_page, semeval_corpus
+from xllexeme.archive.layouts import as_page, is_page, semeval_corpus
 from xllexeme.common.hashing import hash_text
 
 

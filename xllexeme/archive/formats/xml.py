@@ -6,7 +6,7 @@ from dataclasses import replace
 from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.formats import mets, ocr, tei
 from xllexeme.archive.formats.markup import name_of, parse
-from xllexeme.archive.listing.layouts import as_page
+from xllexeme.archive.layouts import as_page
 from xllexeme.archive.problems import Unreadable, rejection
 
 

@@ -12,6 +12,7 @@ from typing import IO, Any
 
 from xllexeme.archive.options import MEGABYTE, codec
 from xllexeme.archive.problems import Unreadable, too_large, undecodable
+from xllexeme.common.locations import resolve
 
 BUFFER = 1 << 16
 # Any file may unpack to this much, however well it is compressed.
@@ -39,7 +40,6 @@ def open_location(location: str) -> IO[bytes]:
     """Open a local file or an object in a store, buffered and seekable."""
     if "://" not in location:
         return open(location, "rb", buffering=BUFFER)
-    from xllexeme.common.locations import resolve
 
     filesystem, path = resolve(location)
     return io.BufferedReader(filesystem.open_input_file(path), 4 * MEGABYTE)

@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import IO, NamedTuple
 
 from xllexeme.archive.io.cells import plain
-from xllexeme.archive.io.kinds import without_extensions
 from xllexeme.archive.io.tables import opened
+from xllexeme.archive.kinds import without_extensions
 from xllexeme.archive.listing.walking import Walk
 from xllexeme.archive.metadata.catalog import Catalog
 from xllexeme.archive.options import ReadOptions

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from xllexeme.archive.documents import Rejection
 from xllexeme.archive.formats.registry import readable_formats
-from xllexeme.archive.io.kinds import IGNORED, METADATA, UNKNOWN, kind_of
-from xllexeme.archive.listing.layouts import mets_pages, semeval_extras
+from xllexeme.archive.kinds import IGNORED, METADATA, UNKNOWN, kind_of
+from xllexeme.archive.layouts import mets_pages, semeval_extras
 from xllexeme.archive.problems import Unreadable, rejection
 
 

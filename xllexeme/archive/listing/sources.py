@@ -8,8 +8,8 @@ from xllexeme.archive.documents import Rejection
 from xllexeme.archive.entries import Entry
 from xllexeme.archive.formats.registry import readable_formats
 from xllexeme.archive.io.file_names import is_hidden
-from xllexeme.archive.io.kinds import kind_of
 from xllexeme.archive.io.streams import Meter, open_location
+from xllexeme.archive.kinds import kind_of
 from xllexeme.archive.listing.metadata_tables import MetadataTables, TableFile
 from xllexeme.archive.listing.selection import select
 from xllexeme.archive.listing.walking import STORE_MARKER, Walk

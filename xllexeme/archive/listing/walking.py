@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 from xllexeme.archive.documents import Rejection
 from xllexeme.archive.io.file_names import is_hidden
-from xllexeme.archive.io.kinds import METADATA, kind_of
+from xllexeme.archive.kinds import METADATA, kind_of
 from xllexeme.archive.problems import Unreadable, printable, rejection
 from xllexeme.common.errors import UserError, first_line
+from xllexeme.common.locations import resolve
 
 STORE_MARKER = "xllexeme-store.json"
 
@@ -126,7 +127,6 @@ class Walk:
 
 @contextmanager
 def _listing(location: str) -> Iterator[tuple[Any, str]]:
-    from xllexeme.common.locations import resolve
 
     try:
         yield resolve(location)

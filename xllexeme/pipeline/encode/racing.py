@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.change.measures import DISCOUNT
-from xllexeme.change.racing import FIRST_DEPTH, Outlook, outlook, worth_deepening
-from xllexeme.change.scores import DEVIATIONS, MIN_UNITS
+from xllexeme.change.racing import FIRST_DEPTH, Forecast, forecast, worth_deepening
+from xllexeme.change.thresholds import DEVIATIONS, MIN_UNITS
 from xllexeme.common.columns import positions_in, with_column
 from xllexeme.common.hashing import hash_text
 from xllexeme.pipeline.encode.new_vectors import encode_missing
@@ -18,20 +18,20 @@ from xllexeme.pipeline.portions import portions
 from xllexeme.pipeline.spark.tasks import collect
 from xllexeme.scoring.background import Background
 from xllexeme.scoring.coverage import Coverage
-from xllexeme.scoring.words import Words
+from xllexeme.scoring.words import StoredWords
 from xllexeme.store.samples import Pair
 
 
 class Race(NamedTuple):
-    """A race leaves the samples at the depths that they reached, and each ranked word's last outlook."""
+    """A race leaves the samples at the depths that they reached, and each ranked word's last forecast."""
 
     samples: pa.Table
-    outlooks: dict[str, Outlook]
+    forecasts: dict[str, Forecast]
     work: Work
 
     def leaders(self, places: int) -> list[str]:
         """Return the words that are expected to take so many first places."""
-        return sorted(self.outlooks, key=lambda word: -self.outlooks[word].expected)[:places]
+        return sorted(self.forecasts, key=lambda word: -self.forecasts[word].expected)[:places]
 
 
 def race(job: Job, samples: pa.Table, places: int) -> Race:
@@ -41,20 +41,20 @@ def race(job: Job, samples: pa.Table, places: int) -> Race:
     drawn = samples["drawn"].to_numpy()
     limit = np.full(len(samples), FIRST_DEPTH)
     is_growing = np.ones(len(samples), bool)
-    outlooks: dict[str, Outlook] = {}
+    forecasts: dict[str, Forecast] = {}
     work = Work()
     while is_growing.any():
         samples = with_column(samples, "depth", np.minimum(limit, drawn))
         growing = samples.filter(is_growing)
         # Any word may need the next looks' usages, and one that has passed a look may need them all.
-        look_ahead = job.settings.sample if outlooks else 4 * FIRST_DEPTH
+        look_ahead = job.settings.sample if forecasts else 4 * FIRST_DEPTH
         work += encode_missing(job, job.checkpoints[0], model, growing, look_ahead)
-        outlooks |= judge.outlooks(growing)
+        forecasts |= judge.forecasts(growing)
         unfinished = set(samples.filter(limit < drawn)["word"].to_pylist())
-        contenders = worth_deepening(outlooks, unfinished, places)
+        contenders = worth_deepening(forecasts, unfinished, places)
         is_growing = positions_in(samples["word"], list(contenders)) >= 0
         limit[is_growing] *= 2
-    return Race(samples, outlooks, work)
+    return Race(samples, forecasts, work)
 
 
 class Judge:
@@ -71,50 +71,52 @@ class Judge:
         self._pairs = {row["word"]: (row["period_a"], row["period_b"]) for row in tested}
         self._ranks_by_change = _allows_a_test(_within(every_sample, self._pairs))
 
-    def outlooks(self, samples: pa.Table) -> dict[str, Outlook]:
-        """Return the outlooks of these samples' words, which must be encoded to their depth."""
+    def forecasts(self, samples: pa.Table) -> dict[str, Forecast]:
+        """Return the forecasts of these samples' words, which must be encoded to their depth."""
         compared = _within(samples, self._pairs)
         if not len(compared):
             return {}
         look = _Look(
-            Words.of(self._job.snapshot),
+            StoredWords.of(self._job.snapshot),
             self._pairs,
             self._background,
             self._ranks_by_change,
             self._job.settings.seed,
         )
-        outlooks: dict[str, Outlook] = {}
+        forecasts: dict[str, Forecast] = {}
         for found in collect("ranking", portions(self._job, compared).map(look)):
-            outlooks |= found
-        return outlooks
+            forecasts |= found
+        return forecasts
 
     @cached_property
     def _background(self) -> Background | None:
         if self._job.settings.words:
             return None
-        return Background.of(Words.of(self._job.snapshot), self._every_sample, set(self._pairs.values()))
+        return Background.of(
+            StoredWords.of(self._job.snapshot), self._every_sample, set(self._pairs.values())
+        )
 
 
 class _Look(NamedTuple):
     """A look is a task's portion of judging."""
 
-    words: Words
+    words: StoredWords
     pairs: dict[str, Pair]
     background: Background | None
     ranks_by_change: bool
     seed: int
 
-    def __call__(self, portion: pa.Table) -> dict[str, Outlook]:
+    def __call__(self, portion: pa.Table) -> dict[str, Forecast]:
         sums = portion.group_by("word").aggregate([("depth", "sum"), ("drawn", "sum"), ("units", "min")])
         sums_by_word = {row["word"]: row for row in sums.to_pylist()}
         deviations = DEVIATIONS if self.ranks_by_change else 0
-        outlooks = {}
+        forecasts = {}
         for word in self.words.each(portion, self.words.models[0]):
             sizes = sums_by_word[word.word]
             if len(word.held) != 2 or (self.ranks_by_change and sizes["units_min"] < MIN_UNITS):
                 continue
             share_encoded = sizes["depth_sum"] / sizes["drawn_sum"]
-            seen = outlook(word.change, share_encoded, deviations, hash_text(self.seed, word.word))
+            seen = forecast(word.change, share_encoded, deviations, hash_text(self.seed, word.word))
             # A look-alike must not hold a place in the list. Its bound stays: few usages can mislead.
             if (
                 self.background
@@ -122,8 +124,8 @@ class _Look(NamedTuple):
                 and self.background.flag(word, self.pairs[word.word]).flag
             ):
                 seen = seen._replace(expected=seen.expected * DISCOUNT)
-            outlooks[word.word] = seen
-        return outlooks
+            forecasts[word.word] = seen
+        return forecasts
 
 
 def _within(samples: pa.Table, pairs: dict[str, Pair]) -> pa.Table:

@@ -65,6 +65,6 @@ def _encode_with_first_model(job: Job, samples: pa.Table) -> tuple[pa.Table, Wor
     else:
         whole = with_column(samples, "depth", samples["drawn"])
         work = encode_missing(job, job.checkpoints[0], job.snapshot.manifest.models[0], whole)
-        result = Race(whole, Judge(job, whole).outlooks(whole) if settings.screen else {}, work)
+        result = Race(whole, Judge(job, whole).forecasts(whole) if settings.screen else {}, work)
     candidates = result.leaders(places) if settings.screen else []
     return result.samples, result.work, candidates

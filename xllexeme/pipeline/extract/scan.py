@@ -8,10 +8,10 @@ import pyarrow.compute as pc
 
 from xllexeme.common.columns import positions_in
 from xllexeme.contexts import metadata, sampling
-from xllexeme.contexts.occurrences import PHRASE_COLUMNS, TOKEN_COLUMNS, Target, find_occurrences
+from xllexeme.contexts.occurrences import PHRASE_COLUMNS, TOKEN_COLUMNS, ListedWord, find_occurrences
 from xllexeme.contexts.periods import Period, place
 from xllexeme.contexts.surroundings import Surroundings
-from xllexeme.store.parts import Parts, is_present, owners
+from xllexeme.store.parts import Parts, document_rows, is_present
 
 # The name under which all running words are counted. No word has it.
 ALL_WORDS = " "
@@ -38,7 +38,7 @@ class Scan:
     unit: str | None
     seed: int
     # The words and phrases of --words, or None for the whole vocabulary.
-    listed: list[Target] | None
+    listed: list[ListedWord] | None
 
     def labels(self) -> pa.Array:
         """Return the labels of the periods, by their numbers."""
@@ -112,7 +112,7 @@ class Scan:
         placed = place(documents["first_year"].to_numpy(), documents["last_year"].to_numpy(), self.periods)
         is_used = (placed >= 0) & metadata.matches(documents, self.where) & is_present(documents)
         placed[~is_used] = _NO_PERIOD
-        owner = owners(documents)
+        owner = document_rows(documents)
         period = placed.astype(np.int16)[owner]
         if repeated is not None:
             period[repeated] = _NO_PERIOD

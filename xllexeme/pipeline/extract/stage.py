@@ -4,7 +4,7 @@ from xllexeme.common.progress import log
 from xllexeme.contexts import metadata
 from xllexeme.contexts.analysis import Analysis
 from xllexeme.contexts.languages import has_lemmas
-from xllexeme.contexts.occurrences import Target, parse_targets
+from xllexeme.contexts.occurrences import ListedWord, parse_listed_words
 from xllexeme.contexts.periods import parse_periods
 from xllexeme.contexts.segmenting import segmenter
 from xllexeme.pipeline.extract.ingest.update import ingest
@@ -34,7 +34,7 @@ def extract(job: Job) -> Work:
         return work
     periods = settle_periods(job, where)
     warn_of_unused_documents(new_years, periods)
-    listed = parse_targets(words, analysis) if words else None
+    listed = parse_listed_words(words, analysis) if words else None
     scan = Scan(Parts(snapshot), periods, where, settings.unit, settings.seed, listed)
     draw_samples(job, scan, _left_out(excluded, listed, analysis))
     snapshot.manifest.stages["extract"] = _key(snapshot, words, excluded)
@@ -56,9 +56,9 @@ def _check_language(analysis: Analysis) -> None:
         log.info("there is no lemmatiser for %s: words count by their forms", analysis.language)
 
 
-def _left_out(excluded: list[str], listed: list[Target] | None, analysis: Analysis) -> set[str]:
+def _left_out(excluded: list[str], listed: list[ListedWord] | None, analysis: Analysis) -> set[str]:
     """Return the excluded words by the names under which they are counted."""
-    stored_as = {_single_word(entry) for entry in parse_targets(excluded, analysis)}
+    stored_as = {_single_word(entry) for entry in parse_listed_words(excluded, analysis)}
     words = {word for word in stored_as if word is not None}
     if not listed:
         return words
@@ -66,6 +66,6 @@ def _left_out(excluded: list[str], listed: list[Target] | None, analysis: Analys
     return {*excluded, *(entry.name for entry in listed if _single_word(entry) in words)}
 
 
-def _single_word(entry: Target) -> str | None:
+def _single_word(entry: ListedWord) -> str | None:
     """Return a list's entry as the store spells it, or None for a phrase."""
     return entry.steps[0].word if len(entry.steps) == 1 else None

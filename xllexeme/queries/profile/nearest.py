@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from xllexeme.common.columns import batches, positions_in
-from xllexeme.scoring.words import Words
-from xllexeme.store.samples import shallow
+from xllexeme.scoring.words import StoredWords
+from xllexeme.store.samples import no_deeper_than
 from xllexeme.store.snapshots import Snapshot
 
 # By word and then by period, the nearest words.
@@ -41,8 +41,8 @@ def _means_by_period(
 ) -> dict[str, dict[str, np.ndarray]]:
     frequent = samples.sort_by([("count", "descending"), ("word", "ascending")])["word"][:_MOST_MEANS]
     candidates = pa.array({*frequent.to_pylist(), *wanted})
-    samples = shallow(samples.filter(positions_in(samples["word"], candidates) >= 0), _DEPTH)
-    words = Words.of(snapshot)
+    samples = no_deeper_than(samples.filter(positions_in(samples["word"], candidates) >= 0), _DEPTH)
+    words = StoredWords.of(snapshot)
     means: dict[str, dict[str, np.ndarray]] = defaultdict(dict)
     for word in words.each(samples, words.models[0]):
         for period, mean in word.means(np.float16).items():

@@ -19,7 +19,7 @@ from xllexeme.queries.word_lookup import find_word
 from xllexeme.scoring.coverage import Coverage
 from xllexeme.scoring.pair_scores import pair_scores
 from xllexeme.scoring.score_columns import SHOWN
-from xllexeme.scoring.words import Words
+from xllexeme.scoring.words import StoredWords
 from xllexeme.store.citations import cite
 from xllexeme.store.parts import Parts
 from xllexeme.store.samples import Pair
@@ -90,7 +90,7 @@ def _rows_to_judge(snapshot: Snapshot, word: str, pair: Pair | None) -> list[Sco
 
 def _portraits(snapshot: Snapshot, shown: dict[str, ScoreRow]) -> dict[str, Portrait]:
     """Portray each word that still has usages in both periods of its row."""
-    words = Words.of(snapshot)
+    words = StoredWords.of(snapshot)
     seed = snapshot.manifest.settings.seed
     scores = _by_word(snapshot.table("scores").lookup(list(shown), SHOWN))
     portraits = {}

@@ -12,10 +12,10 @@ from xllexeme.archive.entries import Entry, Opener
 from xllexeme.archive.formats.json_values import loads
 from xllexeme.archive.formats.markup import Element, parse
 from xllexeme.archive.formats.records import flatten
-from xllexeme.archive.io.kinds import kind_of
 from xllexeme.archive.io.streams import Meter, decode, open_location
 from xllexeme.archive.io.tables import parse_table, records
 from xllexeme.archive.io.workbooks import WORKBOOKS
+from xllexeme.archive.kinds import kind_of
 from xllexeme.archive.metadata.fields import matching
 from xllexeme.archive.options import ReadOptions, codec
 from xllexeme.archive.problems import Unreadable, explain

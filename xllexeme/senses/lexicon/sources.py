@@ -8,26 +8,28 @@ from pathlib import Path
 from urllib.request import urlopen
 
 from xllexeme.common.errors import UserError, first_line
+from xllexeme.common.locations import Location
 from xllexeme.common.output_files import written_whole
 from xllexeme.common.progress import log
 from xllexeme.contexts.languages import language_code
 from xllexeme.senses.lexicon.cache import cache_folder
 
-Location = str | os.PathLike[str] | None
 # NLTK's copies of WordNet 3.0 and of the Open Multilingual Wordnet, whose German is in the extension.
 _PACKAGES = {"wordnet": ("wordnet.zip",), "omw": ("omw-1.4.zip", "extended_omw.zip")}
 _DEFAULT_URL = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora"
 _TIMEOUT_SECONDS = 30
 
 
-def lexicon_available(wordnet: Location = None, omw: Location = None, language: str = "en") -> bool:
+def lexicon_available(
+    wordnet: Location | None = None, omw: Location | None = None, language: str = "en"
+) -> bool:
     """Tell whether the lexicon of a language is named or was fetched before. This uses no network."""
     if not (wordnet or _is_fetched("wordnet")):
         return False
     return bool(omw) or _is_fetched("omw") or language_code(language) == "en"
 
 
-def locate(kind: str, named: Location) -> Path:
+def locate(kind: str, named: Location | None) -> Path:
     """Return the named copy of "wordnet" or "omw", or else the one in the cache, fetching it if need be."""
     if named:
         path = Path(named).expanduser().absolute()

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import numpy as np
 
-from xllexeme.datasets.word_vectors import unit
+from xllexeme.datasets.word_vectors import normalised
 from xllexeme.encoder.encoder import Encoder
 from xllexeme.encoder.pieces import Usage
 from xllexeme.senses.batches import in_batches
@@ -60,9 +60,9 @@ class SynsetVectors:
                 places.append((number, kind))
                 usages.append(usage)
         sums = np.zeros((len(synsets), 3, self._encoder.dimension), np.float32)
-        for place, vector in zip(places, unit(self._encoder.encode(usages)), strict=True):
+        for place, vector in zip(places, normalised(self._encoder.encode(usages)), strict=True):
             sums[place] += vector
-        return unit(sums)
+        return normalised(sums)
 
     def _usages(self, synset: int) -> Iterator[tuple[int, Usage]]:
         """Yield the usages that stand for a synset, each after the place of the vector that it adds to."""

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from xllexeme.datasets.word_vectors import unit
+from xllexeme.datasets.word_vectors import normalised
 from xllexeme.senses.languages import CandidateLists, Language
 from xllexeme.senses.lexicon.compiling import Synset
 from xllexeme.senses.methods import Method
@@ -82,4 +82,4 @@ class Bags:
         """Return the normalised mean of the distinct words that have a vector."""
         row_of = self._vectors.key_to_index
         rows = {row_of[word] for word in map(str.lower, words) if word in row_of}
-        return unit(self._vectors.vectors[sorted(rows)].sum(0))
+        return normalised(self._vectors.vectors[sorted(rows)].sum(0))

@@ -6,7 +6,7 @@ from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from xllexeme.common.progress import progress
-from xllexeme.datasets.word_vectors import unit
+from xllexeme.datasets.word_vectors import normalised
 from xllexeme.similarity.alignment.mapping import FREQUENT, agreement, mutual_pairs, procrustes, refined
 
 # On the main axes alone a game settles in thousands of steps, which a CPU can afford.
@@ -45,7 +45,7 @@ def _on_main_axes(words: np.ndarray) -> np.ndarray:
     axes = np.linalg.eigh(words.T @ words).eigenvectors[:, ::-1]
     turned = words @ axes[:, :_AXES]
     longer_tail = np.sign((turned**3).sum(0))
-    return unit(turned * longer_tail)
+    return normalised(turned * longer_tail)
 
 
 def _play_games(source: np.ndarray, target: np.ndarray, seed: int, steps: int) -> list[np.ndarray]:

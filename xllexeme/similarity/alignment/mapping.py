@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 import torch
 
-from xllexeme.datasets.word_vectors import unit
+from xllexeme.datasets.word_vectors import normalised
 
 # Rare words' vectors are too noisy to induce a dictionary from, or to measure a neighbourhood with.
 FREQUENT = 20_000
@@ -18,8 +18,8 @@ _CELLS_AT_ONCE = 1 << 22
 
 def centred(vectors: np.ndarray) -> np.ndarray:
     """Centre and normalise the vectors, since two spaces differ in their means by more than a rotation."""
-    vectors = unit(vectors)
-    return unit(vectors - vectors.mean(0))
+    vectors = normalised(vectors)
+    return normalised(vectors - vectors.mean(0))
 
 
 def procrustes(source: np.ndarray, target: np.ndarray) -> np.ndarray:

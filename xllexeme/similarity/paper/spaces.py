@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol, TypedDict
 import numpy as np
 
 from xllexeme.common.errors import UserError
-from xllexeme.datasets.word_vectors import VectorFile, check_widths, unit
+from xllexeme.datasets.word_vectors import VectorFile, check_widths, normalised
 from xllexeme.similarity.options import MOST_WORDS, SOURCE_FILE, TARGET_FILE
 from xllexeme.similarity.sentence_encoder import SentenceEncoder
 
@@ -69,7 +69,7 @@ class FileSpace:
         for number, file in enumerate(self.files):
             places = [place for place, key in enumerate(keys) if key.vocabulary == number]
             rows[places] = file.matrix([keys[place].form for place in places])
-        return unit(rows)
+        return normalised(rows)
 
     def record(self) -> SpaceRecord:
         """Give the files' absolute paths, and a digest of their content that ignores their order."""

@@ -12,7 +12,7 @@ from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log
 from xllexeme.contexts.function_words import FUNCTION_WORDS
 from xllexeme.contexts.segmenting import WORD
-from xllexeme.datasets.word_vectors import unit
+from xllexeme.datasets.word_vectors import normalised
 from xllexeme.similarity.paper.batches import Sentences
 from xllexeme.similarity.paper.english import is_english, order_weights
 from xllexeme.similarity.paper.spaces import Key, Space
@@ -136,7 +136,7 @@ class WordReader:
         for row, meaning in enumerate(meanings, 1):
             if meaning.synonyms:
                 centre = vectors[[places[key] for key in meaning.synonyms]].mean(0)
-                table[row] = unit(table[row] + centre)
+                table[row] = normalised(table[row] + centre)
         return table
 
     def _synonyms(self, texts: Sequence[str], sentences: list[list[Word]]) -> list[dict[Word, list[str]]]:

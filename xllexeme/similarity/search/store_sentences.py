@@ -10,7 +10,7 @@ import pyarrow as pa
 from xllexeme.contexts.metadata import check_fields, field_names, matches, parse_where
 from xllexeme.similarity.search.passages import Match
 from xllexeme.store.citations import readings
-from xllexeme.store.parts import is_present, owners
+from xllexeme.store.parts import document_rows, is_present
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.upkeep.removal import Removal
 
@@ -22,7 +22,7 @@ class StoreSentences:
         self._documents = snapshot.table("documents").read()
         self._table = snapshot.table("sentences")
         is_searched = _searched_documents(snapshot, self._documents, where)
-        every_owner = owners(self._documents)
+        every_owner = document_rows(self._documents)
         # For each sentence: its row in the table, its document's row, and its key.
         self._rows = np.flatnonzero(is_searched[every_owner])
         self.owners = every_owner[self._rows]
@@ -42,8 +42,8 @@ class StoreSentences:
             return []
         numbers = np.concatenate([np.arange(run.first, run.stop) for run in runs])
         sentences = iter(self._gather(numbers, self._take_texts).to_pylist())
-        document_rows = self.owners[[run.first for run in runs]]
-        documents = self._documents.select(["id", "date", "file"]).take(document_rows).to_pylist()
+        cited_rows = self.owners[[run.first for run in runs]]
+        documents = self._documents.select(["id", "date", "file"]).take(cited_rows).to_pylist()
         return [
             _citation(document, list(islice(sentences, run.stop - run.first)))
             for run, document in zip(runs, documents, strict=True)

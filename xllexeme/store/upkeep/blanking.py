@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.common.columns import with_column
-from xllexeme.store.parts import Parts, owners
+from xllexeme.store.parts import Parts, document_rows
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.upkeep.removal import Removal
 
@@ -21,7 +21,7 @@ def blank_documents(snapshots: list[Snapshot], removal: Removal) -> None:
         documents = parts.documents.read_file(name)
         sentences = parts.sentences.read_file(name)
         gone = removal.mask(name, len(documents))
-        parts.sentences.write(_blanked(sentences, gone[owners(documents)]), name)
+        parts.sentences.write(_blanked(sentences, gone[document_rows(documents)]), name)
         parts.documents.write(_blanked(documents, gone), name)
 
 

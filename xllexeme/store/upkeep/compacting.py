@@ -7,7 +7,7 @@ from xllexeme.store.folder import Folder
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import Table
 from xllexeme.store.vectors import (
-    KEY_COLUMNS,
+    USAGE_KEY_COLUMNS,
     VECTOR_KEY_COLUMNS,
     adopt_vectors,
     merge_small_files,
@@ -37,7 +37,7 @@ def _without_unused(snapshot: Snapshot, vectors: Table) -> Table:
     tables_in_use = {snapshot.vectors(model).name for model in snapshot.manifest.models}
     if not usages.files or vectors.name not in tables_in_use:
         return vectors.with_files([])
-    keys_by_file = [vector_keys(usages.read_file(file.name, KEY_COLUMNS)) for file in usages.files]
+    keys_by_file = [vector_keys(usages.read_file(file.name, USAGE_KEY_COLUMNS)) for file in usages.files]
     used = np.unique(np.concatenate(keys_by_file))
     files = []
     for file in vectors.files:

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from xllexeme.archive.documents import Document
 from xllexeme.common.columns import with_column
+from xllexeme.common.sized_batches import sized_batches
 from xllexeme.contexts.analysis import Analysis, analyse
 from xllexeme.store.parts import Part, Parts
 
@@ -33,7 +34,7 @@ class PartWriter:
 
     def write(self, documents: Iterable[FiledDocument]) -> list[Part]:
         """Write as many parts as these documents fill."""
-        batches = _batches(documents)
+        batches = sized_batches(documents, lambda filed: len(filed.document.text), _BATCH_CHARACTERS)
         written = []
         for first in batches:
             following = islice(batches, _BATCHES_IN_PART - 1)
@@ -60,20 +61,6 @@ class PartWriter:
         for name in alike[0].columns:
             documents = with_column(documents, name, pa.array([filed.columns[name] for filed in alike]))
         return documents, sentences
-
-
-def _batches(documents: Iterable[FiledDocument]) -> Iterator[list[FiledDocument]]:
-    batch: list[FiledDocument] = []
-    characters = 0
-    for filed in documents:
-        batch.append(filed)
-        characters += len(filed.document.text)
-        if characters >= _BATCH_CHARACTERS:
-            yield batch
-            batch = []
-            characters = 0
-    if batch:
-        yield batch
 
 
 def _kind(filed: FiledDocument) -> tuple[str, bool]:

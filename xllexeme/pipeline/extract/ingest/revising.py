@@ -18,7 +18,7 @@ from xllexeme.pipeline.extract.ingest.part_writer import FiledDocument, PartWrit
 from xllexeme.pipeline.job import Job
 from xllexeme.pipeline.spark.tasks import collect, in_batches, spread
 from xllexeme.store.identity import identified_documents
-from xllexeme.store.parts import Part, is_present, owners, parts_of
+from xllexeme.store.parts import Part, document_rows, is_present, parts_of
 
 _SMALL_PART_BYTES = 2 << 20
 _MERGED_PART_BYTES = 16 << 20
@@ -109,7 +109,7 @@ class _Reviser:
         rows = np.arange(len(documents))
         is_retained = documents["retained"].to_numpy() | np.isin(rows, edit.retained)
         is_kept = is_present(documents) & ~np.isin(rows, edit.dropped)
-        sentences = parts.sentences.read_file(edit.part.name).filter(is_kept[owners(documents)])
+        sentences = parts.sentences.read_file(edit.part.name).filter(is_kept[document_rows(documents)])
         return with_column(documents, "retained", is_retained).filter(is_kept), sentences
 
     def _restored(

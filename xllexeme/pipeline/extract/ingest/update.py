@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from xllexeme.archive.reading import share_out, split
+from xllexeme.archive.reading import divide_among_cores, split
 from xllexeme.common.versions import version_of
 from xllexeme.contexts.analysis import Analysis
 from xllexeme.pipeline.extract.ingest import accidents
@@ -110,7 +110,7 @@ def _analysis_key(settings: Settings, analysis: Analysis) -> int:
 def _read(job: Job, changed: ChangedFiles, writer: PartWriter, placer: "Placer | None") -> Harvest:
     root = changed.listing.root
     pieces = [piece for source in changed.to_read.values() for piece in split(root, source, job.settings)]
-    pieces = share_out(pieces, job.slots)
+    pieces = divide_among_cores(pieces, job.slots)
     batches = in_batches([piece.size + _FILE_COST for piece in pieces], _TASK_BYTES, job.slots)
     forgotten = frozenset(job.snapshot.manifest.forgotten)
     reader = Reader(root, changed.listing.prefix, job.settings, writer, forgotten, placer)

@@ -12,11 +12,11 @@ from xllexeme.common.columns import is_among, positions_in, with_column
 from xllexeme.common.errors import UserError
 from xllexeme.contexts import metadata
 from xllexeme.contexts.analysis import Analysis
-from xllexeme.contexts.occurrences import find_occurrences, parse_targets
+from xllexeme.contexts.occurrences import find_occurrences, parse_listed_words
 from xllexeme.contexts.periods import OUTSIDE, SPANNING, parse_period, place
 from xllexeme.settings import Settings
 from xllexeme.store.manifest import Manifest
-from xllexeme.store.parts import Parts, is_present, owners, parts_of
+from xllexeme.store.parts import Parts, document_rows, is_present, parts_of
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.upkeep.removal import Removal
 from xllexeme.store.upkeep.scrubbing.cells import cell_names
@@ -67,7 +67,7 @@ def contribution(snapshot: Snapshot, removal: Removal) -> Contribution:
         gone = removal.mask(part.name, len(documents))
         periods = _periods(snapshot, documents)
         counted.documents.update(labels[period] for period in periods[gone].tolist())
-        owner = owners(documents)
+        owner = document_rows(documents)
         sentences = parts.sentences.read_file(part.name).append_column("period", [periods[owner]])
         blocks.append(sentences.filter(gone[owner] & (periods[owner] >= 0)))
     if not any(map(len, blocks)):
@@ -117,7 +117,7 @@ def _held_by_others(snapshot: Snapshot, removal: Removal, wordings: pa.Array) ->
         if not shared.any():
             continue
         documents = parts.documents.read_file(part.name)
-        owner = owners(documents)
+        owner = document_rows(documents)
         stays = is_present(documents) & ~removal.mask(part.name, len(documents))
         shared &= stays[owner]
         periods = _periods(snapshot, documents)[owner]
@@ -133,7 +133,7 @@ def _occurrences(snapshot: Snapshot, sentences: pa.Table) -> Iterator[tuple[str,
         names = snapshot.table("frequencies").read(["word"])["word"].unique().to_pylist()
         if not names:
             return
-        listed = parse_targets(names, _analysis(settings))
+        listed = parse_listed_words(names, _analysis(settings))
     found = find_occurrences(sentences, listed)
     yield from zip(found.names.take(found.codes).to_pylist(), found.rows.tolist(), strict=True)
 

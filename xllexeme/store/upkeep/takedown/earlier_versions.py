@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from xllexeme.store.parts import Parts, owners
+from xllexeme.store.parts import Parts, document_rows
 from xllexeme.store.upkeep.takedown.catalogue import Catalogue, Entry, Position
 
 
@@ -48,4 +48,4 @@ def _shared_wordings(catalogue: Catalogue, meant: list[Entry]) -> defaultdict[Po
 
 def _wordings_and_owners(parts: Parts, name: str) -> tuple[np.ndarray, np.ndarray]:
     wordings = parts.sentences.read_file(name, ["wording"])["wording"].to_numpy()
-    return wordings, owners(parts.documents.read_file(name, ["sentences"]))
+    return wordings, document_rows(parts.documents.read_file(name, ["sentences"]))
