@@ -73,7 +73,7 @@ def test_vectors_outlast_upkeep_and_a_refresh_encodes_only_what_is_new(
     assert documents_of(first, SECRET)[0] == "secret" and first.encoded > 100
     archive = shutil.copytree(original / "archive", tmp_path / "archive")
     corpus.write(archive, [{"id": "new", "date": "1960", "text": "A cloud hid the pilot."}], prefix="extra")
-    xllexeme.run(archive, store, confirm=True)
+    xllexeme.run(archive, store)
     del first
     vacuum(store, keep=1)
     second = PassageSearch(store, one_pass_model)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from xllexeme.archive.documents import Document
 from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.formats.builder import Builder
+from xllexeme.archive.formats.records import hash_record
 from xllexeme.archive.metadata.fields import Fields
 
 # A longer document is passed on in parts of one unit, since a word costs far more memory than its letters.
@@ -49,6 +50,7 @@ class Gatherer:
                 unit=f"{self.entry.path}#{self._number}" if continues or self._part > 1 else None,
                 sentences=self.builder.sentences if self.has_sentences else None,
                 tokens=self.builder.tokens if self.builder.has_lemmas else None,
+                record=hash_record(self.fields | {"id": self.id, "text": text}),
             )
             if self._part > 1 and isinstance(found, Document):
                 found.id += f"#part{self._part}"

@@ -83,7 +83,9 @@ def refuse_losses(job: Job, changed: ChangedFiles, before: Holdings, work: Work)
         return
     if after.mostly_rejected and not before.mostly_rejected:
         raise UserError(f"{_describe_rejections(after)}. {_CONFIRM}")
-    if changed.former_archive and (work.removed or work.replaced > before.documents / 2):
+    # A new dump of the same archive lacks a few documents at most.
+    is_unlike = work.removed > before.documents / 10 or work.replaced > before.documents / 2
+    if changed.former_archive and is_unlike:
         raise UserError(
             f"the store was made from {changed.former_archive}, and {job.archive} would remove "
             f"{work.removed:,} and replace {work.replaced:,} of its documents; --append would add to them. "
