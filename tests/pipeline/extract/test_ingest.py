@@ -159,11 +159,3 @@ def test_a_feed_under_two_spellings_is_one_feed(extract, archive, tmp_path):
     extract(feed, append=True)
     put(feed, jsonl(rows(["corrected"])[0] | {"id": "a"}))
     assert tally(extract(feed.parent, append=True)) == [9, 0, 1, 0]
-
-
-def test_a_tagged_text_that_comes_again_with_another_date_is_another_document(keeper):
-    feed = keeper.folder / "feed" / "today.conllu"
-    for year, documents in ((1980, 25), (1990, 26)):
-        word = "1\tplane\tplane\tNOUN\t_\t_\t0\troot\t_\t_"
-        put(feed, f"# newdoc\n# date = {year}\n# text = plane\n{word}\n\n")
-        assert tally(keeper.append(feed)) == [documents, 1, 0, 0]

@@ -100,3 +100,11 @@ def test_chosen_periods_grow_and_the_users_own_get_a_warning(keeper):
     grown = keeper.append(put(feed, [row("later", 2026)]))["periods"]
     assert (list(grown)[:-1], sum(grown.values())) == (list(periods), 26)
     assert "none of the periods" not in keeper.said
+
+
+def test_a_tagged_text_that_comes_again_with_another_date_is_another_document(keeper):
+    feed = keeper.folder / "feed" / "today.conllu"
+    for year, documents in ((1980, 25), (1990, 26)):
+        word = "1\tplane\tplane\tNOUN\t_\t_\t0\troot\t_\t_"
+        put(feed, f"# newdoc\n# date = {year}\n# text = plane\n{word}\n\n")
+        assert tally(keeper.append(feed)) == [documents, 1, 0, 0]
