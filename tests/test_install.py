@@ -42,7 +42,7 @@ def test_an_installed_copy_runs_the_main_job(source, one_pass_model, tmp_path):
     # The libraries are borrowed from this environment. Its own link to the checkout is not followed.
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     assert all(
-        (packages / "xllexeme" / name).exists() for name in ("py.typed", "schemas/tables.py", "models/small")
+        (packages / "xllexeme" / name).exists() for name in ("py.typed", "report/site/app.js", "models/small")
     )
     xllexeme, archive = (
         environment / "bin" / "xllexeme",

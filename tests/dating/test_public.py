@@ -59,7 +59,8 @@ def addresses_dater(addresses):
 def test_held_out_addresses_are_reliable_with_intervals_no_wider_than_in_0_2_0(addresses):
     by_document, by_author = dating.evaluate(addresses)
     assert min(by_document["reliable"], by_author["reliable"]) >= 0.95
-    assert by_document["width"] <= 25.2 and by_author["width"] <= 32.8
+    # 0.2.0 gives 25.11 years by document on one thread and 25.25 on two, and 32.77 by author.
+    assert by_document["width"] <= 25.3 and by_author["width"] <= 32.8
 
 
 @pytest.fixture(scope="module")
