@@ -1,6 +1,7 @@
 """The fixtures here serve the tests of all packages."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -51,3 +52,16 @@ def cli(capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def disk(tmp_path):
+    """A disk of 8 MB, for tests that fill it."""
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    if subprocess.run(
+        ["mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", disk], capture_output=True
+    ).returncode:
+        pytest.skip("mounting a small disk needs root")
+    yield disk
+    subprocess.run(["umount", "--lazy", disk], check=True)

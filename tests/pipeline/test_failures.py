@@ -88,26 +88,17 @@ def test_a_killed_executor_costs_only_time(setup, tmp_path):
     assert_same(contents(store), finish(tmp_path / "fresh"))
 
 
-def test_a_full_disk_gets_one_line_and_loses_nothing(setup, tmp_path):
+def test_a_full_disk_gets_one_line_and_loses_nothing(setup, disk, tmp_path):
     archive, arguments, finish = setup
-    disk = tmp_path / "disk"
-    disk.mkdir()
-    if subprocess.run(
-        ["mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", disk], capture_output=True
-    ).returncode:
-        pytest.skip("mounting a small disk needs root")
-    try:
-        published = finish(disk / "store")
-        corpus.write(archive, corpus.documents(60)[24:], prefix="more")
-        for room in (8, 100, 220):
-            (disk / "filler").unlink(missing_ok=True)
-            (disk / "filler").write_bytes(bytes(psutil.disk_usage(str(disk)).free - (room << 10)))
-            done = corpus.command(*arguments(disk / "store"))
-            assert done.returncode != 0
-            assert "Traceback" not in done.stderr
-            assert any(words in done.stderr for words in ("is full", "No space left"))
-            assert (contents(disk / "store"), find_problems(disk / "store")) == (published, [])
-        (disk / "filler").unlink()
-        assert_same(finish(disk / "store"), finish(tmp_path / "fresh"))
-    finally:
-        subprocess.run(["umount", "--lazy", disk], check=True)
+    published = finish(disk / "store")
+    corpus.write(archive, corpus.documents(60)[24:], prefix="more")
+    for room in (8, 100, 220):
+        (disk / "filler").unlink(missing_ok=True)
+        (disk / "filler").write_bytes(bytes(psutil.disk_usage(str(disk)).free - (room << 10)))
+        done = corpus.command(*arguments(disk / "store"))
+        assert done.returncode != 0
+        assert "Traceback" not in done.stderr
+        assert any(words in done.stderr for words in ("is full", "No space left"))
+        assert (contents(disk / "store"), find_problems(disk / "store")) == (published, [])
+    (disk / "filler").unlink()
+    assert_same(finish(disk / "store"), finish(tmp_path / "fresh"))

@@ -1,7 +1,6 @@
 """`vacuum` on a disk that is really full."""
 
 import shutil
-import subprocess
 
 import psutil
 import pytest
@@ -10,18 +9,6 @@ from tests.corpus import contents
 from tests.store.upkeep.keeper import put, row
 
 pytestmark = pytest.mark.soak
-
-
-@pytest.fixture
-def disk(tmp_path):
-    disk = tmp_path / "disk"
-    disk.mkdir()
-    if subprocess.run(
-        ["mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", disk], capture_output=True
-    ).returncode:
-        pytest.skip("mounting a small disk needs root")
-    yield disk
-    subprocess.run(["umount", "--lazy", disk], check=True)
 
 
 @pytest.fixture
