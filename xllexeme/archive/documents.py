@@ -46,6 +46,10 @@ class Document:
     named_by: str = BY_RECORD
     # A hash of the document as it stands in its file, before any setting or cleaning rule applies.
     record: int | None = None
+    # The same hash of the file, if that is one text which a reader divided into documents.
+    whole: int | None = None
+    # Where the date came from, in a few words for users: "field year", "metadata table" or "path".
+    date_source: str = ""
 
 
 class Rejection(NamedTuple):
