@@ -31,6 +31,14 @@ class Token(NamedTuple):
     pos: str = ""
 
 
+class Roles(NamedTuple):
+    """The roles say which of a record's fields may hold its text, date and id, the likeliest first."""
+
+    text: tuple[str, ...]
+    date: tuple[str, ...]
+    id: tuple[str, ...]
+
+
 @dataclass
 class Document:
     """A document is a dated text. Formats that mark their own sentences and words pass them on."""
@@ -50,6 +58,8 @@ class Document:
     whole: int | None = None
     # Where the date came from, in a few words for users: "field year", "metadata table" or "path".
     date_source: str = ""
+    # In a format that has rows, the field that was chosen for each role, and then the other candidates.
+    fields: Roles | None = field(default=None, compare=False)
 
 
 class Rejection(NamedTuple):

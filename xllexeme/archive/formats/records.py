@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from xllexeme.archive.documents import Document
 from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.io.cells import as_string
 from xllexeme.archive.metadata.fields import roles
@@ -52,7 +53,10 @@ def document(entry: Entry, fields: dict[str, str], place: str, use_path: bool) -
     text = fields.pop(found.text[0])
     id = fields.pop(found.id[0]).strip() if found.id else ""
     metadata = {name: value for name, cell in fields.items() if (value := cell.strip())}
-    return entry.document(text, metadata, id=id, place=place, use_path=use_path, record=record)
+    made = entry.document(text, metadata, id=id, place=place, use_path=use_path, record=record)
+    if isinstance(made, Document):
+        made.fields = found
+    return made
 
 
 def no_text_field(names: Iterable[str]) -> Unreadable:

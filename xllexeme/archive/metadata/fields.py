@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
 
+from xllexeme.archive.documents import Roles
 from xllexeme.archive.io.cells import plain
 from xllexeme.archive.options import ReadOptions
 
@@ -26,14 +26,6 @@ ID = ("id", "docid", "documentid", "textid", "articleid", "identifier", "uid", "
 FILE = ("path", "filepath", "file", "filename", "fileid", "textfile", "document", "doc", "name")
 
 _BLANKS = frozenset(("", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "?", "_", "n.d.", "unknown"))
-
-
-class Roles(NamedTuple):
-    """The roles say which of a record's fields may hold its text, date and id, the likeliest first."""
-
-    text: tuple[str, ...]
-    date: tuple[str, ...]
-    id: tuple[str, ...]
 
 
 def matching(names: Iterable[str], usual: tuple[str, ...], chosen: str | None = None) -> tuple[str, ...]:
