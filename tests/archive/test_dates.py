@@ -111,3 +111,9 @@ def test_dates_of_digitisation_are_not_used(reading):
     row = {"date_scanned": "2019", "modified": "2020", "timestamp": "2021", "text": "x"}
     assert reading({"a.jsonl": jsonl(row)}).kinds == {"no_date": 1}
     assert reading({"a.jsonl": jsonl(row)}, date_field="Timestamp").dates == ["2021"]
+
+
+def test_each_document_says_where_its_date_came_from(reading):
+    files = {"a.jsonl": jsonl({"year": 1700, "text": "x"}), "metadata.csv": "id,year\nb,1800\n"}
+    result = reading(files | {"b.txt": "x", "c_1900.txt": "x"})
+    assert [document.date_source for document in result.documents] == ["field year", "metadata table", "path"]

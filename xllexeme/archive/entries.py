@@ -92,11 +92,14 @@ class Entry:
         sentences: list[tuple[int, int]] | None = None,
         tokens: list[Token] | None = None,
         record: int | None = None,
+        whole: int | None = None,
+        date_source: str = "",
     ) -> Found:
         """Return a document dated by its `fields`, a table, its file's `header` or its path, in that order.
 
         `place` says where in the file it is, as in "line 12", and names it if it has no `id`. `record` is the
-        hash of its row, in a format that has rows.
+        hash of its row, in a format that has rows, and `whole` that of the file which it was cut from.
+        `date_source` is what to tell users of a date that `date`, `fields` or `header` gives.
         """
         if record is None:
             record = hash_text(text) if self._digest is None else hash_text(self._digest, place)
@@ -108,7 +111,8 @@ class Entry:
                 raise too_large(self.options.max_document_bytes)
             if not text or text.isspace():
                 raise Unreadable("empty", "has no text")
-            date = date or self._date((fields, row, header), use_path)
+            if date is None:
+                date, date_source = self._date(fields, row, header, use_path, date_source)
         except Unreadable as problem:
             if problem.kind not in self.forgiven:
                 where = f"{place} ({id[:80]})" if place and id else place
@@ -116,6 +120,7 @@ class Entry:
                 # All empty files are alike, so their hash would name no document.
                 return rejected._replace(id=id or None, record=record if text.strip() else None)
             date = UNDATED
+            date_source = "none"
         if sentences is None and tokens is None:
             if "\r" in text:
                 text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -130,7 +135,8 @@ class Entry:
             id = self.path
         metadata = header | row | fields if header or row else fields
         metadata.pop(CONFLICT, None)
-        return Document(id, date, text, metadata, unit, sentences, tokens, named_by, record)
+        source = date_source or "file"
+        return Document(id, date, text, metadata, unit, sentences, tokens, named_by, record, whole, source)
 
     def _row_of(self, id: str) -> Fields:
         """Return the first row that a table has for this document, or else the row of its file."""
@@ -139,27 +145,42 @@ class Entry:
                 return row
         return self.row
 
-    def _date(self, layers: Sequence[Fields], use_path: bool) -> Date:
-        for layer in layers:
-            if CONFLICT in layer:
-                raise Unreadable("bad_date", f"the metadata table dates it twice: {layer[CONFLICT]}")
-            names = roles(layer, self.options).date if layer else ()
-            for name in names:
-                value = layer[name]
-                if name == "decade":
-                    value = value.rstrip("s") + "s"
-                if date := parse_date(value):
-                    return date
-            for name in names:
-                if not is_blank(layer[name]):
-                    raise bad_date(name, layer[name])
+    def _date(
+        self, fields: Fields, row: Fields, header: Fields, use_path: bool, source: str
+    ) -> tuple[Date, str]:
+        """Return a document's date and where it came from."""
+        if found := self._stated_date(fields):
+            date, name = found
+            return date, source or f"field {name}"
+        if found := self._stated_date(row):
+            return found[0], "metadata table"
+        if found := self._stated_date(header):
+            return found[0], source or "header"
         if chosen := self.options.date_field:
             raise Unreadable("no_date", f"has no date in a field {chosen!r}: see --date-field")
         if use_path and self._path_date:
-            return self._path_date
+            return self._path_date, "path"
         raise Unreadable(
             "no_date", "has no date: name its field with --date-field, or give a --metadata table"
         )
+
+    def _stated_date(self, layer: Fields) -> tuple[Date, str] | None:
+        """Return the date that these fields state and its field's name, or None if they state none."""
+        if not layer:
+            return None
+        if CONFLICT in layer:
+            raise Unreadable("bad_date", f"the metadata table dates it twice: {layer[CONFLICT]}")
+        names = roles(layer, self.options).date
+        for name in names:
+            value = layer[name]
+            if name == "decade":
+                value = value.rstrip("s") + "s"
+            if date := parse_date(value):
+                return date, name
+        for name in names:
+            if not is_blank(layer[name]):
+                raise bad_date(name, layer[name])
+        return None
 
     @cached_property
     def _path_date(self) -> Date | None:
