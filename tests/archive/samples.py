@@ -11,11 +11,13 @@ from xllexeme.archive.documents import Document, Rejection
 from xllexeme.archive.listing.sources import list_sources
 from xllexeme.archive.options import ReadOptions
 from xllexeme.archive.reading import PIECE_BYTES, read, split
+from xllexeme.archive.skips import Skips
 
 
 class Result(NamedTuple):
     documents: list[Document]
     rejections: list[Rejection]
+    skipped: Counter[str]
 
     @property
     def texts(self):
@@ -38,10 +40,12 @@ def read_all(archive, piece_bytes=PIECE_BYTES, **settings):
     archive, options = str(archive), ReadOptions(**settings)
     sources, rejections = list_sources(archive, options)
     pieces = [piece for source in sources for piece in split(archive, source, options, piece_bytes)]
-    found = [item for piece in pieces for item in read(archive, piece, options)]
+    skips = Skips()
+    found = [item for piece in pieces for item in read(archive, piece, options, skips=skips)]
     return Result(
         [item for item in found if isinstance(item, Document)],
         rejections + [item for item in found if isinstance(item, Rejection)],
+        skips.counts,
     )
 
 

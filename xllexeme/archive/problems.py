@@ -21,6 +21,21 @@ class Unreadable(UserError):
         return self.reason
 
 
+class Skip(Rejection):
+    """A skip is a file or record that is left out on purpose. It is counted, but not as a rejection."""
+
+    __slots__ = ()
+
+
+def skip(file: str, kind: str, reason: str) -> Skip:
+    """Return what a reader yields for something in `file` that is no document, and no fault either.
+
+    `kind` is the code to count by. `reason` is a plural phrase that is the same for all of that kind, such as
+    "WARC records that hold no page".
+    """
+    return Skip(file, kind, reason)
+
+
 def too_large(limit: int) -> Unreadable:
     """Return the fault of a document of over `limit` bytes."""
     return Unreadable("too_large", f"over the limit of {limit >> 20} MB a document: see --max-document-mb")

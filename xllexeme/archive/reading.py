@@ -15,7 +15,8 @@ from xllexeme.archive.kinds import kind_of
 from xllexeme.archive.listing.metadata_tables import cached_catalog
 from xllexeme.archive.listing.sources import Source
 from xllexeme.archive.options import MEGABYTE, ReadOptions
-from xllexeme.archive.problems import IO_ERROR, rejection
+from xllexeme.archive.problems import IO_ERROR, Skip, rejection
+from xllexeme.archive.skips import Skips
 from xllexeme.common.errors import UserError
 
 PIECE_BYTES = 16 * MEGABYTE
@@ -72,11 +73,12 @@ def divide_among_cores(pieces: Sequence[Piece], cores: int) -> list[Piece]:
 
 
 def read(
-    archive: str, piece: Piece, options: ReadOptions, forgiven: Sequence[str] = ()
+    archive: str, piece: Piece, options: ReadOptions, forgiven: Sequence[str] = (), skips: Skips | None = None
 ) -> Iterator[Document | Rejection]:
     """Return every document of a piece, kept or rejected. A bad file is a rejection, never an error.
 
-    A document whose fault is among the `forgiven`, no_date or bad_date, is kept as UNDATED.
+    A document whose fault is among the `forgiven`, no_date or bad_date, is kept as UNDATED. What is left out
+    on purpose is only counted, in `skips`.
     """
     source = piece.source
     meter = Meter(options.max_unpack_ratio)
@@ -102,7 +104,17 @@ def read(
         forgiven=forgiven,
     )
     everything = _read(entry, depth=0)
-    return everything if piece.portions == 1 else _portion(everything, piece)
+    if piece.portions > 1:
+        everything = _portion(everything, piece)
+    return _without_skips(everything, Skips() if skips is None else skips)
+
+
+def _without_skips(everything: Iterator[Found], skips: Skips) -> Iterator[Found]:
+    for found in everything:
+        if isinstance(found, Skip):
+            skips.add(found)
+        else:
+            yield found
 
 
 def _portion(everything: Iterator[Found], piece: Piece) -> Iterator[Found]:
