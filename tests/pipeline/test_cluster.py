@@ -2,13 +2,8 @@
 
 import json
 import os
-import shutil
-import signal
-import socket
 import subprocess
 import sys
-import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import pyspark
@@ -17,6 +12,7 @@ import pytest
 import xllexeme
 from tests import corpus
 from tests.corpus import FLAGS, ROOT, SETTINGS, assert_same, contents
+from tests.servers import SECRET, free_port, s3_bucket, server
 from xllexeme import Store, UserError
 from xllexeme.common.locations import resolve
 from xllexeme.store import locks
@@ -26,30 +22,6 @@ from xllexeme.store.upkeep.vacuum import vacuum
 from xllexeme.store.upkeep.verify import find_problems
 
 SPARK_HOME = Path(pyspark.__file__).parent
-SECRET = "not-for-any-log-4711"
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-@contextmanager
-def server(arguments, log, ready, **options):
-    with log.open("w") as output:
-        process = subprocess.Popen(
-            map(str, arguments), stdout=output, stderr=output, start_new_session=True, **options
-        )
-    try:
-        deadline = time.monotonic() + 120
-        while ready not in log.read_text():
-            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.2)
-        yield process
-    finally:
-        os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
 
 
 @pytest.fixture(scope="module")
@@ -117,39 +89,9 @@ def test_two_workers_with_scheduled_gpus_give_local_modes_results(
 
 
 @pytest.fixture
-def bucket(tmp_path, monkeypatch):
-    if not shutil.which("weed"):
-        pytest.skip("SeaweedFS (weed) is not on the PATH")
-    identity = {
-        "name": "test",
-        "credentials": [{"accessKey": "test", "secretKey": SECRET}],
-        "actions": ["Admin"],
-    }
-    (tmp_path / "s3.json").write_text(json.dumps({"identities": [identity]}))
-    ports = {
-        f"{role}.port{kind}": free_port()
-        for role in ("master", "volume", "filer", "s3")
-        for kind in ("", ".grpc")
-    }
-    launch = ["weed", "server", "-s3", f"-dir={tmp_path}", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"]
-    launch += [
-        f"-s3.config={tmp_path / 's3.json'}",
-        "-master.volumeSizeLimitMB=64",
-        "-master.telemetry=false",
-    ]
-    launch += ["-s3.port.iceberg=0", *(f"-{name}={port}" for name, port in ports.items())]
-    variables = {"ACCESS_KEY_ID": "test", "SECRET_ACCESS_KEY": SECRET, "REGION": "us-east-1"}
-    variables |= {"ENDPOINT_URL": f"http://127.0.0.1:{ports['s3.port']}", "EC2_METADATA_DISABLED": "true"}
-    for name, value in variables.items():
-        monkeypatch.setenv(f"AWS_{name}", value)
-    monkeypatch.setattr(locks, "LEASE_SECONDS", 3)
-    with server(launch, tmp_path / "weed.log", "Start Seaweed S3 API Server", cwd=tmp_path):
-        from pyarrow.fs import S3FileSystem
-
-        S3FileSystem(endpoint_override=variables["ENDPOINT_URL"], allow_bucket_creation=True).create_dir(
-            "library"
-        )
-        yield "s3://library"
+def bucket(tmp_path):
+    with s3_bucket(tmp_path) as location:
+        yield location
 
 
 def test_archive_and_store_on_s3(bucket, archive, expected, marked_model):

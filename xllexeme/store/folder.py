@@ -1,10 +1,11 @@
 """The store's folder, on a disk or an object store."""
 
+import errno
 import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from uuid import uuid4
 
@@ -13,6 +14,7 @@ from pyarrow import fs
 
 from xllexeme.common.errors import UserError
 from xllexeme.common.locations import absolute, is_remote, resolve
+from xllexeme.store.conditional import put_if_absent
 
 FORMAT = 2
 MARKER = "xllexeme-store.json"
@@ -29,6 +31,8 @@ class Folder:
     """
 
     location: str
+    # Whether a write may take the place of a file that is there.
+    overwrites: bool = True
 
     @classmethod
     def at(cls, location: str | os.PathLike[str]) -> "Folder":
@@ -141,27 +145,47 @@ class Folder:
         except (ValueError, RecursionError) as error:
             raise self.damaged(name, "is damaged") from error
 
+    def create_only(self) -> "Folder":
+        """Return this folder for writes that raise FileExistsError if the file is there.
+
+        The test and the write are one step, so of several writers exactly one succeeds.
+        """
+        return replace(self, overwrites=False)
+
     @contextmanager
     def writing(self, name: str) -> Iterator[pa.NativeFile]:
         """Yield a file to write. It appears whole, and survives a power cut, or does not appear."""
-        filesystem, path = resolve(self.uri(name))
         if self.remote:
             # Closing an upload publishes it, whole or not, so it starts only once all is there.
             buffer = pa.BufferOutputStream()
             yield buffer
-            with filesystem.open_output_stream(path, compression=None) as upload:
-                upload.write(buffer.getvalue())
+            self._upload(name, buffer.getvalue())
             return
+        path = self.uri(name)
         os.makedirs(os.path.dirname(path), exist_ok=True)
         partial = f"{path}.{uuid4().hex[:8]}{PARTIAL}"
         try:
             with pa.OSFile(partial, "wb") as sink:
                 yield sink
                 os.fsync(sink.fileno())
-            os.replace(partial, path)
+            if self.overwrites:
+                os.replace(partial, path)
+            else:
+                _link_if_absent(partial, path)
         finally:
             with suppress(FileNotFoundError):
                 os.remove(partial)
+
+    def _upload(self, name: str, content: pa.Buffer) -> None:
+        if self.overwrites:
+            filesystem, path = resolve(self.uri(name))
+            with filesystem.open_output_stream(path, compression=None) as upload:
+                upload.write(content)
+            return
+        written = content.to_pybytes()
+        # A request whose answer was lost is sent again, and then finds its own file.
+        if not put_if_absent(self.uri(name), written) and self.read(name) != written:
+            raise _exists(self.uri(name))
 
     def write_json(self, name: str, content: Any) -> None:
         """Write plain data as a file that appears whole."""
@@ -173,6 +197,20 @@ class Folder:
         filesystem, path = resolve(self.uri(name))
         with suppress(FileNotFoundError):
             filesystem.delete_file(path)
+
+
+def _link_if_absent(partial: str, path: str) -> None:
+    try:
+        os.link(partial, path)
+    except OSError:
+        if os.path.lexists(path):
+            raise _exists(path) from None
+        # This file system has no hard links. The writer's lock keeps others out between the two steps.
+        os.replace(partial, path)
+
+
+def _exists(path: str) -> FileExistsError:
+    return FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), path)
 
 
 def _is_litter(name: str) -> bool:

@@ -9,6 +9,7 @@ from itertools import chain
 from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log
 from xllexeme.store.folder import FORMAT, Folder
+from xllexeme.store.lease import confirm_lease
 from xllexeme.store.manifest import Manifest, Model
 from xllexeme.store.tables import VECTORS_PREFIX, Table
 
@@ -118,10 +119,7 @@ class Snapshot:
         from xllexeme.store import delta
 
         manifest = self.manifest
-        if self.folder.info(manifest_name(manifest.number + 1)).is_file:
-            raise UserError(
-                f"another run has written to {self.folder.location} meanwhile: run this one again"
-            )
+        confirm_lease(self.folder)
         if self.folder.format < FORMAT:
             self.folder.mark()
         if not manifest.number:
@@ -131,7 +129,12 @@ class Snapshot:
         self._changed.clear()
         manifest.number += 1
         manifest.created = datetime.now(UTC).isoformat(timespec="seconds")
-        manifest.write(self.folder, manifest_name(manifest.number))
+        try:
+            manifest.write(self.folder.create_only(), manifest_name(manifest.number))
+        except FileExistsError as error:
+            raise UserError(
+                f"another run has written to {self.folder.location} meanwhile: run this one again"
+            ) from error
         self.folder.delete(_FIRST_COMMIT)
         # The snapshot is published, so a disk that is full by now must not make the run seem to have failed.
         with suppress(OSError):
