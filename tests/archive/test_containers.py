@@ -34,7 +34,7 @@ FILES = ISSUE | {
     "._a.txt": b"\0\5",
     "b.jsonl.gz": gzip.compress(jsonl({"id": "b1", "text": "two"}).encode()),
     "c.txt": "undated",
-    "d.pdf": "x",
+    "d.mobi": "x",
     "metadata.csv": "id,year\na,1850\nb1,1860\n",
 }
 

@@ -30,10 +30,10 @@ def test_what_lies_beside_documents_is_not_read(reading):
         "README.md readme_en.txt LICENSE.txt ._1850.txt .git/1850.txt __MACOSX/1850.txt 1850.jp2 ~$a.xlsx"
     )
     others += " store/xllexeme-store.json store/deep/1850.parquet manifest.json _SUCCESS"
-    result = reading(dict.fromkeys([*others.split(), "license_act_1850.txt", "1850.pdf"], "x"))
+    result = reading(dict.fromkeys([*others.split(), "license_act_1850.txt", "1850.mobi"], "x"))
     assert result.ids == ["license_act_1850.txt"]
     assert [(rejection.file, rejection.kind) for rejection in result.rejections] == [
-        ("1850.pdf", "unsupported")
+        ("1850.mobi", "unsupported")
     ]
 
 
@@ -46,7 +46,7 @@ def test_a_missing_or_empty_archive_is_an_error(tmp_path):
     with pytest.raises(UserError, match="no such file"):
         stamps(tmp_path / "nowhere")
     with pytest.raises(UserError, match="no files to read"):
-        stamps(write(tmp_path, {"README.md": "x", "a.pdf": "x"}))
+        stamps(write(tmp_path, {"README.md": "x", "a.mobi": "x"}))
 
 
 def test_one_file_is_an_archive(tmp_path):

@@ -35,7 +35,7 @@ def test_an_unregistered_format_is_refused_with_the_names_of_the_others(reading)
     (rejected,) = reading({"a.scroll": SCROLL, "1850.txt": "Text."}).rejections
     assert rejected.reason == (
         "is not named as text, JSON Lines, CSV, TSV, xlsx, Parquet, TEI, ALTO, METS, PAGE, CoNLL-U, "
-        "vertical, zip or tar"
+        "vertical, subtitles, HTML, hOCR, EPUB, DOCX, PDF, WARC, WET, zip or tar"
     )
 
 
@@ -69,7 +69,7 @@ def test_a_table_names_a_new_format_without_its_extension(scrolls, reading):
 
 def test_messages_name_a_new_format(scrolls, reading):
     with pytest.raises(UserError, match=r"expected text, .*, zip, tar or scrolls$"):
-        reading({"a.pdf": "%PDF"})
+        reading({"a.mobi": "x"})
 
 
 def test_no_two_formats_claim_an_extension():

@@ -9,8 +9,22 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 from xllexeme.archive.entries import Entry, Found
-from xllexeme.archive.formats import conllu, json, jsonl, members, parquet, table, text, vertical, xml
+from xllexeme.archive.formats import (
+    conllu,
+    json,
+    jsonl,
+    members,
+    parquet,
+    subtitles,
+    table,
+    text,
+    vertical,
+    xml,
+)
 from xllexeme.archive.formats.cutting import Cut
+from xllexeme.archive.formats.extra import needing
+from xllexeme.archive.formats.published import docx, epub, pdf
+from xllexeme.archive.formats.web import pages, warc
 
 
 @dataclass(frozen=True)
@@ -31,6 +45,9 @@ class Format:
     is_packed: bool = False
 
 
+_read_html = needing(("trafilatura", "webencodings"), pages.read)
+_read_warc = needing(("trafilatura", "webencodings", "warcio", "brotli"), warc.read)
+
 FORMATS = {
     "text": Format("text", ("txt", "text", "md"), text.read),
     "jsonl": Format("JSON Lines", ("jsonl", "ndjson"), jsonl.read, cut=jsonl.cut),
@@ -40,6 +57,12 @@ FORMATS = {
     "xml": Format("TEI, ALTO, METS, PAGE", ("xml", "tei", "alto", "mets"), xml.read),
     "conllu": Format("CoNLL-U", ("conllu", "conllup"), conllu.read),
     "vertical": Format("vertical", ("vrt", "vert"), vertical.read),
+    "subtitles": Format("subtitles", ("srt", "vtt"), subtitles.read),
+    "html": Format("HTML, hOCR", ("html", "htm", "xhtml", "shtml", "hocr"), _read_html),
+    "epub": Format("EPUB", ("epub",), needing(("webencodings",), epub.read), is_packed=True),
+    "docx": Format("DOCX", ("docx",), needing(("docx",), docx.read), is_packed=True),
+    "pdf": Format("PDF", ("pdf",), needing(("pypdfium2",), pdf.read)),
+    "warc": Format("WARC, WET", ("warc", "wet"), _read_warc),
     "zip": Format("zip", ("zip",), open_members=members.open_zip, cut=members.cut_zip, is_packed=True),
     "tar": Format("tar", ("tar",), open_members=members.open_tar, cut=members.cut_tar),
 }

@@ -1,0 +1,1 @@
+"""Files that were laid out for readers: EPUB, DOCX and PDF."""

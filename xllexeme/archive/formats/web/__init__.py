@@ -1,0 +1,1 @@
+"""HTML, and the web archives that hold it."""

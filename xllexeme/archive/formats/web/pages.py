@@ -1,0 +1,64 @@
+"""An HTML file is a page of a site, a book, or hOCR."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from xllexeme.archive.entries import Entry, Found
+from xllexeme.archive.formats import ocr, works
+from xllexeme.archive.formats.markup import Element, text_of
+from xllexeme.archive.formats.web import hocr
+from xllexeme.archive.formats.web.furniture import drop_apparatus, drop_site, without_notices
+from xllexeme.archive.formats.web.page_dates import declared_date, meta_fields, shown_date
+from xllexeme.archive.formats.web.trees import paragraphs, parse_page
+from xllexeme.archive.formats.works import Dating
+from xllexeme.archive.layouts import as_page
+from xllexeme.archive.metadata.fields import Fields
+
+# With fewer links to other pages than this, a page has no menu to tell from its text.
+_MENU_LINKS = 3
+# A larger page is a book, and trafilatura's time grows faster than its size.
+_MOST_ELEMENTS = 5000
+
+
+class Page(NamedTuple):
+    """A page is the text that its author wrote, with what it says of itself."""
+
+    text: str
+    header: Fields
+    dating: Dating
+
+
+def read(entry: Entry) -> Iterator[Found]:
+    """Yield an HTML, XHTML or hOCR file as one document."""
+    root = parse_page(entry.read(), entry.options)
+    if scans := hocr.pages_of(root):
+        found = ocr.document(entry, hocr.words_of(root, entry.options.min_ocr_confidence))
+        yield as_page(found, entry.path) if len(scans) == 1 else found
+    else:
+        yield works.document(entry, *page_of(root))
+
+
+def page_of(root: Element) -> Page:
+    """Return what a page says. The tree is used up."""
+    meta = meta_fields(root)
+    header = {
+        "title": text_of(root.find(".//title")),
+        "author": meta.get("author") or meta.get("dccreator", ""),
+        "language": root.get("lang") or root.get("xml:lang", ""),
+    }
+    declared = declared_date(root, meta)
+    drop_apparatus(root)
+    drop_site(root)
+    dating = declared or shown_date(root) or Dating()
+    return Page(without_notices(paragraphs(_main_part(root))), header, dating)
+
+
+def _main_part(root: Element) -> Element:
+    """Return the part of a page that holds its text, if it still has menus that its markup does not name."""
+    import trafilatura
+
+    links = root.xpath("count(//a[@href and not(starts-with(@href, '#'))])")
+    if links < _MENU_LINKS or root.xpath("count(//*)") > _MOST_ELEMENTS:
+        return root
+    extracted = trafilatura.bare_extraction(root, favor_recall=True, include_comments=False)
+    return root if extracted is None else extracted.body
