@@ -150,6 +150,14 @@ class Settings(ReadOptions):
         least=0,
         details="See [encoding less](scores.md#encoding-less).",
     )
+    vector_bits: str = option(
+        "8",
+        "bits for each number of a stored vector",
+        "BITS",
+        step="encode",
+        choices=("8", "16"),
+        details="A store of format 1 or 2 has 16. Going to 8 converts its vectors, and going to 16 encodes.",
+    )
     master: str | None = option(None, "Spark master (default: all cores of this machine)", "URL")
     device: str = option(
         "auto",

@@ -11,10 +11,9 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from xllexeme.change.scores import WordChange
+from xllexeme.change.thresholds import SHARE_LEFT
 from xllexeme.change.traits import PairTraits, Traits, company, overlap
 
-# A cause explains a shift if less than this share of it is left.
-_SHARE_LEFT = 0.35
 _FEWEST_USAGES = 3
 # A group of usages is suspected once its shares of the two periods differ by this much.
 _GAP = 0.2
@@ -67,8 +66,6 @@ class Suspect:
         has_form = self.traits.form == form
         if self._gap(has_form) >= 2 * _GAP and self._is_little(self._shift_within_forms()):
             return Flag("forms", f"written “{form}” {self._in_periods(has_form)}")
-        if self.pair.style is not None and self._is_little(self._shift_without(self.pair.style)):
-            return Flag("style", "it moved as all words did between these periods")
         return Flag()
 
     def _keeps_company(self, twin: Counter[str]) -> bool:
@@ -130,11 +127,6 @@ class Suspect:
                 weights.append(counts.prod() / counts.sum())
         return float(np.average(shifts, weights=weights))
 
-    def _shift_without(self, style: np.ndarray) -> float:
-        """Return the shift that is left once the move of all words is taken out of this word's."""
-        earlier, later = self.change.means
-        return self.change.shift[0, 1] - (later - earlier) @ style + style @ style / 2
-
     def _most_uneven(self, values: Sequence[_Value | None]) -> _Value | None:
         """Return the value whose shares of the two periods differ most."""
         gaps: dict[_Value, float] = defaultdict(float)
@@ -152,7 +144,7 @@ class Suspect:
         return self._is_little(self.change.only(rest).shift[0, 1])
 
     def _is_little(self, shift: float) -> bool:
-        return shift < _SHARE_LEFT * self.change.shift[0, 1]
+        return shift < SHARE_LEFT * self.change.shift[0, 1]
 
     def _counts(self, usages: np.ndarray) -> np.ndarray:
         return np.bincount(self.change.periods[usages], minlength=2)

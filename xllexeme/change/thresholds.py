@@ -8,3 +8,5 @@ WELL_SUPPORTED = 5
 DEVIATIONS = 3
 # A shift is significant if its q is below this.
 SIGNIFICANT = 0.05
+# A duller cause explains a shift if less than this share of it is left.
+SHARE_LEFT = 0.35

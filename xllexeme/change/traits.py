@@ -22,11 +22,10 @@ class Traits(NamedTuple):
 
 
 class PairTraits(NamedTuple):
-    """These hold for all words in two periods. `style` is how an ordinary word's mean moves, if known."""
+    """These hold for all words in two periods."""
 
     labels: tuple[str, str]
     has_many_units: bool
-    style: np.ndarray | None
 
 
 def company(before: Iterable[str], after: Iterable[str]) -> Counter[str]:

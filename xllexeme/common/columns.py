@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from math import ceil
 from typing import TypeVar
 
 import numpy as np
@@ -69,3 +70,17 @@ def with_column(table: pa.Table, name: str, values: pa.ChunkedArray | pa.Array |
     """Return the table with new values in one of its columns, which keeps its type."""
     field = table.field(name)
     return table.set_column(table.column_names.index(name), field, pc.cast(values, field.type))
+
+
+def in_batches(sizes: Sequence[int] | np.ndarray, limit: int, at_least: int) -> list[slice]:
+    """Cut items into runs of even total size: none far past `limit`, and `at_least` so many if possible."""
+    ends = np.cumsum(sizes, dtype=np.int64)
+    if not len(ends):
+        return []
+    total = max(int(ends[-1]), 1)
+    # Whole waves of tasks keep every core busy to the end.
+    waves = ceil(total / (limit * at_least))
+    beginnings = ends - np.asarray(sizes)
+    batch_of_item = beginnings * (waves * at_least) // total
+    starts = run_starts(batch_of_item).tolist()
+    return [slice(start, stop) for start, stop in pairwise([*starts, len(ends)])]

@@ -22,6 +22,15 @@ def possible_originals(word: str) -> set[str]:
     }
 
 
+def possible_misreadings(word: str) -> set[str]:
+    """Return the words that have this one among their `possible_originals`."""
+    return {
+        word[: found.start()] + read + word[found.end() :]
+        for read, printed in _CONFUSIONS
+        for found in re.finditer(printed, word)
+    }
+
+
 @lru_cache(16)
 def broken_word_test(language: str) -> Callable[[str, str], bool]:
     """Return a test of whether two neighbours make a word, and are not both words, as `con gress`."""

@@ -1,5 +1,7 @@
 """Where an occurrence stands in its sentence, and what stands around it."""
 
+from functools import cached_property
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -63,17 +65,30 @@ class Surroundings:
             "passage": passage.view(np.int64),
         }
 
-    def capitals(self, found: Occurrences) -> np.ndarray:
-        """Return which occurrences have a capital that is not the sentence's first, or a document's habit."""
+    def capitals(self, found: Occurrences, capitalising: np.ndarray | None = None) -> np.ndarray:
+        """Return which occurrences have a capital that is not the sentence's first, or a document's habit.
+
+        Unless the sentences are all of their documents', `capitalising` must name those with that habit.
+        """
+        if capitalising is None:
+            capitalising = self.capitalising_documents()
+        is_sparing = ~np.isin(self._owners, capitalising)
+        return self._inner_capitals[found.firsts] & is_sparing[found.rows]
+
+    def capitalising_documents(self) -> np.ndarray:
+        """Return the numbers of the documents in which a capital tells nothing, since so many have one."""
+        by_sentence = np.diff(np.append(0, np.cumsum(self._inner_capitals))[self._bounds])
+        capitals = np.bincount(self._owners, by_sentence)
+        tokens = np.bincount(self._owners, np.diff(self._bounds))
+        return np.flatnonzero((capitals >= _CAPITALISING * tokens) & (tokens > 0))
+
+    @cached_property
+    def _inner_capitals(self) -> np.ndarray:
         initials = pc.utf8_slice_codeunits(self._forms, 0, 1)
         capital = np.asarray(pc.utf8_is_upper(initials))[self._codes]
-        sizes = np.diff(self._bounds)
-        sentence_openers = self._bounds[:-1][sizes > 0]
+        sentence_openers = self._bounds[:-1][np.diff(self._bounds) > 0]
         capital[sentence_openers] = False
-        by_sentence = np.diff(np.append(0, np.cumsum(capital))[self._bounds])
-        by_document = np.bincount(self._owners, by_sentence)
-        sparing = by_document < _CAPITALISING * np.bincount(self._owners, sizes)
-        return capital[found.firsts] & sparing[self._owners[found.rows]]
+        return capital
 
     def _ends(self, tokens: np.ndarray) -> np.ndarray:
         return self._starts[tokens] + self._lengths[self._codes[tokens]]

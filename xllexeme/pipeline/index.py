@@ -19,9 +19,10 @@ from xllexeme.pipeline.spark.gpus import gpu_for
 from xllexeme.pipeline.spark.session import runs_here
 from xllexeme.pipeline.spark.tasks import Addressed, collect, regroup
 from xllexeme.store import shards as faiss_index
+from xllexeme.store.codes import as_column, as_matrix
 from xllexeme.store.manifest import Index, Quantiser, Shard
 from xllexeme.store.samples import scored_usages, with_first_numbers
-from xllexeme.store.vectors import as_column, as_matrix, load_vectors
+from xllexeme.store.vectors import load_vectors
 
 # Lists that were trained on a much smaller store no longer divide it well.
 _GROWTH_BEFORE_TRAINING = 4

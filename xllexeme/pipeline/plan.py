@@ -66,7 +66,7 @@ def plan(archive: Location, **options: Any) -> dict[str, Any]:
 def _time_encoding(job: Job, samples: pa.Table) -> tuple[int, Estimate]:
     """Return the number of usages to encode, and what they will cost with all copies of the model at work."""
     checkpoint = job.checkpoints[0]
-    model = describe(checkpoint)
+    model = describe(job, checkpoint)
     sentences, usages = missing_sentences(job, model, samples)
     placement = place(job, checkpoint, model.fingerprint, usages)
     # All copies of the model are timed at once, since they slow each other down.

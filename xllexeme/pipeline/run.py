@@ -53,6 +53,7 @@ def run(
         work = sum((run_stage(job, name) for name in STAGES if name in stages), Work())
         if snapshot.manifest != before or snapshot.has_changed_tables:
             snapshot.publish()
+            snapshot.delete_passing_files()
         summary = summarise(snapshot, work, has_encoded="encode" in stages)
         if "extract" in stages:
             warn_of_unread_documents(summary["rejected"], work)

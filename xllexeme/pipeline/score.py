@@ -1,48 +1,105 @@
-"""The score stage: every word's change between every pair of periods."""
+"""The score stage: the matrices and the means of the words whose samples have changed."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
-from xllexeme.common.columns import positions_in, sort_by
+from xllexeme.common.columns import is_among, positions_in
 from xllexeme.common.hashing import hash_text
 from xllexeme.common.versions import version_of
+from xllexeme.contexts.misreadings import possible_misreadings
 from xllexeme.pipeline.job import Job, Work
 from xllexeme.pipeline.portions import portions
-from xllexeme.pipeline.spark.tasks import Addressed, collect, regroup
+from xllexeme.pipeline.spark.tasks import collect
 from xllexeme.scoring.coverage import tested_pairs
-from xllexeme.scoring.scorer import Scorer, with_q_by_pair
-from xllexeme.store.tables import DataFile
+from xllexeme.scoring.means import Means
+from xllexeme.scoring.scorer import Scorer
+from xllexeme.scoring.style import anchors_of, as_rows, styles_from
+from xllexeme.scoring.updating import MatrixUpdater
+from xllexeme.store.cells import cell_positions
+from xllexeme.store.data_files import DataFile
+from xllexeme.store.snapshots import Snapshot
+from xllexeme.store.tables import Table
+
+
+class _Written(NamedTuple):
+    matrices: list[DataFile]
+    means: list[DataFile]
+    pairs_computed: int
 
 
 def score(job: Job) -> Work:
-    """Write the scores table anew, computing only the rows whose samples have changed."""
+    """Score the words whose samples have changed, and read the periods' styles off the means."""
     snapshot = job.snapshot
     key = hash_text(version_of("score"), snapshot.manifest.stages["encode"])
-    if snapshot.manifest.stages.get("score") == key:
+    if snapshot.manifest.stages.get("score") == key and snapshot.has("means"):
         return Work()
     samples = snapshot.table("samples").read()
-    table = snapshot.table("scores")
-    periods = list(snapshot.manifest.periods)
-    scorer = job.spark.broadcast(Scorer.of(snapshot, samples, tested_pairs(samples, periods)))
-    tasks = min(job.slots, len(periods))
-    computed: Any = job.spark.accumulator(0)
+    tested = tested_pairs(samples, list(snapshot.manifest.periods))
+    matrices = snapshot.table("matrices")
+    means = snapshot.table("means")
+    method = hash_text(version_of("score"), job.settings.seed, job.settings.sample)
+    updater = MatrixUpdater(Scorer.of(snapshot, samples, tested), matrices, method)
+    is_due, gone = _changes(matrices, updater.word_digests(samples), samples)
+    # Where most has changed, one whole layer is better than two.
+    is_whole = is_due.sum() > len(samples) / 2 or not snapshot.has("means")
 
-    def by_first_period(portion: pa.Table) -> Addressed:
-        rows, new_rows = scorer.value.score(portion, table)
-        computed.add(new_rows)
-        return rows, positions_in(rows["period_a"], periods) % tasks
-
-    def write(rows: pa.Table) -> list[DataFile]:
-        """Write one file for each first period, since q needs all words of a pair together."""
-        firsts = positions_in(rows["period_a"], periods)
-        files = []
-        for first in set(firsts.tolist()):
-            scores = sort_by(rows.filter(firsts == first), "word", "period_b")
-            files.append(table.write(with_q_by_pair(scores)))
-        return files
-
-    gathered = regroup(portions(job, samples).map(by_first_period), tasks).values()
-    snapshot.put(table.with_files(collect("scoring", gathered.flatMap(write))))
+    task = _Task(updater, Means.of(snapshot), means, is_whole)
+    written = collect("scoring", portions(job, samples if is_whole else samples.filter(is_due)).map(task))
+    _put(snapshot, matrices, [file for done in written for file in done.matrices], gone, is_whole)
+    _put(snapshot, means, [file for done in written for file in done.means], gone, is_whole)
+    anchors = anchors_of(samples)["word"].unique().to_pylist()
+    styles = snapshot.table("styles")
+    rows = as_rows(styles_from(Means.of(snapshot).of_words(anchors), tested))
+    snapshot.put(styles.with_files([styles.write(rows)]))
+    snapshot.drop("scores")
     snapshot.manifest.stages["score"] = key
-    return Work(scored=computed.value)
+    return Work(scored=sum(done.pairs_computed for done in written))
+
+
+def _changes(matrices: Table, wanted: pa.Table, samples: pa.Table) -> tuple[np.ndarray, list[str]]:
+    """Mark the samples of the words that are to be scored, and name the words that are sampled no longer."""
+    stored = matrices.read(["word", "digest"], ordered=False)
+    stored_digests = np.append(stored["digest"].to_numpy(), 0)[positions_in(wanted["word"], stored["word"])]
+    changed = wanted["word"].filter(stored_digests != wanted["digest"].to_numpy()).to_pylist()
+    gone = stored["word"].filter(~is_among(stored["word"], wanted["word"])).to_pylist()
+    due = set(changed)
+    if len(changed) < len(wanted):
+        # A word's flag depends on the words that it could be a misreading of.
+        due.update(*map(possible_misreadings, changed + gone))
+    return is_among(samples["word"], list(due)), gone
+
+
+def _put(snapshot: Snapshot, table: Table, files: list[DataFile], gone: list[str], is_whole: bool) -> None:
+    if is_whole:
+        snapshot.put(table.with_files(files))
+        return
+    removed = table.lookup(gone, table.layout.cell, ordered=False)
+    snapshot.put(table.with_layer(files + table.write_cells(table.empty(), removed)))
+
+
+@dataclass
+class _Task:
+    """A task writes the rows of some words: all of them if the table `is_whole`, and else the changed."""
+
+    updater: MatrixUpdater
+    means: Means
+    means_table: Table
+    is_whole: bool
+
+    def __call__(self, samples: pa.Table) -> _Written:
+        rows, computed = self.updater.update(samples)
+        return _Written(self.updater.earlier.write_cells(rows), self._write_means(samples), computed)
+
+    def _write_means(self, samples: pa.Table) -> list[DataFile]:
+        table = self.means_table
+        columns = None if self.is_whole else [*table.layout.cell, "digest"]
+        stored = table.lookup(samples["word"].unique().to_pylist(), columns, ordered=False)
+        places = cell_positions(samples, stored)
+        is_current = np.append(stored["digest"].to_numpy(), 0)[places] == self.means.digests(samples)
+        new = self.means.computed(samples.filter(~is_current))
+        if self.is_whole:
+            return table.write_cells(pa.concat_tables([stored.take(places[is_current]), new]))
+        return table.write_cells(new, removed=stored.filter(cell_positions(stored, samples) < 0))

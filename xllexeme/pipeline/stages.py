@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from xllexeme.pipeline.compact import compact
 from xllexeme.pipeline.encode.stage import encode
 from xllexeme.pipeline.extract.stage import extract
 from xllexeme.pipeline.index import index
@@ -37,6 +38,7 @@ def run_stage(job: Job, name: str) -> Work:
     work = stage.run(job)
     if keys[name] != before:
         _outdate(keys, name)
+        compact(job)
     return work
 
 

@@ -16,7 +16,7 @@ _REJECTIONS_NAMED = 10
 def summarise(snapshot: Snapshot, work: Work, has_encoded: bool) -> dict[str, Any]:
     """Return what the store holds now and what the run did, as `xllexeme.run` gives it."""
     rejected = snapshot.rejected()
-    depths = snapshot.table("samples").read(["depth"])["depth"]
+    depths = snapshot.table("samples").read(["depth"], ordered=False)["depth"]
     usages = int(depths.to_numpy().sum())
     return {
         "snapshot": snapshot.manifest.number,

@@ -45,8 +45,8 @@ def left_out(snapshot: Snapshot, coverage: Coverage, rows: pa.Table, pair: Pair 
     """Return a note on the sampled or listed words that have no row, if there are any."""
     words = coverage.words
     if snapshot.manifest.settings.words:
-        words = pc.unique(snapshot.table("frequencies").read(["word"])["word"]).sort()
-    missing = words.filter(positions_in(words, rows["word"]) < 0)
+        words = pc.unique(snapshot.table("frequencies").read(["word"])["word"])
+    missing = words.filter(positions_in(words, rows["word"]) < 0).sort()
     where = f"between {' and '.join(pair)}" if pair else "in two periods"
     return _note(missing, f"left out, for want of a score {where}")
 

@@ -1,6 +1,6 @@
 """Choosing and ordering rows of the scores table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +13,8 @@ from xllexeme.queries.measuring import with_measure
 from xllexeme.queries.strongest import candidate_pairs, first_of_each_word
 from xllexeme.scoring.coverage import Coverage
 from xllexeme.scoring.pair_scores import pair_scores, word_pair_scores
-from xllexeme.scoring.score_columns import SHOWN, with_q
+from xllexeme.scoring.score_columns import with_q
+from xllexeme.scoring.stored_scores import scores_of
 from xllexeme.store.samples import Pair
 from xllexeme.store.snapshots import Snapshot
 
@@ -22,13 +23,15 @@ from xllexeme.store.snapshots import Snapshot
 class Ranker:
     """A ranker orders a snapshot's words by one measure, within some periods.
 
-    If `discounted`, it puts look-alikes lower than their scores would.
+    If `discounted`, it puts look-alikes lower than their scores would. With `places`, only so many first
+    rows are sure of their flags and their order, which spares reading every word's means.
     """
 
     snapshot: Snapshot
     periods: list[str]
     by: str
     discounted: bool
+    places: int | None = None
 
     @classmethod
     def of(cls, snapshot: Snapshot, by: str = "change", keep_look_alikes: bool = False) -> "Ranker":
@@ -53,23 +56,41 @@ class Ranker:
     def on_strongest_pairs(self) -> pa.Table:
         """Return one row for each word, on the pair between which it changed most."""
         candidates = candidate_pairs(self.snapshot, self.coverage, self._all_scores(), self.by)
-        return with_q(first_of_each_word(self.ordered(candidates)))
+        # A later row of one word may come first once the flags are known, so none can be spared.
+        return with_q(first_of_each_word(replace(self, places=None).ordered(candidates)))
 
     def on_all_pairs(self) -> pa.Table:
         """Return a row for every word and pair."""
         return self.ordered(self._all_scores())
 
     def ordered(self, scores: pa.Table) -> pa.Table:
-        """Put the most changed first. Two models' scores do not compare, so confirmed words lead."""
+        """Complete the flags, and put the most changed first."""
+        stored = scores_of(self.snapshot)
+        if self.places is None:
+            scores = stored.with_flags(scores)
+            return scores.take(self._order(scores))
+        # A flag only lowers a row. So the first places are settled once all that hold them are flagged.
+        scores = scores.take(self._order(scores))
+        flagged = scores[:0]
+        while True:
+            more = scores.slice(len(flagged), max(len(flagged), 2 * self.places, 1))
+            flagged = pa.concat_tables([flagged, stored.with_flags(more)])
+            contenders = pa.concat_tables([flagged, scores.slice(len(flagged), 1)])
+            order = self._order(contenders).to_numpy()
+            if len(flagged) not in order[: self.places]:
+                return pa.concat_tables([contenders.take(order), scores[len(contenders) :]])
+
+    def _order(self, scores: pa.Table) -> pa.Array:
+        """Return the rows' numbers in order. Two models' scores do not compare, so confirmed words lead."""
         descending = {
             "confirmed": model_numbers(self.snapshot, scores),
             "measure": self._lowered(scores, self.by),
             "shift": self._lowered(scores, "shift"),
             "apd": scores["apd"],
         }
-        ascending = {"word": scores["word"], "period_a": scores["period_a"]}
+        ascending = {name: scores[name] for name in ("word", "period_a", "period_b")}
         order = [(name, "descending") for name in descending] + [(name, "ascending") for name in ascending]
-        return scores.take(pc.sort_indices(pa.table(descending | ascending), order))
+        return pc.sort_indices(pa.table(descending | ascending), order)
 
     def _lowered(self, scores: pa.Table, measure: str) -> pa.ChunkedArray:
         values = scores[measure]
@@ -79,7 +100,7 @@ class Ranker:
         return pc.if_else(is_look_alike, pc.multiply(values, DISCOUNT), values)
 
     def _all_scores(self) -> pa.Table:
-        rows = self.snapshot.table("scores").read(SHOWN)
+        rows = scores_of(self.snapshot).of_words()
         if len(self.periods) < len(self.snapshot.manifest.periods):
             within = pc.field("period_a").isin(self.periods) & pc.field("period_b").isin(self.periods)
             rows = rows.filter(within)

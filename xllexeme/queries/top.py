@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -28,6 +29,8 @@ def top(
     """Return the first rows of the ranking, and log what it leaves out. `Store.top` has the arguments."""
     check_count(n)
     ranker = Ranker.of(snapshot, by, keep_look_alikes)
+    if not all and since is None:
+        ranker = replace(ranker, places=n)
     pairs = _read_between(snapshot, between)
     if since is not None:
         rows, notes = _since(ranker, pairs, since)

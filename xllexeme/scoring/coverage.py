@@ -16,7 +16,7 @@ from xllexeme.store.snapshots import Snapshot
 # The main pair has at least this share of the words that the fullest pair has.
 _LEAST_COVERAGE = 0.5
 # With so few periods, a run tests every pair.
-_TEST_ALL_UP_TO = 10
+TEST_ALL_UP_TO = 10
 # The pairs that single words prefer may add as many tests as the neighbouring pairs take, or else this many.
 _SPARE_TESTS = 20_000
 _NO_PERIOD = -1
@@ -39,7 +39,7 @@ class Coverage:
         """Read which of these periods, or of all, hold which of the snapshot's words."""
         if periods is None:
             periods = list(snapshot.manifest.periods)
-        return cls(snapshot.table("samples").read(["word", "period", "units"]), periods)
+        return cls(snapshot.table("samples").read(["word", "period", "units"], ordered=False), periods)
 
     @cached_property
     def main_pair(self) -> tuple[int, int] | None:
@@ -58,7 +58,7 @@ class Coverage:
         """This matrix says for each earlier and later period whether a run tests that pair."""
         held = np.flatnonzero(self._units.any(axis=0))
         tested = np.zeros((len(self.periods), len(self.periods)), bool)
-        if len(held) <= _TEST_ALL_UP_TO:
+        if len(held) <= TEST_ALL_UP_TO:
             tested[np.ix_(held, held)] = True
             return np.triu(tested, 1)
         tested[held[:-1], held[1:]] = True
@@ -68,7 +68,8 @@ class Coverage:
             tested[self.main_pair] = True
             tested[held[0], held[-1]] = True
         preferred = self._preferred[self._can_test(self._preferred)]
-        for (a, b), _ in Counter(map(tuple, preferred.tolist())).most_common():
+        # Sorted, so that ties do not depend on the order of the words.
+        for (a, b), _ in Counter(sorted(map(tuple, preferred.tolist()))).most_common():
             if not tested[a, b] and costs[a, b] <= spare:
                 tested[a, b] = True
                 spare -= costs[a, b]
@@ -97,6 +98,20 @@ class Coverage:
                 "tested": self.tested[earlier, later],
             }
         )
+
+    def words_in(self, pair: Pair) -> pa.Table:
+        """Return the `word`, `period_a` and `period_b` of each word that both periods hold."""
+        a, b = pair
+        units = self._units[:, [self.periods.index(a), self.periods.index(b)]]
+        words = self.words.filter(units.min(axis=1) > 0)
+        return pa.table(
+            {"word": words, "period_a": pa.repeat(a, len(words)), "period_b": pa.repeat(b, len(words))}
+        )
+
+    def is_testable(self, pair: Pair) -> bool:
+        """Say whether any word has enough units in both periods for a test."""
+        units = self._units[:, [self.periods.index(period) for period in pair]]
+        return bool((units.min(axis=1) >= MIN_UNITS).any())
 
     def lacks_test(self, scores: pa.Table) -> np.ndarray:
         """Mark the rows of scores that have no p, although their periods have enough units for one."""
@@ -131,9 +146,9 @@ class Coverage:
         return np.triu(holds.T @ holds, 1).astype(np.int64)
 
 
-def tested_pairs(samples: pa.Table, periods: Sequence[str]) -> set[Pair]:
-    """Return the pairs that a run tests. The others are tested when a query asks for them."""
-    return {(periods[a], periods[b]) for a, b in np.argwhere(Coverage(samples, periods).tested)}
+def tested_pairs(samples: pa.Table, periods: Sequence[str]) -> list[Pair]:
+    """Return in order the pairs that a run tests. The others are tested when a query asks for them."""
+    return [(periods[a], periods[b]) for a, b in np.argwhere(Coverage(samples, periods).tested)]
 
 
 def _width(pair: Sequence[int]) -> int:

@@ -1,130 +1,108 @@
-"""Stored usages and vectors to rows of the scores table."""
+"""Stored usages and vectors to scores."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from itertools import combinations, groupby
-from operator import attrgetter, itemgetter
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from xllexeme.change.lookalikes import Flag
 from xllexeme.change.racing import looks
 from xllexeme.change.scores import PairScores
-from xllexeme.change.significance import false_discovery_rates
-from xllexeme.common.columns import positions_in, with_column
+from xllexeme.common.columns import is_among
 from xllexeme.common.hashing import hash_text
 from xllexeme.common.schemas import SCORES
-from xllexeme.common.versions import version_of
 from xllexeme.scoring.background import Background
-from xllexeme.scoring.score_columns import nullable
+from xllexeme.scoring.score_columns import SHOWN, as_shown, nullable
 from xllexeme.scoring.words import StoredWords, Word
-from xllexeme.store.manifest import Model
+from xllexeme.store.cells import cell_names
 from xllexeme.store.samples import Pair, by_model
 from xllexeme.store.snapshots import Snapshot
-from xllexeme.store.tables import Table
+
+ScoreRow = dict[str, Any]
 
 
-class _Cell(NamedTuple):
-    """A cell is a row to compute. `digest` is a hash of all that it depends on, and `looks` multiplies p."""
-
-    word: str
-    pair: Pair
-    digest: int
-    looks: int
-
-
-@dataclass
+@dataclass(frozen=True)
 class Scorer:
-    """A scorer scores every pair of periods, and tests and flags those that its background has.
-
-    It can be sent to executors.
-    """
+    """A scorer tests and flags the pairs of periods that its background has. It can be sent to executors."""
 
     words: StoredWords
     background: Background
     seed: int
     sample: int
-    version: int
 
     @classmethod
     def of(cls, snapshot: Snapshot, samples: pa.Table, tested: Collection[Pair]) -> "Scorer":
         """Return a scorer that tests these pairs. `samples` is the whole samples table."""
-        words = StoredWords.of(snapshot)
         settings = snapshot.manifest.settings
-        background = Background.of(words, samples, tested)
-        return cls(words, background, settings.seed, settings.sample, version_of("score"))
+        background = Background.of(snapshot, samples, tested)
+        return cls(StoredWords.of(snapshot), background, settings.seed, settings.sample)
 
-    def score(self, samples: pa.Table, earlier: Table) -> tuple[pa.Table, int]:
-        """Return rows without q for every word and pair, and how many the `earlier` scores did not have."""
-        tables = [SCORES.schema.empty_table()]
-        computed = 0
-        for model, its_samples in by_model(samples, self.words.models):
-            cells = list(self._cells(its_samples, model))
-            kept = earlier.lookup(pc.unique(its_samples["word"]).to_pylist())
-            kept = kept.filter(positions_in(kept["digest"], [cell.digest for cell in cells]) >= 0)
-            known = set(kept["digest"].to_pylist())
-            new = [cell for cell in cells if cell.digest not in known]
-            tables.append(with_column(kept, "model", pa.repeat(model.name, len(kept))))
-            tables.append(self._compute(its_samples, model, new))
-            computed += len(new)
-        return pa.concat_tables(tables), computed
+    def for_words(self, words: Collection[str]) -> "Scorer":
+        """Return a scorer that is ready to flag these words."""
+        return replace(self, background=self.background.with_twins(words))
 
-    def score_only(self, samples: pa.Table, wanted: dict[str, Pair]) -> pa.Table:
-        """Return rows without q for one pair of each of these words."""
-        tables = [SCORES.schema.empty_table()]
-        for model, its_samples in by_model(samples, self.words.models):
-            is_wanted = [row["period"] in wanted.get(row["word"], ()) for row in its_samples.to_pylist()]
-            chosen = its_samples.filter(is_wanted)
-            tables.append(self._compute(chosen, model, list(self._cells(chosen, model))))
-        return pa.concat_tables(tables)
-
-    def _cells(self, samples: pa.Table, model: Model) -> Iterator[_Cell]:
-        order = {period: number for number, period in enumerate(self.words.periods)}
-        for word, rows in groupby(samples.to_pylist(), itemgetter("word")):
-            for a, b in combinations(sorted(rows, key=lambda row: order[row["period"]]), 2):
-                pair = (a["period"], b["period"])
-                # A word that --top stopped early could have stopped at any of its looks.
-                stopped_early = a["depth"] < a["drawn"] or b["depth"] < b["drawn"]
-                its_looks = looks(self.sample) if stopped_early else 1
-                method = (self.version, model.fingerprint, self.seed)
-                usages = (a["digest"], a["depth"], b["digest"], b["depth"])
-                background = self.background.digest(word, pair)
-                digest = hash_text(*method, word, *pair, *usages, background, its_looks)
-                yield _Cell(word, pair, digest, its_looks)
-
-    def _compute(self, samples: pa.Table, model: Model, cells: list[_Cell]) -> pa.Table:
-        by_word = {word: list(its_cells) for word, its_cells in groupby(cells, attrgetter("word"))}
-        samples = samples.filter(positions_in(samples["word"], list(by_word)) >= 0)
-        rows = []
-        for word in self.words.each(samples, model):
-            rows += [self._row(word, cell, model) for cell in by_word[word.word] if word.is_in(cell.pair)]
-        return pa.Table.from_pylist(rows, SCORES.schema)
-
-    def _row(self, word: Word, cell: _Cell, model: Model) -> dict[str, Any]:
-        a, b = cell.pair
-        is_tested = cell.pair in self.background.pairs
+    def row(self, word: Word, pair: Pair, stopped_early: bool) -> ScoreRow:
+        """Return a word's scores for one pair, without q. Say if --top left either sample short."""
+        a, b = pair
+        is_tested = pair in self.background.pairs
         seed = hash_text(self.seed, word.word, a, b) if is_tested else None
-        scores = word.change.scores(*word.numbers_of(cell.pair), seed)
-        if scores.p is not None:
-            scores = scores._replace(p=min(scores.p * cell.looks, 1.0))
-        flag = Flag()
-        if is_tested and _has_moved(scores):
-            flag = self.background.flag(word, cell.pair, styled=model == self.words.models[0])
-        row = {"word": word.word, "period_a": a, "period_b": b, "model": model.name, "digest": cell.digest}
-        return row | scores._asdict() | flag._asdict()
+        scores = word.change.scores(*word.numbers_of(pair), seed)
+        if scores.p is not None and stopped_early:
+            # The word could have stopped at any of its looks.
+            scores = scores._replace(p=min(scores.p * looks(self.sample), 1.0))
+        flag = self.background.flag(word, pair) if is_tested and _has_moved(scores) else Flag()
+        return {"word": word.word, "period_a": a, "period_b": b} | scores._asdict() | flag._asdict()
+
+    def on_pairs(self, samples: pa.Table, word_pairs: pa.Table) -> pa.Table:
+        """Return rows without q for the one `period_a` and `period_b` of each `word`."""
+        wanted = {row["word"]: (row["period_a"], row["period_b"]) for row in word_pairs.to_pylist()}
+        cells = [cell_names(word_pairs, ("word", side)) for side in ("period_a", "period_b")]
+        samples = samples.filter(
+            is_among(cell_names(samples), cells[0]) | is_among(cell_names(samples), cells[1])
+        )
+        short = set(samples["word"].filter(is_short(samples)).to_pylist())
+        scorer = self.for_words(wanted) if self.background.pairs else self
+        rows = []
+        for model, its_samples in by_model(samples, self.words.models):
+            for word in self.words.each(its_samples, model):
+                if word.is_in(wanted[word.word]):
+                    rows.append(
+                        scorer.row(word, wanted[word.word], word.word in short) | {"model": model.name}
+                    )
+        return pa.Table.from_pylist(rows, SCORES.schema).select(SHOWN)
 
 
-def with_q_by_pair(scores: pa.Table) -> pa.Table:
-    """Fill in q, pair by pair, for rows that have one first period and hold every word of each pair."""
-    p = scores["p"].to_numpy()
-    q = np.full(len(scores), np.nan)
-    later = positions_in(scores["period_b"], pc.unique(scores["period_b"]))
-    for period in np.unique(later):
-        q[later == period] = false_discovery_rates(p[later == period])
-    return with_column(scores, "q", nullable(q))
+def untested_rows(words: StoredWords, samples: pa.Table) -> Iterator[pa.Table]:
+    """Yield for each word of these samples the rows of all its pairs, without tests."""
+    for model, its_samples in by_model(samples, words.models):
+        for word in words.each(its_samples, model):
+            earlier, later = np.triu_indices(len(word.held), 1)
+            periods = pa.array(word.held)
+            yield as_shown(
+                {
+                    "word": pa.repeat(word.word, len(earlier)),
+                    "period_a": periods.take(earlier),
+                    "period_b": periods.take(later),
+                    "n_a": word.change.counts[earlier],
+                    "n_b": word.change.counts[later],
+                    "model": pa.repeat(model.name, len(earlier)),
+                    **{name: nullable(values) for name, values in triangles(word).items()},
+                }
+            )
+
+
+def triangles(word: Word) -> dict[str, np.ndarray]:
+    """Return the measures that need no test, each for the pairs (0, 1), (0, 2) ... (1, 2) and so on."""
+    pairs = np.triu_indices(len(word.held), 1)
+    change = word.change
+    return {"apd": change.apd[pairs], "prt": change.prt[pairs], "shift": change.shift[pairs]}
+
+
+def is_short(samples: pa.Table) -> np.ndarray:
+    """Mark the samples that --top has not taken to their full depth."""
+    return samples["depth"].to_numpy() < samples["drawn"].to_numpy()
 
 
 def _has_moved(scores: PairScores) -> bool:

@@ -11,11 +11,12 @@ from threadpoolctl import threadpool_limits
 from xllexeme.change.scores import WordChange
 from xllexeme.common.columns import positions_in, runs
 from xllexeme.contexts.languages import language_code
+from xllexeme.store.codes import decoded
 from xllexeme.store.manifest import Model
-from xllexeme.store.samples import Pair, by_model, samples_in, scored_usages
+from xllexeme.store.samples import Pair, by_model, in_portions, scored_usages
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import Table
-from xllexeme.store.vectors import load_vectors
+from xllexeme.store.vectors import bits_of, load_raw_vectors
 
 
 class Word(NamedTuple):
@@ -42,9 +43,9 @@ class Word(NamedTuple):
         """Mark the usages that belong to either of the two periods."""
         return np.isin(self.change.periods, self.numbers_of(pair))
 
-    def means(self, dtype: type[np.floating] = np.float64) -> dict[str, np.ndarray]:
+    def means(self) -> dict[str, np.ndarray]:
         """Return the mean of the normalised vectors in each period that has any."""
-        return dict(zip(self.held, self.change.means.astype(dtype), strict=True))
+        return dict(zip(self.held, self.change.means, strict=True))
 
 
 @dataclass
@@ -70,20 +71,21 @@ class StoredWords:
         )
 
     def each(self, samples: pa.Table, model: Model) -> Iterator[Word]:
-        """Yield the words of these rows of the samples table. Memory holds those of one usages file."""
+        """Yield the words of these rows of the samples table. Memory holds those of one portion."""
         # One word's matrices are small, and a second thread only waits: for minutes on a busy machine.
         with threadpool_limits(1, "blas"):
-            for file in self.usages.files:
-                usages = scored_usages(self.usages.with_files([file]), samples_in(samples, file))
+            for portion in in_portions(samples):
+                usages = scored_usages(self.usages, portion)
                 if len(usages):
-                    yield from self._split(usages, load_vectors(self.vectors[model.fingerprint], usages))
+                    yield from self._split(usages, self.vectors[model.fingerprint])
 
     def as_scored(self, samples: pa.Table) -> Iterator[Word]:
         """Yield each word under the model that gave its scores."""
         for model, its_samples in by_model(samples, self.models):
             yield from self.each(its_samples, model)
 
-    def _split(self, usages: pa.Table, vectors: np.ndarray) -> Iterator[Word]:
+    def _split(self, usages: pa.Table, table: Table) -> Iterator[Word]:
+        raw_vectors = load_raw_vectors(table, usages)
         periods = positions_in(usages["period"], self.periods)
         units = usages["unit"].to_numpy()
         for rows in runs(usages["word"]):
@@ -91,6 +93,6 @@ class StoredWords:
             yield Word(
                 word=usages["word"][rows.start].as_py(),
                 held=[self.periods[period] for period in held],
-                change=WordChange(vectors[rows], numbers, units[rows]),
+                change=WordChange(decoded(raw_vectors[rows], bits_of(table)), numbers, units[rows]),
                 usages=usages[rows],
             )

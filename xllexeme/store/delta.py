@@ -13,8 +13,9 @@ from deltalake.exceptions import DeltaError
 from deltalake.transaction import AddAction, RemoveAction, create_table_with_add_actions
 
 from xllexeme.common.errors import UserError, first_line
+from xllexeme.store.data_files import DataFile
 from xllexeme.store.folder import SEE_VERIFY, Folder
-from xllexeme.store.tables import DataFile, Table
+from xllexeme.store.tables import Table
 
 _LOG = "_delta_log"
 _OUT_OF_ROOM = {errno.ENOSPC: "No space left", errno.EDQUOT: "quota exceeded"}
@@ -46,7 +47,7 @@ def commit(table: Table) -> int:
 def _begin_log(table: Table) -> int:
     create_table_with_add_actions(
         table.folder.uri(table.name),
-        Schema.from_arrow(table.layout.schema),
+        Schema.from_arrow(table.layout.stored_schema),
         [_add(file) for file in table.files],
         configuration=_PROPERTIES,
         storage_options=_storage_options(table.folder),
@@ -56,7 +57,7 @@ def _begin_log(table: Table) -> int:
 
 def _add_version(table: Table) -> int:
     delta = _open(table)
-    schema = Schema.from_arrow(table.layout.schema)
+    schema = Schema.from_arrow(table.layout.stored_schema)
     known_columns = {field.name for field in delta.schema().fields}
     new_columns = [field for field in schema.fields if field.name not in known_columns]
     if new_columns:

@@ -16,7 +16,7 @@ from xllexeme.common.errors import UserError
 from xllexeme.common.locations import absolute, is_remote, resolve
 from xllexeme.store.conditional import put_if_absent
 
-FORMAT = 2
+FORMAT = 3
 MARKER = "xllexeme-store.json"
 LOCK = "writer.lock"
 PARTIAL = ".partial"

@@ -8,12 +8,16 @@ from typing import Any, NamedTuple
 
 from xllexeme.common.hashing import hash_data
 from xllexeme.settings import Settings
+from xllexeme.store.data_files import DataFile
 from xllexeme.store.folder import Folder
-from xllexeme.store.tables import DataFile
+from xllexeme.store.tables import VECTORS_PREFIX
 
 # Every release has written these.
 REQUIRED_FIELDS = {"number", "archive", "settings", "stages", "tables", "files", "periods", "models", "index"}
-_FILE_ENTRY = (str, int, int, str | None, str | None)
+# Formats 1 and 2 lack the last, which is the layer.
+_FILE_ENTRY = (str, int, int, str | int | None, str | int | None, int)
+# What a snapshot means by lacking a setting, where that is not today's default.
+_EARLIER_SETTINGS = {"vector_bits": "16"}
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,13 @@ class Model:
 
     name: str
     fingerprint: str
+    # Those of each number in its stored vectors.
+    bits: int = 16
+
+    @property
+    def table(self) -> str:
+        """The name of its table of vectors."""
+        return VECTORS_PREFIX + self.fingerprint + ("-8" if self.bits == 8 else "")
 
 
 @dataclass(frozen=True)
@@ -82,13 +93,22 @@ class Manifest:
     reading: int = 0
     # For each finished stage, a hash of the inputs that it was run on.
     stages: dict[str, int] = field(default_factory=dict)
+    # For the stages whose tables can be brought up to date by additions, a hash of the settings they hold for.
+    bases: dict[str, int] = field(default_factory=dict)
+    # The Delta version of each table that is plain.
     tables: dict[str, int] = field(default_factory=dict)
-    # The files of those versions, so that a query's time does not grow with Delta's log.
+    # The files of every table, so that a query's time does not grow with Delta's log.
     files: dict[str, list[DataFile]] = field(default_factory=dict)
     periods: dict[str, int] = field(default_factory=dict)
     # The running words of each period, without repeated sentences.
     tokens: dict[str, int] = field(default_factory=dict)
     left_out: dict[str, int] = field(default_factory=dict)
+    # The documents that --where keeps, as lists of a first year, a last year and their number.
+    years: list[list[int]] = field(default_factory=list)
+    # How many of them belong to a unit that may have other documents too.
+    in_shared_units: int = 0
+    # Whether lower layers and shards may still hold what was derived from documents that are gone.
+    holds_traces: bool = False
     # The model that scores every word, then the one that confirms its candidates, if there are two.
     models: list[Model] = field(default_factory=list)
     index: Index | None = None
@@ -128,11 +148,13 @@ class Manifest:
         blank = cls()._as_json()
         if any(type(value) is not type(blank[name]) for name, value in content.items()):
             raise TypeError("a field is of the wrong type")
+        if content["tables"].keys() - content["files"].keys():
+            raise ValueError("a table lacks its files")
         if content.get("checksum", 0) not in (0, _checksum(content)):
             raise ValueError("the checksum differs")
         typed: dict[str, Any] = {
-            "settings": Settings.from_remembered(content["settings"]),
-            "files": {name: list(map(_data_file, content["files"][name])) for name in content["tables"]},
+            "settings": Settings.from_remembered(_EARLIER_SETTINGS | content["settings"]),
+            "files": {name: list(map(_data_file, files)) for name, files in content["files"].items()},
             "models": [Model(**model) for model in content["models"]],
             "index": _index_from_json(content["index"]) if content["index"] else None,
         }
@@ -151,7 +173,9 @@ def _checksum(content: dict[str, Any]) -> int:
 
 
 def _data_file(entry: list[Any]) -> DataFile:
-    if not all(isinstance(value, kind) for value, kind in zip(entry, _FILE_ENTRY, strict=True)):
+    if len(entry) < len(_FILE_ENTRY) - 1:
+        raise ValueError("a file's entry is too short")
+    if not all(isinstance(value, kind) for value, kind in zip(entry, _FILE_ENTRY, strict=False)):
         raise TypeError("a file's entry is of the wrong type")
     return DataFile(*entry)
 

@@ -1,5 +1,6 @@
 """How the store uses Parquet: its compression, its statistics and its row groups."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,8 +9,18 @@ import pyarrow.parquet as pq
 
 from xllexeme.common.schemas import Layout
 
-# Values in these columns never repeat, so a dictionary only costs time.
-_UNIQUE = ("text", "sentence", "wording", "vector", "digest", "passage")
+# Values in these columns seldom repeat, so a dictionary only costs time.
+_UNIQUE = ("text", "sentence", "wording", "vector", "digest", "passage", "cutoff", "row", "sentence_row")
+
+Key = str | int
+
+
+class Group(NamedTuple):
+    """A row group's lowest and highest key, and its rows."""
+
+    low: Key
+    high: Key
+    rows: int
 
 
 class Located(NamedTuple):
@@ -21,7 +32,7 @@ class Located(NamedTuple):
 
 def writer_options(layout: Layout) -> dict[str, Any]:
     """Return the keywords of the `ParquetWriter` for a table."""
-    paths = [_column_path(field) for field in layout.schema]
+    paths = [_column_path(field) for field in layout.stored_schema]
     return {
         "compression": {path: "none" if path == "vector" else "zstd" for path in paths},
         "use_dictionary": [path for path in paths if path not in _UNIQUE],
@@ -30,18 +41,32 @@ def writer_options(layout: Layout) -> dict[str, Any]:
     }
 
 
-def key_ranges(file: pq.ParquetFile) -> list[tuple[str, str]]:
-    """Return the lowest and highest key of each row group. The key is a table's first column."""
-    ranges = []
-    for group in range(file.num_row_groups):
-        statistics = file.metadata.row_group(group).column(0).statistics
-        ranges.append((statistics.min, statistics.max))
-    return ranges
+def in_whole_groups(blocks: Iterable[pa.Table], group_rows: int) -> Iterator[pa.Table]:
+    """Yield the same rows in blocks that fill their row groups, but for the last."""
+    rest = None
+    for block in blocks:
+        rows = block if rest is None else pa.concat_tables([rest, block])
+        whole = len(rows) - len(rows) % group_rows
+        if whole:
+            yield rows[:whole]
+        rest = rows[whole:]
+    if rest is not None and len(rest):
+        yield rest
+
+
+def row_groups(file: pq.ParquetFile) -> list[Group]:
+    """Describe each row group of a file that has a key, which is a table's first column."""
+    groups = []
+    for group in map(file.metadata.row_group, range(file.num_row_groups)):
+        statistics = group.column(0).statistics
+        groups.append(Group(statistics.min, statistics.max, group.num_rows))
+    return groups
 
 
 def locate_rows(file: pq.ParquetFile, rows: np.ndarray) -> Located:
     """Find rows by their numbers in the whole file."""
-    sizes = np.array([file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)])
+    metadata = file.metadata
+    sizes = np.array([metadata.row_group(group).num_rows for group in range(file.num_row_groups)])
     ends = np.cumsum(sizes)
     groups, group_of_row = np.unique(np.searchsorted(ends, rows, "right"), return_inverse=True)
     # For each group that is read, the rows before it that are not.

@@ -7,8 +7,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from xllexeme.archive.documents import Date
+from xllexeme.archive.metadata.days import days_of
+from xllexeme.common.columns import with_column
+from xllexeme.store.data_files import DataFile
 from xllexeme.store.snapshots import Snapshot
-from xllexeme.store.tables import DataFile, Table
+from xllexeme.store.tables import Table
+
+# The postings name a part's sentences in blocks of so many, each of which is a row group.
+BLOCK_ROWS = 1024
 
 
 class Part(NamedTuple):
@@ -49,6 +56,21 @@ class Parts:
 def document_rows(documents: pa.Table) -> np.ndarray:
     """Return the row of each sentence's document in a part. Both files are in the same order."""
     return np.repeat(np.arange(len(documents)), documents["sentences"].to_numpy())
+
+
+def with_days(documents: pa.Table) -> pa.Table:
+    """Fill in the first and last days, which the documents of formats 1 and 2 lack."""
+    if not documents["first_day"].null_count:
+        return documents
+    dates = zip(*(documents[name].to_pylist() for name in ("date", "first_year", "last_year")), strict=True)
+    firsts, lasts = np.array([days_of(Date(*date)) for date in dates]).T
+    return with_column(with_column(documents, "first_day", firsts), "last_day", lasts)
+
+
+def block_rows(blocks: np.ndarray, sentences: int) -> np.ndarray:
+    """Return the rows of these sorted blocks of a part that has so many sentences."""
+    rows = (blocks[:, None].astype(np.int64) * BLOCK_ROWS + np.arange(BLOCK_ROWS)).ravel()
+    return rows[rows < sentences]
 
 
 def document_count(snapshot: Snapshot) -> int:

@@ -6,12 +6,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xllexeme.common.columns import positions_in, with_column
+from xllexeme.common.columns import in_batches, positions_in, run_starts, with_column
+from xllexeme.common.hashing import mix
 from xllexeme.store.manifest import Model
-from xllexeme.store.tables import DataFile, Table
+from xllexeme.store.tables import Table
 
 # The labels of two periods, the earlier first.
 Pair = tuple[str, str]
+# One task holds these usages' vectors.
+_USAGES_IN_PORTION = 100_000
 
 
 def scored_usages(usages: Table, samples: pa.Table) -> pa.Table:
@@ -31,10 +34,21 @@ def is_scored(rows: pa.Table, samples: pa.Table) -> np.ndarray:
     return rows["rank"].to_numpy() < limits
 
 
-def samples_in(samples: pa.Table, file: DataFile) -> pa.Table:
-    """Return the rows of the samples table whose usages are in this file."""
-    word = samples["word"]
-    return samples.filter(pc.and_(pc.greater_equal(word, file.low), pc.less_equal(word, file.high)))
+def in_portions(samples: pa.Table, at_least: int = 1) -> list[pa.Table]:
+    """Cut rows of the samples table into runs of whole words, each with few enough usages to hold."""
+    starts = run_starts(samples["word"])
+    if not len(starts):
+        return []
+    usages = np.add.reduceat(samples["drawn"].to_numpy().astype(np.int64), starts)
+    bounds = np.append(starts, len(samples))
+    # `take` copies, and a slice would be sent to an executor with all of its parent's memory.
+    batches = in_batches(usages, _USAGES_IN_PORTION, at_least)
+    return [samples.take(np.arange(bounds[batch.start], bounds[batch.stop])) for batch in batches]
+
+
+def scored_digests(samples: pa.Table) -> np.ndarray:
+    """Return for each row of the samples table a hash of the usages that are scored."""
+    return mix(samples["digest"].to_numpy(), samples["depth"].to_numpy()).view(np.int64)
 
 
 def no_deeper_than(samples: pa.Table, depth: int) -> pa.Table:

@@ -11,7 +11,7 @@ from xllexeme.common.progress import log
 from xllexeme.store.folder import FORMAT, Folder
 from xllexeme.store.lease import confirm_lease
 from xllexeme.store.manifest import Manifest, Model
-from xllexeme.store.tables import VECTORS_PREFIX, Table
+from xllexeme.store.tables import Table
 
 # It shows when the newest snapshot is lost, and `verify --repair` restores that from it.
 SPARE_COPY = "newest-snapshot.json"
@@ -34,6 +34,9 @@ class Snapshot:
             self.manifest = Manifest()
         self._tables: dict[str, Table] = {}
         self._changed: set[str] = set()
+        # By table, the names of the files that were put and that the snapshot did not have when it was read.
+        self._new_files: dict[str, set[str]] = {}
+        self._published_files = dict(self.manifest.files)
 
     @classmethod
     def newest(cls, folder: Folder) -> "Snapshot":
@@ -68,7 +71,11 @@ class Snapshot:
 
     def vectors(self, model: Model) -> Table:
         """Return the table of one model's vectors."""
-        return self.table(VECTORS_PREFIX + model.fingerprint)
+        return self.table(model.table)
+
+    def has(self, name: str) -> bool:
+        """Say whether the snapshot has a table, even an empty one. A derived one may be absent."""
+        return name in self.manifest.files
 
     def rejected(self) -> list[dict[str, str]]:
         """Return the `file`, `kind` and `reason` of every rejection."""
@@ -87,6 +94,25 @@ class Snapshot:
         self._tables[table.name] = table
         self.manifest.files[table.name] = list(table.files)
         self._changed.add(table.name)
+        published = {file.name for file in self._published_files.get(table.name, ())}
+        self._new_files.setdefault(table.name, set()).update({file.name for file in table.files} - published)
+
+    def drop(self, name: str) -> None:
+        """Leave the snapshot without a table."""
+        self._tables.pop(name, None)
+        self._changed.discard(name)
+        self.manifest.files.pop(name, None)
+        self.manifest.tables.pop(name, None)
+
+    def passing_files(self, name: str) -> set[str]:
+        """Return the files of a table that were put and then replaced, so that no snapshot ever had them."""
+        return self._new_files.get(name, set()) - {file.name for file in self.table(name).files}
+
+    def delete_passing_files(self) -> None:
+        """Free their space. Until the snapshot is published, the next run may need those of vectors."""
+        for name in self._new_files:
+            for file in self.passing_files(name):
+                self.folder.delete(self.table(name).path(file))
 
     @property
     def has_changed_tables(self) -> bool:
@@ -125,7 +151,12 @@ class Snapshot:
         if not manifest.number:
             self.folder.write_json(_FIRST_COMMIT, {})
         for name in sorted(self._changed):
-            manifest.tables[name] = delta.commit(self._tables[name])
+            table = self._tables[name]
+            # A Delta reader knows nothing of layers, and is better stopped than given replaced rows.
+            if table.layout.delta and table.is_plain:
+                manifest.tables[name] = delta.commit(table)
+            else:
+                manifest.tables.pop(name, None)
         self._changed.clear()
         manifest.number += 1
         manifest.created = datetime.now(UTC).isoformat(timespec="seconds")

@@ -1,48 +1,31 @@
-"""Reading and writing a table's Parquet files."""
+"""Tables: layers of sorted Parquet files that are read as one."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, NamedTuple
-from uuid import uuid4
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
+from operator import attrgetter
+from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from xllexeme.common.columns import batches
-from xllexeme.common.errors import first_line
-from xllexeme.common.schemas import LAYOUTS
+from xllexeme.store.cells import differences, in_order, uppermost
+from xllexeme.store.data_files import DataFile, TableFolder
 from xllexeme.store.folder import Folder
-from xllexeme.store.parquet import key_ranges, locate_rows, writer_options
+from xllexeme.store.parquet import Key
 
 # A table of vectors is named by this and its model's fingerprint.
 VECTORS_PREFIX = "vectors-"
-_GROUPS_AT_ONCE = 16
+
+# Gives the wanted rows of one file, in the given columns.
+_Reader = Callable[[DataFile, list[str]], Iterable[pa.Table]]
 
 
-class DataFile(NamedTuple):
-    """A Parquet file, with the lowest and highest key in it if its table has a key."""
-
-    name: str
-    rows: int
-    size: int
-    low: str | None = None
-    high: str | None = None
-
-
-class Table:
-    """Some files of one table. `name` is the table's folder: its kind, then a model's fingerprint if any."""
+class Table(TableFolder):
+    """Some files of one table. Its rows come by key, and then by period."""
 
     def __init__(self, folder: Folder, name: str, files: Iterable[DataFile] = ()) -> None:
-        self.folder = folder
-        self.name = name
-        self.files = sorted(files, key=lambda file: (file.low or "", file.name))
-        self.layout = LAYOUTS[name.partition("-")[0]]
-        # These spare reading a footer twice. The first is by name and size, and the second by name.
-        self._footers: dict[tuple[str, int], pq.FileMetaData] = {}
-        self._key_ranges: dict[str, list[tuple[str, str]]] = {}
+        super().__init__(folder, name)
+        self.files = sorted(files, key=lambda file: (file.layer, file.low is not None, file.low, file.name))
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Executors get no footers.
@@ -50,123 +33,118 @@ class Table:
 
     @property
     def rows(self) -> int:
-        """The number of rows in all files."""
+        """The number of rows in all files, with those that a higher layer has replaced."""
         return sum(file.rows for file in self.files)
+
+    @property
+    def layers(self) -> list[list[DataFile]]:
+        """The files of each layer, the lowest first."""
+        return [list(files) for _, files in groupby(self.files, attrgetter("layer"))]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether every row of its files counts, so that any reader of Parquet or Delta gets it right."""
+        return not self.layout.cell or len(self.layers) <= 1
 
     def with_files(self, files: Iterable[DataFile]) -> "Table":
         """Return the same table with other files."""
         return Table(self.folder, self.name, files)
 
-    def path(self, name: str) -> str:
-        """Return the path within the store of one of the table's files."""
-        return f"{self.name}/{name}"
+    def with_layer(self, files: Iterable[DataFile]) -> "Table":
+        """Return the table with these files as its highest layer. No two of them may hold the same cell."""
+        layer = self.files[-1].layer + 1 if self.files else 0
+        return self.with_files([*self.files, *(file._replace(layer=layer) for file in files if file.rows)])
 
-    def write(self, rows: pa.Table | Iterable[pa.Table], name: str | None = None) -> DataFile:
-        """Write a file, by default under a new name. Rows must come sorted by the table's key."""
-        name = name or new_file_name()
-        schema = self.layout.schema
-        blocks = [rows] if isinstance(rows, pa.Table) else rows
-        with (
-            self.folder.writing(self.path(name)) as sink,
-            pq.ParquetWriter(sink, schema, **writer_options(self.layout)) as writer,
-        ):
-            for block in blocks:
-                if len(block):
-                    writer.write_table(block.select(schema.names).cast(schema), self.layout.group_rows)
-        self._footers.clear()
-        return self.describe(name)
+    def write_cells(self, rows: pa.Table, removed: pa.Table | None = None) -> list[DataFile]:
+        """Write a file for a new layer, in which these rows replace their cells and the `removed` ones go.
 
-    def describe(self, name: str) -> DataFile:
-        """Return the entry that a snapshot should have for a file as it is now."""
-        with self._open(name) as file:
-            rows = file.metadata.num_rows
-            ranges = self._ranges_of(name, file) if self.layout.key else []
-        size = self.folder.info(self.path(name)).size
-        if not ranges:
-            return DataFile(name, rows, size)
-        low, _ = ranges[0]
-        _, high = ranges[-1]
-        return DataFile(name, rows, size, low, high)
+        Return no file if there is nothing to write.
+        """
+        if removed is not None and len(removed):
+            cells = removed.select([name for name in self.layout.cell if name in removed.column_names])
+            marks = cells.append_column("removed", pa.repeat(True, len(cells)))
+            rows = pa.concat_tables([rows, marks], promote_options="permissive")
+        return [self.write(in_order(rows, self.layout))] if len(rows) else []
 
-    def empty(self, columns: Sequence[str] | None = None) -> pa.Table:
-        """Return no rows, in these columns or in all."""
-        return self.layout.schema.empty_table().select(columns or self.layout.schema.names)
+    def updated(self, rows: pa.Table, removed: pa.Table | None = None) -> "Table":
+        """Return the table with one more layer, as `write_cells` writes it."""
+        return self.with_layer(self.write_cells(rows, removed))
 
-    def read_file(
-        self, name: str, columns: Sequence[str] | None = None, coded: Sequence[str] = ()
+    def revised(self, before: pa.Table, after: pa.Table) -> "Table":
+        """Return the table that has the rows `after` in place of `before`. Each cell has one row."""
+        changed, removed = differences(before, after, self.layout)
+        if len(changed) + len(removed) > len(after) / 2:
+            return self.with_files(self.write_cells(after))
+        return self.updated(changed, removed)
+
+    def read(self, columns: Sequence[str] | None = None, ordered: bool = True) -> pa.Table:
+        """Read the whole table. Putting its layers in order can cost more than reading them."""
+        return self._merged(lambda file, names: [self.read_file(file.name, names)], columns, ordered)
+
+    def lookup(
+        self, keys: Iterable[Key], columns: Sequence[str] | None = None, ordered: bool = True
     ) -> pa.Table:
-        """Read one file. The strings in the list columns named in `coded` come dictionary-encoded."""
-        with self._open(name, read_dictionary=[f"{column}.list.element" for column in coded]) as file:
-            return self._completed(file.read(columns), columns)
+        """Return the rows with these keys."""
+        wanted = sorted(set(keys))
+        values = pa.array(wanted, self.layout.schema.field(0).type)
 
-    def read(self, columns: Sequence[str] | None = None) -> pa.Table:
-        """Read all files as one table."""
-        return self._joined([self.read_file(file.name, columns) for file in self.files], columns)
+        def found_in(file: DataFile, names: list[str]) -> Iterator[pa.Table]:
+            numbers = self.groups_with(file, wanted)
+            if not numbers:
+                return
+            # Each test of membership builds a table of the keys, so all of a file's rows take one test.
+            rows = pa.concat_tables(self.read_groups(file.name, numbers, names))
+            yield rows.filter(pc.is_in(rows[self.layout.key], values))
 
-    def lookup(self, keys: Iterable[str], columns: Sequence[str] | None = None) -> pa.Table:
-        """Return the rows with these keys. `columns` must include the table's key."""
-        wanted = pa.array(set(keys), pa.string())
-        blocks = self.blocks(wanted.to_pylist(), columns)
-        found = [rows.filter(pc.is_in(rows[self.layout.key], wanted)) for rows in blocks]
-        return self._joined(found, columns)
+        return self._merged(found_in, columns, ordered)
 
-    def blocks(self, keys: Iterable[str], columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
-        """Yield the row groups that can hold these keys, a few at a time."""
+    def between(self, low: Any, stop: Any, keeps_removals: bool = False) -> pa.Table:
+        """Return the rows from the key `low` up to before `stop`, which may be None for the end.
+
+        With `keeps_removals`, the rows that mark removed cells come too.
+        """
+
+        def found_in(file: DataFile, names: list[str]) -> Iterator[pa.Table]:
+            def overlaps(first: Any, last: Any) -> bool:
+                return last >= low and (stop is None or first < stop)
+
+            if not file.rows or not overlaps(file.low, file.high):
+                return
+            groups = enumerate(self.groups(file.name))
+            numbers = [number for number, group in groups if overlaps(group.low, group.high)]
+            for rows in self.read_groups(file.name, numbers, names):
+                rows = rows.filter(pc.greater_equal(rows[self.layout.key], low))
+                yield rows if stop is None else rows.filter(pc.less(rows[self.layout.key], stop))
+
+        schema = self.layout.stored_schema if keeps_removals else self.layout.schema
+        return self._merged(found_in, schema.names, ordered=True)
+
+    def blocks(self, keys: Iterable[Key], columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
+        """Yield the row groups of all layers that can hold these keys, a few at a time and as they are."""
         wanted = sorted(keys)
-        for data_file in self.files:
-            if not data_file.rows or not _holds_any(data_file.low, data_file.high, wanted):
-                continue
-            with self._open(data_file.name) as file:
-                ranges = self._ranges_of(data_file.name, file)
-                groups = [group for group, (low, high) in enumerate(ranges) if _holds_any(low, high, wanted)]
-                for batch in batches(groups, _GROUPS_AT_ONCE):
-                    yield self._completed(file.read_row_groups(batch, columns), columns)
+        for file in self.files:
+            if numbers := self.groups_with(file, wanted):
+                yield from self.read_groups(file.name, numbers, columns)
 
-    def take(self, name: str, rows: np.ndarray, columns: Sequence[str] | None) -> pa.Table:
-        """Return rows of one file by number, in the order given."""
-        with self._open(name) as file:
-            located = locate_rows(file, rows)
-            found = self._completed(file.read_row_groups(located.groups, columns), columns)
-            return found.take(located.rows)
+    def _merged(self, reader: _Reader, columns: Sequence[str] | None, ordered: bool) -> pa.Table:
+        layout = self.layout
+        wanted = list(columns or layout.schema.names)
+        needed = [*wanted, layout.key] if layout.key else wanted
+        must_be_sorted = ordered and layout.key is not None and not self._files_are_in_order()
+        if must_be_sorted or not self.is_plain:
+            needed = [*needed, *layout.cell, "removed"] if layout.cell else needed
+        needed = list(dict.fromkeys(needed))
+        layers = []
+        for files in self.layers:
+            blocks = [block for file in files for block in reader(file, needed)]
+            layers.append(pa.concat_tables(blocks) if blocks else self.empty(needed))
+        if not layers:
+            return self.empty(wanted)
+        rows = uppermost(layers, layout) if layout.cell else pa.concat_tables(layers)
+        if "removed" in needed and "removed" not in wanted:
+            rows = rows.filter(rows["removed"].is_null())
+        return (in_order(rows, layout) if must_be_sorted else rows).select(wanted)
 
-    @contextmanager
-    def _open(self, name: str, **options: Any) -> Iterator[pq.ParquetFile]:
-        options |= {"page_checksum_verification": True, "pre_buffer": self.folder.remote}
-        try:
-            with self.folder.open(self.path(name)) as source:
-                # `forget` may rewrite a file while a reader has the store open, which its size shows.
-                version = (name, source.size())
-                if version not in self._footers:
-                    self._key_ranges.pop(name, None)
-                file = pq.ParquetFile(source, metadata=self._footers.get(version), **options)
-                self._footers[version] = file.metadata
-                yield file
-        except (pa.ArrowInvalid, OSError) as error:
-            raise self.folder.damaged(self.path(name), f"cannot be read ({first_line(error)})") from error
-
-    def _ranges_of(self, name: str, file: pq.ParquetFile) -> list[tuple[str, str]]:
-        if name not in self._key_ranges:
-            self._key_ranges[name] = key_ranges(file)
-        return self._key_ranges[name]
-
-    def _completed(self, rows: pa.Table, columns: Sequence[str] | None) -> pa.Table:
-        """Add, as nulls, the columns that a file of an earlier release lacks."""
-        schema = self.layout.schema
-        names = list(schema.names if columns is None else columns)
-        for name in set(names) - set(rows.column_names):
-            field = schema.field(name)
-            rows = rows.append_column(field, pa.nulls(len(rows), field.type))
-        return rows.select(names)
-
-    def _joined(self, blocks: list[pa.Table], columns: Sequence[str] | None) -> pa.Table:
-        return pa.concat_tables(blocks) if blocks else self.empty(columns)
-
-
-def new_file_name(prefix: str = "part") -> str:
-    """Return a name that no other writer will choose."""
-    return f"{prefix}-{uuid4().hex[:20]}.parquet"
-
-
-def _holds_any(low: Any, high: Any, wanted: list[str]) -> bool:
-    first = bisect_left(wanted, low)
-    return first < len(wanted) and wanted[first] <= high
+    def _files_are_in_order(self) -> bool:
+        ranges: list[tuple[Any, Any]] = [(file.low, file.high) for file in self.files if file.rows]
+        return all(high < low for (_, high), (low, _) in pairwise(ranges))

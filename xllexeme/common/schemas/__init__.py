@@ -5,20 +5,27 @@ After a change here, `python -m xllexeme.store.describe` brings the repository's
 
 from xllexeme.common.schemas.documents import DOCUMENTS, FILES, REJECTIONS
 from xllexeme.common.schemas.layout import Column, Layout
+from xllexeme.common.schemas.lookups import POSTINGS, REMARKS, WORDINGS
+from xllexeme.common.schemas.scores import MATRICES, MEANS, SCORES, STYLES
 from xllexeme.common.schemas.sentences import SENTENCES
-from xllexeme.common.schemas.words import FREQUENCIES, SAMPLES, SCORES, USAGES, VECTORS
+from xllexeme.common.schemas.words import FREQUENCIES, SAMPLES, USAGES, VECTORS, VOCABULARY
 
 __all__ = [
     "DOCUMENTS",
     "FILES",
     "FREQUENCIES",
     "LAYOUTS",
+    "MATRICES",
+    "MEANS",
+    "POSTINGS",
     "REJECTIONS",
+    "REMARKS",
     "SAMPLES",
     "SCORES",
     "SENTENCES",
     "USAGES",
     "VECTORS",
+    "WORDINGS",
     "Column",
     "Layout",
 ]
@@ -28,9 +35,16 @@ LAYOUTS = {
     "rejections": REJECTIONS,
     "documents": DOCUMENTS,
     "sentences": SENTENCES,
+    "wordings": WORDINGS,
+    "remarks": REMARKS,
+    "postings": POSTINGS,
     "frequencies": FREQUENCIES,
+    "vocabulary": VOCABULARY,
     "usages": USAGES,
     "samples": SAMPLES,
     "vectors": VECTORS,
+    "matrices": MATRICES,
+    "means": MEANS,
+    "styles": STYLES,
     "scores": SCORES,
 }

@@ -4,8 +4,11 @@ import pyarrow as pa
 
 from xllexeme.common.schemas.layout import BOOL, COUNT, HASH, INT, TEXT, Column, Layout
 
+_DAY = "day on which the date may lie, counted from 1970-01-01 in the proleptic Gregorian calendar."
+
 FILES = Layout(
     meaning="One row for each file that has been read, by which a refresh tells what has changed.",
+    delta=True,
     group_rows=1 << 17,
     columns=(
         Column(
@@ -23,6 +26,7 @@ FILES = Layout(
 
 REJECTIONS = Layout(
     meaning="One row for each file or record that was found and not stored, or that is held back.",
+    delta=True,
     group_rows=1 << 17,
     columns=(
         Column(
@@ -50,6 +54,7 @@ DOCUMENTS = Layout(
     meaning="One row for each document, in a period or not. A file of this table and the file of the same "
     "name in `sentences` make a part. A forgotten document keeps its row until the part is next written: "
     "its `id` is empty, and so is all else but `first_year`, `last_year`, `sentences` and `retained`.",
+    delta=True,
     group_rows=4096,
     columns=(
         Column("document", HASH, "A hash of the document's id, date and text. Exact copies share it."),
@@ -58,6 +63,8 @@ DOCUMENTS = Layout(
         Column("date", TEXT, "The date as users see it, such as `1851-03-04`, `1851` or a range of years."),
         Column("first_year", INT, "The first year in which the date may lie."),
         Column("last_year", INT, "The last year in which the date may lie."),
+        Column("first_day", INT, f"The first {_DAY}", added_later=True),
+        Column("last_day", INT, f"The last {_DAY}", added_later=True),
         Column(
             "unit",
             TEXT,

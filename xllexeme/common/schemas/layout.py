@@ -12,6 +12,7 @@ INTS = pa.list_(INT)
 COUNT = pa.int64()
 HASH = pa.int64()
 SCORE = pa.float64()
+NUMBERS = pa.list_(SCORE)
 BOOL = pa.bool_()
 
 
@@ -31,6 +32,15 @@ class Column:
     added_later: bool = False
 
 
+REMOVED = Column(
+    "removed",
+    BOOL,
+    "True in a row that only says that its cell is gone, and that lower layers' rows of it no longer count.",
+    null_when="The row is an ordinary one.",
+    added_later=True,
+)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Layout:
     """A table's columns, and how its files are arranged."""
@@ -39,10 +49,25 @@ class Layout:
     columns: tuple[Column, ...]
     # The column that each file is sorted and searched by. It must be the first.
     key: str | None = None
+    # The columns that name a cell. A cell's rows in one layer replace its rows in all lower layers. Without
+    # them, every layer only adds rows.
+    cell: tuple[str, ...] = ()
+    # Whether it is also a Delta Lake table, as long as every row of its files counts.
+    delta: bool = False
     # The rows of a Parquet row group, which are read at once.
     group_rows: int
 
+    @property
+    def stored_columns(self) -> tuple[Column, ...]:
+        """The columns of the table's files, which for a table of cells end with `removed`."""
+        return (*self.columns, REMOVED) if self.cell else self.columns
+
     @cached_property
     def schema(self) -> pa.Schema:
-        """The Arrow schema with which the table's files are written."""
+        """The Arrow schema of the table's rows."""
         return pa.schema({column.name: column.type for column in self.columns})
+
+    @cached_property
+    def stored_schema(self) -> pa.Schema:
+        """The Arrow schema with which the table's files are written."""
+        return pa.schema({column.name: column.type for column in self.stored_columns})

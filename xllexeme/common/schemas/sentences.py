@@ -9,7 +9,8 @@ _NO_TOKENS = "The document's file marks no tokens."
 SENTENCES = Layout(
     meaning="One row for each sentence, in the order of the part's documents. Joining `leading`, `text` and "
     "`trailing` over a document's rows gives its whole text. A forgotten document's rows stay, emptied.",
-    group_rows=4096,
+    delta=True,
+    group_rows=1024,
     columns=(
         Column("document", HASH, "The `document` of its row in the documents table."),
         Column("offset", INT, "Where `text` starts.", offset_in="the document's text"),

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from xllexeme.common.columns import positions_in, with_column
+from xllexeme.common.columns import positions_in, runs, sort_by, with_column
 from xllexeme.common.progress import log
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.pipeline.encode.placement import place
@@ -20,6 +20,8 @@ from xllexeme.store.parts import Parts, parts_of
 from xllexeme.store.samples import is_scored, scored_usages
 from xllexeme.store.vectors import adopt_vectors, as_read, without_vectors
 
+_USAGES_IN_TASK = 20_000
+
 
 def missing_sentences(job: Job, model: Model, samples: pa.Table, look_ahead: int = 0) -> tuple[Any, int]:
     """Return an RDD of tables of the sentences whose usages lack a vector, and the number of such usages.
@@ -30,6 +32,7 @@ def missing_sentences(job: Job, model: Model, samples: pa.Table, look_ahead: int
     vectors = job.snapshot.vectors(model)
     sentences = Parts(job.snapshot).sentences
     parts = [part.name for part in parts_of(job.snapshot)]
+    tasks = min(len(parts), max(job.slots, int(samples["depth"].to_numpy().sum()) // _USAGES_IN_TASK))
 
     def find(portion: pa.Table) -> Addressed:
         deepest = with_column(portion, "depth", np.maximum(portion["depth"].to_numpy(), look_ahead))
@@ -37,7 +40,7 @@ def missing_sentences(job: Job, model: Model, samples: pa.Table, look_ahead: int
         keys = as_read(rows).append_column("needed", [is_scored(rows, portion)])
         for name in ("part", "sentence_row"):
             keys = keys.append_column(name, rows[name])
-        return keys, positions_in(rows["part"], parts)
+        return keys, positions_in(rows["part"], parts) % tasks
 
     def count_needed(addressed: Addressed) -> int:
         keys, _ = addressed
@@ -50,14 +53,20 @@ def missing_sentences(job: Job, model: Model, samples: pa.Table, look_ahead: int
         count = sum(collect("finding new usages", found.map(count_needed)))
     else:
         count = int(samples["depth"].to_numpy().sum())
-    by_part = regroup(found, len(parts)).values()
-    return by_part.map(lambda rows: sentence_rows(sentences, rows)), count
+
+    def read_sentences(rows: pa.Table) -> pa.Table:
+        rows = sort_by(rows, "part")
+        return pa.concat_tables(sentence_rows(sentences, rows[run]) for run in runs(rows["part"]))
+
+    return regroup(found, tasks).values().map(read_sentences), count
 
 
 def encode_missing(
     job: Job, checkpoint: Checkpoint, model: Model, samples: pa.Table, look_ahead: int = 0
 ) -> Work:
     """Encode the usages of these samples that lack a vector, and add their vectors to the snapshot."""
+    if not len(samples):
+        return Work()
     sentences, count = missing_sentences(job, model, samples, look_ahead)
     if not count:
         return Work()

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from xllexeme.change.measures import DISCOUNT
 from xllexeme.change.racing import FIRST_DEPTH, Forecast, forecast, worth_deepening
+from xllexeme.change.style import is_mere_style
 from xllexeme.change.thresholds import DEVIATIONS, MIN_UNITS
 from xllexeme.common.columns import positions_in, with_column
 from xllexeme.common.hashing import hash_text
@@ -18,8 +19,10 @@ from xllexeme.pipeline.portions import portions
 from xllexeme.pipeline.spark.tasks import collect
 from xllexeme.scoring.background import Background
 from xllexeme.scoring.coverage import Coverage
-from xllexeme.scoring.words import StoredWords
-from xllexeme.store.samples import Pair
+from xllexeme.scoring.means import Means
+from xllexeme.scoring.style import anchors_of, styles_from
+from xllexeme.scoring.words import StoredWords, Word
+from xllexeme.store.samples import Pair, no_deeper_than
 
 
 class Race(NamedTuple):
@@ -80,6 +83,7 @@ class Judge:
             StoredWords.of(self._job.snapshot),
             self._pairs,
             self._background,
+            self._styles,
             self._ranks_by_change,
             self._job.settings.seed,
         )
@@ -92,9 +96,14 @@ class Judge:
     def _background(self) -> Background | None:
         if self._job.settings.words:
             return None
-        return Background.of(
-            StoredWords.of(self._job.snapshot), self._every_sample, set(self._pairs.values())
-        )
+        return Background.of(self._job.snapshot, self._every_sample, set(self._pairs.values()))
+
+    @cached_property
+    def _styles(self) -> dict[Pair, np.ndarray]:
+        if self._job.settings.words:
+            return {}
+        anchors = no_deeper_than(anchors_of(self._every_sample), FIRST_DEPTH)
+        return styles_from(Means.of(self._job.snapshot).computed(anchors), set(self._pairs.values()))
 
 
 class _Look(NamedTuple):
@@ -103,6 +112,7 @@ class _Look(NamedTuple):
     words: StoredWords
     pairs: dict[str, Pair]
     background: Background | None
+    styles: dict[Pair, np.ndarray]
     ranks_by_change: bool
     seed: int
 
@@ -110,6 +120,7 @@ class _Look(NamedTuple):
         sums = portion.group_by("word").aggregate([("depth", "sum"), ("drawn", "sum"), ("units", "min")])
         sums_by_word = {row["word"]: row for row in sums.to_pylist()}
         deviations = DEVIATIONS if self.ranks_by_change else 0
+        background = self.background.with_twins(sums_by_word) if self.background else None
         forecasts = {}
         for word in self.words.each(portion, self.words.models[0]):
             sizes = sums_by_word[word.word]
@@ -118,14 +129,19 @@ class _Look(NamedTuple):
             share_encoded = sizes["depth_sum"] / sizes["drawn_sum"]
             seen = forecast(word.change, share_encoded, deviations, hash_text(self.seed, word.word))
             # A look-alike must not hold a place in the list. Its bound stays: few usages can mislead.
-            if (
-                self.background
-                and seen.expected > 0
-                and self.background.flag(word, self.pairs[word.word]).flag
-            ):
+            if background and seen.expected > 0 and self._is_look_alike(word, background):
                 seen = seen._replace(expected=seen.expected * DISCOUNT)
             forecasts[word.word] = seen
         return forecasts
+
+    def _is_look_alike(self, word: Word, background: Background) -> bool:
+        pair = self.pairs[word.word]
+        if background.flag(word, pair).flag:
+            return True
+        earlier, later = word.change.means
+        return pair in self.styles and bool(
+            is_mere_style(word.change.shift[0, 1], later - earlier, self.styles[pair])
+        )
 
 
 def _within(samples: pa.Table, pairs: dict[str, Pair]) -> pa.Table:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,16 +10,17 @@ from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log
 from xllexeme.contexts import metadata
 from xllexeme.contexts.periods import OUTSIDE, SPANNING, Period, choose_width, periods_for, place
+from xllexeme.pipeline.extract.sampling.changes import PartChanges
 from xllexeme.pipeline.extract.years import YearCounts, count_years, first_and_last_years
 from xllexeme.pipeline.job import Job
 from xllexeme.pipeline.spark.tasks import collect, spread
-from xllexeme.store.parts import Parts, document_count, is_present, parts_of
+from xllexeme.store.parts import Parts, document_count, is_present
 
 
-def settle_periods(job: Job, where: dict[str, list[str]]) -> list[Period]:
+def settle_periods(job: Job, where: dict[str, list[str]], changes: PartChanges) -> list[Period]:
     """Return the periods, choosing them if the user has not, and record their documents in the snapshot."""
     manifest = job.snapshot.manifest
-    years = _years_of_matching_documents(job, where)
+    years = _survey_documents(job, where, changes)
     firsts, lasts = first_and_last_years(years)
     wanted = job.settings.periods
     if not wanted:
@@ -64,25 +66,45 @@ def warn_of_unused_documents(new_years: YearCounts, periods: list[Period]) -> No
         )
 
 
-def _years_of_matching_documents(job: Job, where: dict[str, list[str]]) -> YearCounts:
-    """Count the documents that --where keeps, and check the fields that the settings name."""
+class _Survey(NamedTuple):
+    """A survey counts the documents that --where keeps by their years, and names the fields of all."""
+
+    years: YearCounts
+    in_shared_units: int
+    fields: set[str]
+
+
+def _survey_documents(job: Job, where: dict[str, list[str]], changes: PartChanges) -> YearCounts:
+    """Update the snapshot's counts of documents, and check the fields that new settings name."""
     settings = job.settings
+    manifest = job.snapshot.manifest
     documents = Parts(job.snapshot).documents
 
-    def survey(part: str) -> tuple[YearCounts, set[str]]:
+    def survey(part: str) -> _Survey:
         rows = documents.read_file(part)
         kept = rows.filter(metadata.matches(rows, where) & is_present(rows))
-        return count_years(kept), metadata.field_names(rows)
+        shared = metadata.unit_keys(kept, settings.unit) != kept["document"].to_numpy()
+        return _Survey(count_years(kept), int(shared.sum()), metadata.field_names(rows))
 
-    years: YearCounts = Counter()
-    known_fields: set[str] = set()
-    tasks = spread(job.spark, [part.name for part in parts_of(job.snapshot)])
-    for years_in_part, fields_in_part in collect("dating", tasks.map(survey)):
-        years.update(years_in_part)
-        known_fields |= fields_in_part
+    names = [part.name for part in changes.added + changes.removed]
+    surveys = collect("dating", spread(job.spark, names).map(survey))
+    if changes.is_fresh:
+        manifest.years = []
+        manifest.in_shared_units = 0
+    years: YearCounts = Counter({(first, last): count for first, last, count in manifest.years})
+    for added in surveys[: len(changes.added)]:
+        years += added.years
+        manifest.in_shared_units += added.in_shared_units
+    for removed in surveys[len(changes.added) :]:
+        years -= removed.years
+        manifest.in_shared_units -= removed.in_shared_units
+    manifest.years = sorted([first, last, count] for (first, last), count in years.items())
+
     if not years and not document_count(job.snapshot):
         raise UserError("every document has been forgotten: add others to the archive, or use --append")
-    metadata.check_fields([*where, *filter(None, (settings.unit, settings.language_field))], known_fields)
+    if changes.is_fresh:
+        known = set().union(*(added.fields for added in surveys))
+        metadata.check_fields([*where, *filter(None, (settings.unit, settings.language_field))], known)
     if not years:
         raise UserError(f"no document matches --where {' '.join(settings.where)}")
     return years

@@ -1,23 +1,28 @@
 """The extract stage: the archive to documents, sentences, frequencies and sampled usages."""
 
+from xllexeme.common.hashing import hash_data
 from xllexeme.common.progress import log
 from xllexeme.contexts import metadata
 from xllexeme.contexts.analysis import Analysis
 from xllexeme.contexts.languages import has_lemmas
 from xllexeme.contexts.occurrences import ListedWord, parse_listed_words
-from xllexeme.contexts.periods import parse_periods
+from xllexeme.contexts.periods import parse_period, parse_periods
 from xllexeme.contexts.segmenting import segmenter
 from xllexeme.pipeline.extract.ingest.update import ingest
 from xllexeme.pipeline.extract.periods import settle_periods, warn_of_unused_documents
-from xllexeme.pipeline.extract.sample import draw_samples
-from xllexeme.pipeline.extract.scan import Scan
+from xllexeme.pipeline.extract.sampling.changes import PartChanges
+from xllexeme.pipeline.extract.sampling.counting import count_words
+from xllexeme.pipeline.extract.sampling.repeats import settle_repeats
+from xllexeme.pipeline.extract.sampling.samples import update_samples
+from xllexeme.pipeline.extract.sampling.scan import Scan
+from xllexeme.pipeline.extract.sampling.vocabulary import choose_cells
 from xllexeme.pipeline.job import Job, Work
 from xllexeme.store.parts import Parts, parts_of
 from xllexeme.store.snapshots import Snapshot
 
 
 def extract(job: Job) -> Work:
-    """Read the changed files, and draw the samples again if the documents or their settings are new."""
+    """Read the changed files, and bring the counts and samples up to date with them and the settings."""
     settings = job.settings
     snapshot = job.snapshot
     # Every mistake in these settings is to be named before Spark starts.
@@ -29,23 +34,42 @@ def extract(job: Job) -> Work:
     excluded = settings.listed(settings.exclude)
     _check_language(analysis)
 
+    manifest = snapshot.manifest
+    covered = parts_of(snapshot)
     work, new_years = ingest(job, analysis)
-    if snapshot.manifest.stages.get("extract") == _key(snapshot, words, excluded):
+    manifest.holds_traces |= bool(work.removed or work.replaced)
+    basis = _basis(snapshot, words, excluded)
+    if manifest.stages.get("extract") == _key(snapshot, basis):
         return work
-    periods = settle_periods(job, where)
+    changes = PartChanges.since(snapshot, covered if manifest.bases.get("extract") == basis else None)
+    # A part that goes may take a period with it, and must still be counted out of that.
+    earlier_periods = [] if changes.is_fresh else list(map(parse_period, manifest.periods))
+    periods = settle_periods(job, where, changes)
     warn_of_unused_documents(new_years, periods)
     listed = parse_listed_words(words, analysis) if words else None
-    scan = Scan(Parts(snapshot), periods, where, settings.unit, settings.seed, listed)
-    draw_samples(job, scan, _left_out(excluded, listed, analysis))
-    snapshot.manifest.stages["extract"] = _key(snapshot, words, excluded)
+    scan = Scan(
+        Parts(snapshot), sorted({*periods, *earlier_periods}), where, settings.unit, settings.seed, listed
+    )
+
+    old_remarks = changes.table("remarks")
+    flips = settle_repeats(job, scan, changes)
+    touched = count_words(job, scan, changes, flips, old_remarks)
+    wanted = choose_cells(job, scan, _left_out(excluded, listed, analysis))
+    update_samples(job, scan, changes, flips, wanted, touched)
+    manifest.bases["extract"] = _basis(snapshot, words, excluded)
+    manifest.stages["extract"] = _key(snapshot, manifest.bases["extract"])
     return work
 
 
-def _key(snapshot: Snapshot, words: list[str], excluded: list[str]) -> int:
+def _basis(snapshot: Snapshot, words: list[str], excluded: list[str]) -> int:
     """Hash the snapshot's settings and not the job's, since they get the periods if this run chooses them."""
     manifest = snapshot.manifest
-    stored = [[part.name for part in parts_of(snapshot)], manifest.forgotten]
-    return manifest.settings.key("sample", stored, words=tuple(words), exclude=tuple(excluded))
+    inputs = [manifest.reading, manifest.forgotten]
+    return manifest.settings.key("sample", inputs, words=tuple(words), exclude=tuple(excluded))
+
+
+def _key(snapshot: Snapshot, basis: int) -> int:
+    return hash_data(basis, [part.name for part in parts_of(snapshot)])
 
 
 def _check_language(analysis: Analysis) -> None:

@@ -7,8 +7,6 @@ engine is never started.
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from itertools import pairwise
-from math import ceil
 from typing import Any
 from uuid import uuid4
 from zipimport import zipimporter
@@ -50,20 +48,6 @@ def regroup(addressed: Any, tasks: int, schema: pa.Schema | None = None) -> Any:
 def by_hash(table: pa.Table, hashes: np.ndarray, tasks: int) -> Addressed:
     """Address a table's rows so that those of one hash meet in one task."""
     return table, hashes % tasks
-
-
-def in_batches(sizes: Sequence[int], limit: int, at_least: int) -> list[slice]:
-    """Cut items into runs of even total size: none far past `limit`, and `at_least` so many if possible."""
-    ends = np.cumsum(sizes, dtype=np.int64)
-    if not len(ends):
-        return []
-    total = max(int(ends[-1]), 1)
-    # Whole waves of tasks keep every core busy to the end.
-    waves = ceil(total / (limit * at_least))
-    beginnings = ends - np.asarray(sizes)
-    batch_of_item = beginnings * (waves * at_least) // total
-    starts = run_starts(batch_of_item).tolist()
-    return [slice(start, stop) for start, stop in pairwise([*starts, len(ends)])]
 
 
 def collect(label: str, rdd: Any, watch: Callable[[], float] | None = None) -> list[Any]:

@@ -45,8 +45,8 @@ def _means_by_period(
     words = StoredWords.of(snapshot)
     means: dict[str, dict[str, np.ndarray]] = defaultdict(dict)
     for word in words.each(samples, words.models[0]):
-        for period, mean in word.means(np.float16).items():
-            means[period][word.word] = mean
+        for period, mean in word.means().items():
+            means[period][word.word] = mean.astype(np.float16)
     return means
 
 

@@ -11,6 +11,7 @@ from xllexeme.common.columns import batches
 from xllexeme.common.errors import UserError
 from xllexeme.queries.arguments import Period, named_pair
 from xllexeme.queries.concordance import Concordance
+from xllexeme.queries.drift import in_period_order
 from xllexeme.queries.period_sizes import running_words
 from xllexeme.queries.profile.collocates import Collocates
 from xllexeme.queries.profile.nearest import NearestWords, nearest_words
@@ -18,7 +19,7 @@ from xllexeme.queries.profile.portrait import Portrait, Profile, ScoreRow, portr
 from xllexeme.queries.word_lookup import find_word
 from xllexeme.scoring.coverage import Coverage
 from xllexeme.scoring.pair_scores import pair_scores
-from xllexeme.scoring.score_columns import SHOWN
+from xllexeme.scoring.stored_scores import scores_of
 from xllexeme.scoring.words import StoredWords
 from xllexeme.store.citations import cite
 from xllexeme.store.parts import Parts
@@ -79,20 +80,20 @@ def _rows_to_judge(snapshot: Snapshot, word: str, pair: Pair | None) -> list[Sco
         if not ranked_on:
             return []
         pair = (ranked_on[0]["period_a"], ranked_on[0]["period_b"])
-    a, b = pair
-    rows = snapshot.table("scores").lookup([word], SHOWN)
-    rows = rows.filter((pc.field("period_a") == a) & (pc.field("period_b") == b))
+    stored = scores_of(snapshot)
+    rows = stored.on_pairs(coverage.words_in(pair).filter(is_word))
     if coverage.lacks_test(rows).any():
         # q needs the other words of the pair too.
         rows = pair_scores(snapshot, coverage, pair).filter(is_word)
-    return rows.to_pylist()
+    return stored.with_flags(rows).to_pylist()
 
 
 def _portraits(snapshot: Snapshot, shown: dict[str, ScoreRow]) -> dict[str, Portrait]:
     """Portray each word that still has usages in both periods of its row."""
     words = StoredWords.of(snapshot)
     seed = snapshot.manifest.settings.seed
-    scores = _by_word(snapshot.table("scores").lookup(list(shown), SHOWN))
+    stored = scores_of(snapshot)
+    scores = _by_word(in_period_order(snapshot, stored.with_flags(stored.of_words(shown))))
     portraits = {}
     for word in words.as_scored(snapshot.table("samples").lookup(list(shown))):
         row = shown[word.word]

@@ -12,11 +12,12 @@ import pyarrow as pa
 
 from xllexeme.common.errors import UserError, first_line
 from xllexeme.common.progress import log
+from xllexeme.store.codes import as_matrix
 from xllexeme.store.folder import Folder
 from xllexeme.store.locks import writer_lock
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import Table
-from xllexeme.store.vectors import adopt_vectors, as_matrix, save_vectors
+from xllexeme.store.vectors import adopt_vectors, save_vectors
 
 
 class Block(NamedTuple):

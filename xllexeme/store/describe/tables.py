@@ -10,6 +10,7 @@ from xllexeme.store.tables import VECTORS_PREFIX
 
 _PARQUET_TYPES = {
     pa.bool_(): "BOOLEAN",
+    pa.int8(): "INT32",
     pa.int32(): "INT32",
     pa.int64(): "INT64",
     pa.float64(): "DOUBLE",
@@ -27,7 +28,7 @@ def describe_table(name: str) -> dict[str, Any]:
         "folder": f"{VECTORS_PREFIX}FINGERPRINT" if name == "vectors" else name,
         "meaning": layout.meaning,
         "sort_key": layout.key,
-        "columns": [_describe_column(column) for column in layout.columns],
+        "columns": [_describe_column(column) for column in layout.stored_columns],
     }
 
 

@@ -7,13 +7,15 @@ import pyarrow.compute as pc
 
 from xllexeme.common.errors import UserError
 from xllexeme.store import shards
+from xllexeme.store.codes import as_matrix
+from xllexeme.store.data_files import DataFile
 from xllexeme.store.folder import SEE_VERIFY, Folder
 from xllexeme.store.manifest import Manifest, Shard
 from xllexeme.store.parts import Parts
 from xllexeme.store.samples import by_model, samples_in, scored_usages
 from xllexeme.store.snapshots import SPARE_COPY, Snapshot, manifest_name
-from xllexeme.store.tables import DataFile, Table
-from xllexeme.store.vectors import as_matrix, without_vectors
+from xllexeme.store.tables import Table
+from xllexeme.store.vectors import without_vectors
 
 Check = Callable[[], object]
 

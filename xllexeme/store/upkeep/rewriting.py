@@ -4,10 +4,11 @@ from collections import Counter
 from functools import cache
 
 from xllexeme.store import delta
+from xllexeme.store.data_files import DataFile
 from xllexeme.store.folder import Folder
 from xllexeme.store.locks import hand_on_pins, tidy_pins
 from xllexeme.store.snapshots import SPARE_COPY, Snapshot, all_snapshots, manifest_name
-from xllexeme.store.tables import VECTORS_PREFIX, DataFile, Table
+from xllexeme.store.tables import VECTORS_PREFIX, Table
 from xllexeme.store.upkeep.blanking import blank_documents
 from xllexeme.store.upkeep.orphans import delete_orphans
 from xllexeme.store.upkeep.removal import Removal

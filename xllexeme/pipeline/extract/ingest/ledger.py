@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.archive.documents import BY_FILE, BY_POSITION, BY_RECORD
-from xllexeme.common.columns import positions_in
+from xllexeme.common.columns import in_batches, positions_in
 from xllexeme.common.hashing import hash_data, hash_text
 from xllexeme.pipeline.job import Job
-from xllexeme.pipeline.spark.tasks import collect, in_batches, spread
+from xllexeme.pipeline.spark.tasks import collect, spread
 from xllexeme.store.identity import identified_documents
 from xllexeme.store.parts import Part, Parts, is_present, parts_of
 

@@ -11,7 +11,7 @@ from xllexeme.archive.documents import Document
 from xllexeme.common.columns import with_column
 from xllexeme.common.sized_batches import sized_batches
 from xllexeme.contexts.analysis import Analysis, analyse
-from xllexeme.store.parts import Part, Parts
+from xllexeme.store.parts import Part, Parts, with_days
 
 _BATCH_CHARACTERS = 1 << 20
 _BATCHES_IN_PART = 24
@@ -60,7 +60,7 @@ class PartWriter:
         documents, sentences = analyse([filed.document for filed in alike], alike[0].language, self.analysis)
         for name in alike[0].columns:
             documents = with_column(documents, name, pa.array([filed.columns[name] for filed in alike]))
-        return documents, sentences
+        return with_days(documents), sentences
 
 
 def _kind(filed: FiledDocument) -> tuple[str, bool]:

@@ -9,14 +9,14 @@ import numpy as np
 import pyarrow as pa
 
 from xllexeme.archive.documents import Document
-from xllexeme.common.columns import with_column
+from xllexeme.common.columns import in_batches, with_column
 from xllexeme.common.errors import UserError
 from xllexeme.contexts.analysis import Analysis
 from xllexeme.contexts.restoring import restore
 from xllexeme.pipeline.extract.ingest.fates import Fates
 from xllexeme.pipeline.extract.ingest.part_writer import FiledDocument, PartWriter
 from xllexeme.pipeline.job import Job
-from xllexeme.pipeline.spark.tasks import collect, in_batches, spread
+from xllexeme.pipeline.spark.tasks import collect, spread
 from xllexeme.store.identity import identified_documents
 from xllexeme.store.parts import Part, document_rows, is_present, parts_of
 

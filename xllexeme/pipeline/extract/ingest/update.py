@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from xllexeme.archive.reading import divide_among_cores, split
+from xllexeme.common.columns import in_batches
 from xllexeme.common.versions import version_of
 from xllexeme.contexts.analysis import Analysis
 from xllexeme.pipeline.extract.ingest import accidents
@@ -19,7 +20,7 @@ from xllexeme.pipeline.extract.ingest.rejections import record_rejections
 from xllexeme.pipeline.extract.ingest.revising import revised_parts
 from xllexeme.pipeline.extract.years import YearCounts
 from xllexeme.pipeline.job import Job, Work
-from xllexeme.pipeline.spark.tasks import collect, in_batches, spread
+from xllexeme.pipeline.spark.tasks import collect, spread
 from xllexeme.settings import Settings
 from xllexeme.store.manifest import Manifest
 from xllexeme.store.parts import Parts, put_parts

@@ -7,9 +7,10 @@ import numpy as np
 import pyarrow as pa
 
 from xllexeme.common.columns import run_lengths, run_starts, with_column
+from xllexeme.store.data_files import DataFile
 from xllexeme.store.manifest import Shard
 from xllexeme.store.snapshots import Snapshot
-from xllexeme.store.tables import DataFile, Table
+from xllexeme.store.tables import Table
 from xllexeme.store.upkeep.removal import Removal
 from xllexeme.store.upkeep.scrubbing.counts import contribution
 from xllexeme.store.upkeep.scrubbing.index import shrink_index

@@ -6,24 +6,26 @@ import pyarrow.compute as pc
 from xllexeme.common.columns import positions_in
 from xllexeme.common.errors import UserError, did_you_mean
 from xllexeme.common.progress import log
-from xllexeme.pipeline.extract.scan import Scan
+from xllexeme.pipeline.extract.sampling.scan import Scan
 from xllexeme.pipeline.job import Job
 from xllexeme.store.parts import parts_of
 
 _WORDS_NAMED = 5
 
 
-def choose_cells(job: Job, scan: Scan, frequent: pa.Table | None, left_out: set[str]) -> pa.Table:
-    """Return those of the `frequent` words and periods, which reach --min-count, that are to be sampled."""
+def choose_cells(job: Job, scan: Scan, left_out: set[str]) -> pa.Table:
+    """Return in order the word, period and count of each cell that is to be sampled."""
     settings = job.settings
     found = set()
     if scan.listed:
         found = set(job.snapshot.table("frequencies").read(["word"])["word"].to_pylist())
     complaint = _describe_absent_words(job, scan, found)
-    if frequent is None:
+    if not job.snapshot.table("frequencies").files or (scan.listed and not found):
         raise UserError(complaint or "the documents in these periods hold no words")
     if complaint:
         log.warning(complaint)
+    frequent = job.snapshot.table("vocabulary").read(["word", "period", "count"])
+    frequent = frequent.filter(frequent["count"].to_numpy() >= settings.min_count)
     frequent = frequent.filter(positions_in(frequent["word"], list(left_out)) < 0)
     words = frequent.group_by("word").aggregate([("count", "sum"), ("period", "count")])
     # A word in one period has nothing to be compared with, so it is sampled only if it was asked for.
@@ -49,7 +51,7 @@ def _describe_absent_words(job: Job, scan: Scan, found: set[str]) -> str:
     # One part has words enough for a suggestion.
     largest = max(parts_of(job.snapshot), key=lambda part: part.sentences.rows)
     sentences = scan.parts.sentences.read_file(largest.name, ["words"])
-    known = set(pc.unique(pc.list_flatten(sentences["words"])).to_pylist())
+    known = set(pc.list_flatten(sentences["words"]).unique().to_pylist())
     named = [word + did_you_mean(word, known - {word}) for word in absent[:_WORDS_NAMED]]
     return f"not found in these periods: {_first_of(named, len(absent))}"
 

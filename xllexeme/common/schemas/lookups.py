@@ -1,0 +1,55 @@
+"""The tables by which a refresh and a query find sentences without a scan. All derive from the parts."""
+
+import pyarrow as pa
+
+from xllexeme.common.schemas.layout import HASH, INT, INTS, TEXT, Column, Layout
+from xllexeme.common.schemas.words import WORD
+
+_PART = Column("part", TEXT, "The name of a part. The row counts only if the snapshot has that part.")
+
+WORDINGS = Layout(
+    meaning="One row for each sentence that lies in a period. Of the copies of one wording in a period, the "
+    "one of the lowest `first_day`, `lot` and `row` counts.",
+    key="wording",
+    group_rows=8192,
+    columns=(
+        Column("wording", HASH, "The sentence's `wording`."),
+        Column("period", INT, "The first year of its period."),
+        Column("first_day", INT, "The `first_day` of its document."),
+        Column("lot", HASH, "A hash of its document and file, which decides between copies of one day."),
+        _PART,
+        Column("row", INT, "Its row in the part's sentences, from 0."),
+    ),
+)
+
+REMARKS = Layout(
+    meaning="One row for each part that the frequencies and the postings cover.",
+    key="part",
+    cell=("part",),
+    group_rows=16,
+    columns=(
+        Column("part", TEXT, "The name of the part."),
+        Column("repeats", INTS, "The rows of its sentences of which another copy counts, in order."),
+        Column("capitalising", INTS, "The rows of its documents that capitalise by habit, as German does."),
+    ),
+)
+
+POSTINGS = Layout(
+    meaning="One row for each word in each period and part, for the documents that `--where` keeps. A block "
+    "is 1,024 consecutive sentences of a part.",
+    key="word",
+    group_rows=8192,
+    columns=(
+        WORD,
+        Column("period", TEXT, "The period's label.", null_when="The documents lie in no period."),
+        _PART,
+        Column("blocks", INTS, "The numbers of the blocks that hold the word, from 0."),
+        Column(
+            "levels",
+            pa.list_(pa.int8()),
+            "For each block, the most leading zero bits in the priority of a sentence with the word.",
+        ),
+        Column("earliest_day", INT, "The lowest `last_day` of a document with the word."),
+        Column("earliest_row", INT, "The sentence that holds its earliest usage."),
+    ),
+)
