@@ -38,9 +38,9 @@ class Result(NamedTuple):
 
 def read_all(archive, piece_bytes=PIECE_BYTES, **settings):
     archive, options = str(archive), ReadOptions(**settings)
-    sources, rejections = list_sources(archive, options)
-    pieces = [piece for source in sources for piece in split(archive, source, options, piece_bytes)]
     skips = Skips()
+    sources, rejections = list_sources(archive, options, skips=skips)
+    pieces = [piece for source in sources for piece in split(archive, source, options, piece_bytes)]
     found = [item for piece in pieces for item in read(archive, piece, options, skips=skips)]
     return Result(
         [item for item in found if isinstance(item, Document)],

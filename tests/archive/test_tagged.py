@@ -67,7 +67,7 @@ def test_a_broken_row_costs_only_its_document(reading):
 
 
 def test_without_lemmas_the_words_are_left_to_the_lemmatiser(reading):
-    result = reading({"1850.conllu": conllu([("horses",)]), "1850.vrt": "horses\tNNS\n"})
+    result = reading({"1850.conllu": conllu([("horses",)]), "1851.vrt": "horses\tNNS\n"})
     assert [(document.text, document.tokens) for document in result.documents] == [("horses", None)] * 2
 
 

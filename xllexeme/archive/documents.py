@@ -58,6 +58,8 @@ class Document:
     whole: int | None = None
     # Where the date came from, in a few words for users: "field year", "metadata table" or "path".
     date_source: str = ""
+    # The key of its file's format in the registry.
+    format: str = field(default="", compare=False)
     # In a format that has rows, the field that was chosen for each role, and then the other candidates.
     fields: Roles | None = field(default=None, compare=False)
 

@@ -33,7 +33,7 @@ def skip(file: str, kind: str, reason: str) -> Skip:
     `kind` is the code to count by. `reason` is a plural phrase that is the same for all of that kind, such as
     "WARC records that hold no page".
     """
-    return Skip(file, kind, reason)
+    return Skip(printable(file), kind, reason)
 
 
 def too_large(limit: int) -> Unreadable:

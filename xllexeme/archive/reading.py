@@ -2,12 +2,15 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import IO, NamedTuple
 
 from xllexeme.archive import containers
+from xllexeme.archive.copies import Wording, repeats, wording_of
 from xllexeme.archive.documents import Document, Rejection
 from xllexeme.archive.entries import Entry, Found
+from xllexeme.archive.files import File, format_of
 from xllexeme.archive.formats.cutting import LargeFile
 from xllexeme.archive.formats.registry import FORMATS
 from xllexeme.archive.io.streams import Meter, open_location
@@ -16,7 +19,7 @@ from xllexeme.archive.listing.metadata_tables import cached_catalog
 from xllexeme.archive.listing.sources import Source
 from xllexeme.archive.options import MEGABYTE, ReadOptions
 from xllexeme.archive.problems import IO_ERROR, Skip, rejection
-from xllexeme.archive.skips import Skips
+from xllexeme.archive.skips import COPY, Skips, skipped_file
 from xllexeme.common.errors import UserError
 
 PIECE_BYTES = 16 * MEGABYTE
@@ -41,15 +44,18 @@ class Piece(NamedTuple):
 def split(archive: str, source: Source, options: ReadOptions, piece_bytes: int = PIECE_BYTES) -> list[Piece]:
     """Cut a large source into pieces. A compressed stream has to be read from its start, and stays whole."""
     kind = kind_of(source.path)
-    format = FORMATS[kind.format]
     size = source.size
-    if kind.compression or format.is_packed:
+    if kind.compression or (kind.format in FORMATS and FORMATS[kind.format].is_packed):
         size *= _USUAL_RATIO
-    if kind.compression or size <= piece_bytes or format.cut is None:
+    if kind.compression or size <= piece_bytes:
         return [Piece(source, size)]
-    opener = partial(open_location, f"{_root(archive, source)}/{source.path}")
     try:
-        ranges = format.cut(LargeFile(opener, size, piece_bytes, options))
+        entry = file_of(archive, source._replace(tables=(), originals=()), options).entry
+        cut = FORMATS[format_of(entry)].cut
+        if cut is None:
+            return [Piece(source, size)]
+        opener = partial(open_location, f"{_root(archive, source)}/{source.path}")
+        ranges = cut(LargeFile(opener, size, piece_bytes, options))
     except Exception:  # Reading it whole will name the fault.
         return [Piece(source, size)]
     return [Piece(source, part.size, part.start, part.stop) for part in ranges]
@@ -80,33 +86,46 @@ def read(
     A document whose fault is among the `forgiven`, no_date or bad_date, is kept as UNDATED. What is left out
     on purpose is only counted, in `skips`.
     """
-    source = piece.source
+    try:
+        file = file_of(archive, piece.source, options, forgiven)
+    except UserError as error:  # The table was sound when the archive was listed.
+        return iter([Rejection(piece.source.path, IO_ERROR, str(error))])
+    file.entry.start = piece.start
+    file.entry.stop = piece.stop
+    everything = read_file(file)
+    if piece.portions > 1:
+        everything = _portion(everything, piece)
+    return _without_skips(everything, Skips() if skips is None else skips)
+
+
+def file_of(archive: str, source: Source, options: ReadOptions, forgiven: Sequence[str] = ()) -> File:
+    """Return a source ready to be read, with its tables loaded."""
     meter = Meter(options.max_unpack_ratio)
 
     def opener(path: str) -> IO[bytes]:
         meter.packed = open_location(f"{_root(archive, source)}/{path}")
         return meter.packed
 
-    try:
-        catalogs = [cached_catalog(table, options) for table in source.tables]
-    except UserError as error:  # The table was sound when the archive was listed.
-        return iter([Rejection(source.path, IO_ERROR, str(error))])
     entry = Entry(
         source.path,
         opener,
         options,
         meter,
         row=source.row or {},
-        catalogs=catalogs,
+        catalogs=[cached_catalog(table, options) for table in source.tables],
         pages=source.pages,
-        start=piece.start,
-        stop=piece.stop,
         forgiven=forgiven,
     )
-    everything = _read(entry, depth=0)
-    if piece.portions > 1:
-        everything = _portion(everything, piece)
-    return _without_skips(everything, Skips() if skips is None else skips)
+    originals = [file_of(archive, original, options) for original in source.originals]
+    return File(entry, source.size, originals, source.in_issue)
+
+
+def read_file(file: File, depth: int = 0) -> Iterator[Found]:
+    """Yield the documents, rejections and skips of a file that lies within `depth` containers."""
+    if not (file.originals and _is_copy(file, depth)):
+        yield from _read(file.entry, depth)
+    elif not file.entry.start:
+        yield skipped_file(file.entry.path, COPY)
 
 
 def _without_skips(everything: Iterator[Found], skips: Skips) -> Iterator[Found]:
@@ -125,28 +144,53 @@ def _portion(everything: Iterator[Found], piece: Piece) -> Iterator[Found]:
             yield found
 
 
+def _is_copy(file: File, depth: int) -> bool:
+    """Say whether a file's text is that of one which is preferred to it, and which will be kept."""
+
+    def wording(of: File) -> Wording:
+        entry = replace(of.entry, start=0, stop=None, forgiven=("no_date", "bad_date"))
+        return wording_of(_read(entry, depth))
+
+    copy = wording(file)
+    for original in file.originals:
+        theirs = wording(original)
+        will_be_kept = theirs.is_dated or original.in_issue or "no_date" in file.entry.forgiven
+        if (will_be_kept or not copy.is_dated) and repeats(copy, theirs):
+            return True
+    return False
+
+
 def _read(entry: Entry, depth: int) -> Iterator[Found]:
-    """Yield the documents of a file that lies within `depth` containers."""
-    format = FORMATS[kind_of(entry.path).format]
     count = 0
     try:
-        if format.read:
-            for found in format.read(entry):
-                count += 1
-                yield found
-        elif depth == MAX_NESTING:
-            yield entry.reject("too_deep", f"lies within {MAX_NESTING} other zip or tar files: unpack it")
-        elif format.open_members:
-            with format.open_members(entry) as contents:
-                for member in containers.unpack(entry, contents):
-                    if isinstance(member, Entry):
-                        yield from _read(member, depth + 1)
-                    else:
-                        yield member
+        key = format_of(entry)
+        for found in _read_as(key, entry, depth):
+            count += 1
+            if isinstance(found, Document) and not found.format:
+                found.format = key
+            yield found
+        if not (count or entry.start or entry.stop):
+            yield skipped_file(entry.path, "no_documents")
     except ImportError:  # A missing library is no fault of the file.
         raise
     except Exception as error:  # Each library has errors of its own for a damaged file.
-        yield rejection(entry.path, error, f"the rest, after {count} documents" if count else "")
+        is_partly_read = count and FORMATS[key].read
+        yield rejection(entry.path, error, f"the rest, after {count} documents" if is_partly_read else "")
+
+
+def _read_as(key: str, entry: Entry, depth: int) -> Iterator[Found]:
+    format = FORMATS[key]
+    if format.read:
+        yield from format.read(entry)
+    elif depth == MAX_NESTING:
+        yield entry.reject("too_deep", f"lies within {MAX_NESTING} other zip or tar files: unpack it")
+    elif format.open_members:
+        with format.open_members(entry) as contents:
+            for member in containers.unpack(entry, contents):
+                if isinstance(member, File):
+                    yield from read_file(member, depth + 1)
+                else:
+                    yield member
 
 
 def _root(archive: str, source: Source) -> str:

@@ -10,6 +10,10 @@ _DOCUMENTATION = re.compile(
     r"|(?:changelog|citation|contributing)(?:\.\w+)?|(?:tag)?manifest(?:\.json|-\w+\d\.txt)|source\.md"
     r"|thumbs\.db|makefile|_success|_(?:common_)?metadata|~\$.*|.*~"
 )
+# These names of documentation are also ordinary words.
+_TITLE = re.compile(r"(?:[Ll]icen[cs]e|[Cc]opying|[Cc]itation|[Cc]ontributing)\.(?!md$|cff$|bib$)\w+")
+# Dumps end in a date or the number of a shard, as do RC_2008-01 and c4.00001-of-01024.
+_EXTENSION = re.compile(r"[a-z][a-z0-9]{0,9}|\d[a-z]+", re.I)
 
 
 class Extensions(NamedTuple):
@@ -39,6 +43,17 @@ def extensions_of(path: str) -> Extensions | None:
     if last in DECOMPRESSORS:
         return Extensions(stem.rpartition(".")[2], last)
     return _ABBREVIATIONS.get(last) or Extensions(last)
+
+
+def has_extension(path: str) -> bool:
+    """Return whether a name ends in an extension of any kind, apart from its compression."""
+    stem, _, last = without_compression(path).rpartition("/")[2].rpartition(".")
+    return bool(stem and _EXTENSION.fullmatch(last))
+
+
+def may_be_a_title(path: str) -> bool:
+    """Return whether the name of a piece of documentation could as well be the title of a text."""
+    return _TITLE.fullmatch(path.rpartition("/")[2]) is not None
 
 
 def without_compression(path: str) -> str:

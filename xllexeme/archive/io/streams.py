@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,6 +15,11 @@ from xllexeme.archive.options import MEGABYTE, codec
 from xllexeme.archive.problems import Unreadable, too_large, undecodable
 from xllexeme.common.locations import resolve
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 BUFFER = 1 << 16
 # Any file may unpack to this much, however well it is compressed.
 FREE_BYTES = 100 * MEGABYTE
@@ -22,9 +28,8 @@ _LINE_BYTES = 32
 
 
 def _zstd(stream: IO[bytes]) -> Any:
-    import pyarrow as pa
-
-    return pa.CompressedInputStream(stream, "zstd")
+    # Reddit's dumps are made with `zstd --long=31`, which is beyond the decoder's default.
+    return zstd.open(stream, options={zstd.DecompressionParameter.window_log_max: 31})
 
 
 DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {

@@ -1,21 +1,24 @@
 """An archive as a list of sources: the files to read, each with a stamp that tells when it changed."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import deepcopy
 from typing import IO, NamedTuple
 
 from xllexeme.archive.documents import Rejection
 from xllexeme.archive.entries import Entry
-from xllexeme.archive.formats.registry import readable_formats
+from xllexeme.archive.formats.registry import FORMATS, readable_formats
 from xllexeme.archive.io.file_names import is_hidden
 from xllexeme.archive.io.streams import Meter, open_location
-from xllexeme.archive.kinds import kind_of
+from xllexeme.archive.kinds import METADATA, kind_of, without_extensions
 from xllexeme.archive.listing.metadata_tables import MetadataTables, TableFile
-from xllexeme.archive.listing.selection import select
+from xllexeme.archive.listing.selection import Selection, select
+from xllexeme.archive.listing.twins import may_have_twins
 from xllexeme.archive.listing.walking import STORE_MARKER, Walk
 from xllexeme.archive.metadata.catalog import first_row
 from xllexeme.archive.metadata.fields import Fields
 from xllexeme.archive.options import ReadOptions
+from xllexeme.archive.skips import Skips
 from xllexeme.common.errors import UserError
 from xllexeme.common.hashing import hash_data
 
@@ -32,17 +35,35 @@ class Source(NamedTuple):
     pages: tuple[str, ...] = ()
     # Whether the archive is this one file, and not a folder.
     alone: bool = False
+    # The files that it may be a copy of, and whether it is itself a page that a METS file reads.
+    originals: tuple["Source", ...] = ()
+    in_issue: bool = False
+
+
+class NothingToRead(UserError):
+    """This error says that an archive has no source, and carries the rejections that may explain it."""
+
+    def __init__(self, archive: str, rejections: list[Rejection]) -> None:
+        super().__init__(f"{archive} has no files to read: expected {readable_formats()}")
+        self.rejections = rejections
 
 
 def list_sources(
-    archive: str, options: ReadOptions, only: Sequence[str] | None = None
+    archive: str,
+    options: ReadOptions,
+    only: Sequence[str] | None = None,
+    skips: Skips | None = None,
+    start_walk: Callable[[str], Walk] = Walk,
 ) -> tuple[list[Source], list[Rejection]]:
-    """Return the sources of an archive in order of path, or of `only` some of its files and folders."""
+    """Return the sources of an archive in order of path, or of `only` some of its files and folders.
+
+    What is left out on purpose is counted in `skips`. An archive without a source raises NothingToRead.
+    """
     kind = Walk(archive).kind()
     if kind is None:
         raise UserError(f"{archive}: no such file or folder")
     alone = kind == "file"
-    walk = Walk(posixpath.dirname(archive) if alone else archive)
+    walk = Walk(posixpath.dirname(archive)) if alone else start_walk(archive)
     if alone:
         only = [posixpath.basename(archive)]
     wanted = None
@@ -54,33 +75,55 @@ def list_sources(
     def opener(path: str) -> IO[bytes]:
         return open_location(f"{walk.root}/{path}")
 
-    def read(path: str) -> bytes:
-        return Entry(path, opener, options, Meter(ratio=1)).read()
-
-    selection = select(sorted(walk.files), read)
+    selection = select(sorted(walk.files), Entry("", opener, options, Meter(options.max_unpack_ratio)))
+    rejections = sorted(set(walk.rejections + selection.rejections))
+    if only is not None:
+        rejections = [rejected for rejected in rejections if _is_within(rejected.file, only)]
+    if skips is not None:
+        _count_skips(skips, walk, selection, wanted)
     tables = MetadataTables(walk, selection.tables, options, look_beside=not alone)
-    sources = []
-    for path, format in selection.formats.items():
-        pages = tuple(selection.pages.get(path, ()))
-        if wanted is not None and wanted.isdisjoint((path, *pages)):
-            continue
+
+    def source_at(path: str) -> Source:
         size, stamp = walk.files[path]
+        pages = tuple(selection.pages.get(path, ()))
         source = Source(path, size, stamp, pages=pages, alone=alone)
-        if not (pages or tables.catalogs):
-            sources.append(source)
-        elif f"{walk.root}/{path}" != options.metadata:
-            sources.append(_described(source, format, walk, tables))
+        if pages or tables.catalogs:
+            return _described(source, selection.formats.get(path, "xml"), walk, tables)
+        return source
+
+    sources = []
+    for path in selection.formats:
+        if wanted is not None and wanted.isdisjoint((path, *selection.pages.get(path, ()))):
+            continue
+        if options.metadata and f"{walk.root}/{path}" == options.metadata:
+            if skips is not None:
+                skips.add_files([path], METADATA)
+        elif path in selection.twins:
+            twins = selection.twins[path]
+            originals = [source_at(twin)._replace(in_issue=twin not in selection.formats) for twin in twins]
+            sources.append(_with_originals(source_at(path), originals))
+        else:
+            sources.append(source_at(path))
     if not sources and (only is None or alone):
-        raise UserError(f"{archive} has no files to read: expected {readable_formats()}")
+        raise NothingToRead(archive, rejections)
     if options.metadata and only is None and not any(source.row or source.tables for source in sources):
         raise UserError(
             f"no row of {options.metadata} names a file such as {sources[0].path}: "
             "name the column of file names with --id-field"
         )
-    rejections = walk.rejections + selection.rejections
-    if only is not None:
-        rejections = [rejected for rejected in rejections if _is_within(rejected.file, only)]
-    return sources, sorted(set(rejections))
+    return sources, rejections
+
+
+def _count_skips(skips: Skips, walk: Walk, selection: Selection, wanted: set[str] | None) -> None:
+    skips.update(walk.skips)
+    for kind, paths in selection.skipped.items():
+        skips.add_files(paths if wanted is None else list(wanted.intersection(paths)), kind)
+
+
+def _with_originals(source: Source, originals: list[Source]) -> Source:
+    """Return a source that is read again whenever a file that it may be a copy of comes, changes or goes."""
+    stamps = [(original.path, original.stamp, original.in_issue) for original in originals]
+    return source._replace(stamp=f"{hash_data(source.stamp, stamps):x}", originals=tuple(originals))
 
 
 def _described(source: Source, format: str, walk: Walk, tables: MetadataTables) -> Source:
@@ -117,6 +160,10 @@ def _add_only(walk: Walk, only: Sequence[str], alone: bool) -> set[str]:
         if alone or not (path.startswith(stores) or any(map(is_hidden, path.split("/")))):
             walk.add(path)
     wanted = set(walk.files)
+    # What follows only looks around, and its skips are not those of the named paths.
+    skips = deepcopy(walk.skips)
+    if not alone:
+        _add_other_formats(walk, wanted & paths)
     for folder in folders:
         walk.add_tables(folder)
     # An issue's METS file lies with its pages or one folder above them.
@@ -126,7 +173,16 @@ def _add_only(walk: Walk, only: Sequence[str], alone: bool) -> set[str]:
     for folder in with_xml:
         for pages in ("alto", "ALTO", "text", "ocr", "page"):
             walk.add(posixpath.join(folder, pages), recursive=False)
+    walk.skips = skips
     return wanted
+
+
+def _add_other_formats(walk: Walk, paths: set[str]) -> None:
+    """Add the files of the same name in other formats, which these may be copies of."""
+    for path in paths:
+        if may_have_twins(kind_of(path).format):
+            for key in filter(may_have_twins, FORMATS):
+                walk.add(f"{without_extensions(path)}.{FORMATS[key].extensions[0]}", recursive=False)
 
 
 def _folders_above(path: str) -> list[str]:

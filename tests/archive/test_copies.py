@@ -1,0 +1,97 @@
+"""A page or a work that is delivered in several formats counts once."""
+
+import pytest
+
+from tests.archive.samples import tarred, write, zipped
+from tests.archive.test_listing import changed, stamps
+
+FERRY = "The ferry left the harbour before dawn and nobody on the quay saw it go"
+MILL = "A miller sold his horse at the fair and walked home through the rain"
+
+
+def alto(text):
+    words = "".join(f'<String CONTENT="{word}"/>' for word in text.split())
+    block = f"<TextBlock><TextLine>{words}</TextLine></TextBlock>"
+    return f"<alto><Layout><Page><PrintSpace>{block}</PrintSpace></Page></Layout></alto>"
+
+
+def page(text):
+    line = f"<TextLine><TextEquiv><Unicode>{text}</Unicode></TextEquiv></TextLine>"
+    return f'<PcGts><Page><TextRegion id="r">{line}</TextRegion></Page></PcGts>'
+
+
+def tei(text, annotated=False):
+    if annotated:
+        text = " ".join(f'<w lemma="{word}">{word}</w>' for word in text.split())
+    return f"<TEI><teiHeader/><text><body><p>{text}</p></body></text></TEI>"
+
+
+def conllu(text):
+    words = enumerate(text.split(), 1)
+    return "".join(f"{number}\t{word}\t{word}\tX\t_\t_\t0\t_\t_\t_\n" for number, word in words) + "\n"
+
+
+LAYOUTS = {
+    "folders": {"1850/alto/1.xml": alto(FERRY), "1850/page/1.xml": page(FERRY), "1850/txt/1.txt": FERRY},
+    "suffixes": {"1850_1.alto.xml": alto(FERRY), "1850_1_page.xml": page(FERRY)},
+    "misread": {"1850/seq-1/ocr.xml": alto(FERRY), "1850/seq-1/ocr.txt": FERRY.replace("harb", "liarb")},
+    "parliament": {
+        "XX.TEI.ana/2016/XX_2016-03-01.ana.xml": tei(FERRY, annotated=True),
+        "XX.TEI/2016/XX_2016-03-01.xml": tei(FERRY),
+        "XX.conllu/2016/XX_2016-03-01.conllu": conllu(FERRY),
+        "XX.txt/2016/XX_2016-03-01.txt": FERRY.upper(),
+    },
+}
+
+
+@pytest.mark.parametrize(
+    "pack", [dict, lambda files: {"x.zip": zipped(files)}, lambda files: {"x.tar": tarred(files)}]
+)
+@pytest.mark.parametrize("files", LAYOUTS.values(), ids=LAYOUTS)
+def test_the_richest_format_is_read_and_the_others_are_counted(reading, files, pack):
+    result = reading(pack(files), piece_bytes=100)
+    (id,) = result.ids
+    assert id.endswith(next(iter(files)))
+    assert (result.skipped, result.rejections) == ({"copy": len(files) - 1}, [])
+
+
+@pytest.mark.parametrize("other", [MILL, "The ferry left the harbour after dusk and came back empty"])
+def test_two_works_that_share_a_stem_are_both_read(reading, other):
+    result = reading({"1850/report.xml": tei(FERRY), "1850/report.txt": other})
+    assert (sorted(result.texts), result.skipped) == (sorted([FERRY, other]), {})
+
+
+def test_a_whole_work_is_no_copy_of_its_abstract(reading):
+    assert len(reading({"1850/a.xml": tei(FERRY), "1850/a.txt": f"{FERRY}. {MILL}. {MILL}."}).documents) == 2
+
+
+def test_a_reprint_in_another_year_is_no_copy(reading):
+    assert reading({"1850/a.xml": tei(FERRY), "1900/a.txt": FERRY}).dates == ["1850", "1900"]
+
+
+def test_a_copy_is_read_if_the_preferred_file_is_damaged_or_undated(reading):
+    result = reading({"1850/a.xml": "<alto><Layout>", "1850/a.txt": FERRY})
+    assert (result.texts, result.kinds) == ([FERRY], {"bad_xml": 1})
+    dated = {"txt/a.txt": FERRY, "txt/metadata.csv": "file,year\na,1850\n"}
+    assert reading(dated | {"alto/a.xml": alto(FERRY)}).ids == ["txt/a.txt"]
+
+
+def test_a_damaged_copy_is_named(reading):
+    assert reading({"1850/a.xml": alto(FERRY), "1850/a.txt": b"\xff\xfe\xfd"}).kinds == {"bad_encoding": 1}
+
+
+def test_the_pages_of_an_issue_have_copies_too(reading):
+    mets = """<mets xmlns:x="http://www.w3.org/1999/xlink"><dmdSec ID="d"><mods><originInfo>
+        <dateIssued>1850</dateIssued></originInfo></mods></dmdSec><fileSec><fileGrp>
+        <file ID="f"><FLocat x:href="page/1.xml"/></file></fileGrp></fileSec></mets>"""
+    result = reading({"a/mets.xml": mets, "a/page/1.xml": page(FERRY), "a/alto/1.xml": alto(FERRY)})
+    assert (result.dates, result.skipped, result.rejections) == (["1850"], {"copy": 1}, [])
+
+
+def test_a_copy_is_read_again_when_its_original_changes_or_goes(tmp_path):
+    write(tmp_path, {"1850/a.xml": alto(FERRY), "1850/a.txt": FERRY, "1850/b.txt": MILL})
+    assert changed(tmp_path, {"1850/a.xml": alto(MILL)}) == ["1850/a.txt", "1850/a.xml"]
+    before = stamps(tmp_path)
+    assert stamps(tmp_path, ["1850/a.txt"]) == {"1850/a.txt": before["1850/a.txt"]}
+    (tmp_path / "1850/a.xml").unlink()
+    assert [path for path, stamp in stamps(tmp_path).items() if stamp != before[path]] == ["1850/a.txt"]
