@@ -83,7 +83,7 @@ def test_zstd_with_a_long_window_is_read():
 
 def test_a_dump_without_an_extension_is_json_lines():
     result = read_all(CASES / "pushshift-file-names/RC_2008-01.bz2")
-    assert result.documents and {date[:4] for date in result.dates} == {"2008"}
+    assert (result.ids[0], result.dates[0]) == ("c1", "2008-01-10")
 
 
 @pytest.mark.parametrize(

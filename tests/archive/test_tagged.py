@@ -122,8 +122,8 @@ def test_offsets_point_at_the_words(tmp_path_factory, forms):
     )
     files = {
         "1850.conllu": "".join(map(conllu, tagged_sentences)),
-        "1850.vrt": "".join(map(vertical, tagged_sentences)),
-        "1850.xml": f"<TEI><text>{markup}</text></TEI>",
+        "1851.vrt": "".join(map(vertical, tagged_sentences)),
+        "1852.xml": f"<TEI><text>{markup}</text></TEI>",
     }
     result = read_all(
         write(tmp_path_factory.mktemp("tagged"), files), vertical_columns=("word", "pos", "lemma")

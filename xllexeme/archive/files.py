@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from xllexeme.archive.entries import Entry
-from xllexeme.archive.kinds import UNNAMED, kind_of
+from xllexeme.archive.kinds import METADATA, UNNAMED, kind_of
 from xllexeme.archive.listing.selection import unsupported
 from xllexeme.archive.sniffing import sniff
 
@@ -22,6 +22,8 @@ class File(NamedTuple):
 def format_of(entry: Entry) -> str:
     """Return the key of a file's format. A file is opened only if its name has no extension."""
     format = kind_of(entry.path).format
+    if format == METADATA:  # The selection found that it holds texts.
+        return "table"
     if format != UNNAMED:
         return format
     with entry.open() as stream:
