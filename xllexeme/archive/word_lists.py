@@ -7,6 +7,7 @@ from xllexeme.archive.io.delimited import Row, split_rows
 from xllexeme.archive.io.streams import text_lines
 from xllexeme.archive.io.tables import SEPARATORS, opened
 from xllexeme.archive.io.workbooks import WORKBOOKS, read_sheets
+from xllexeme.archive.list_marks import without_list_marks
 from xllexeme.archive.options import ReadOptions
 from xllexeme.common.errors import UserError
 
@@ -18,6 +19,7 @@ _NEW = re.compile("to|(new|modern|normali[sz]ed|standard|target|replacement)(spe
 _ARROW = re.compile(r"\s*(?:->|=>|→|=)\s*")
 _NUMBER = re.compile(r"[-+]?[\d.,]+%?")
 _COMMENT = re.compile(r"#+\s|sep=|```")
+_OF_THE_LIST = re.compile(r"\b(?:words|lemmas|terms|targets|keywords|list)\b", re.IGNORECASE)
 _TITLE_ROWS = 10
 
 
@@ -65,6 +67,7 @@ def _rows(path: str, encoding: str) -> list[Row]:
         else:
             limit = ReadOptions().max_document_bytes
             lines = ["\n" if _COMMENT.match(line) else line for line in text_lines(stream, encoding, limit)]
+            lines = without_list_marks(lines)
             separator = max(SEPARATORS, key=lambda separator: sum(separator in line for line in lines))
             rows = list(split_rows(iter(lines), separator, width=1, start=1, limit=limit))
     used_columns = {column for row in rows for column, cell in enumerate(row.cells) if cell.strip()}
@@ -98,8 +101,11 @@ def _word_heading(rows: list[Row]) -> tuple[int, int] | None:
             if _HEADING.fullmatch(plain(cell)) or (is_set_apart and _DOUBTFUL_HEADING.fullmatch(plain(cell))):
                 return number, column
         is_above_gap = rows[number + 1].line > row.line + 1
-        is_long = filled[0].count(" ") >= (1 if is_above_gap else 2)
-        is_title = is_long or ":" in filled[0] or len(last_cells) > 1
+        # A phrase such as "head of state" is an entry, unless it speaks of the list or stands apart from it.
+        is_above_heading = rows[number + 1].cells[0][:1].isupper() and last_cells[0].islower()
+        is_titled = filled[0].count(" ") >= 2 and (is_above_heading or _OF_THE_LIST.search(filled[0]))
+        is_heading_phrase = is_titled or (is_above_gap and " " in filled[0])
+        is_title = is_heading_phrase or ":" in filled[0] or len(last_cells) > 1
         if len(filled) == 1 and not is_title:
             break
     return None

@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from xllexeme.archive.io.tables import WUG_SPAN
+from xllexeme.archive.spans import bare_lemma, cuts_through_word
 from xllexeme.common.errors import UserError
 from xllexeme.datasets.examples import Pair, Usage, checked_usage
 from xllexeme.datasets.files import faults_at, read_rows
@@ -52,6 +53,8 @@ def read_uses(file: Path) -> dict[str, Use]:
         with faults_at(file, line):
             start, _, end = row[WUG_SPAN].partition(":")
             use = Use(checked_usage(row["context"], start, end), row.get("grouping", "").strip())
+            if cuts_through_word(*use.usage, bare_lemma(row.get("lemma", file.parent.name))):
+                raise UserError(f"the span {row[WUG_SPAN]} cuts through a word")
             known = uses.setdefault(row["identifier"].strip(), use)
             if known != use:
                 raise UserError(f"the identifier {row['identifier']!r} names two different uses")

@@ -8,8 +8,12 @@ import orjson
 
 from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.formats import records
+from xllexeme.archive.formats.nested_fields import is_list_of_objects
+from xllexeme.archive.formats.nesting import records_in
+from xllexeme.archive.formats.rows import Rows
 from xllexeme.archive.io.streams import decode
 from xllexeme.archive.metadata.fields import roles
+from xllexeme.archive.options import ReadOptions
 from xllexeme.archive.problems import Unreadable, printable
 
 
@@ -30,34 +34,37 @@ def loads(data: bytes) -> Any:
 def read_whole(entry: Entry) -> Iterator[Found]:
     """Yield the documents of a file that is one JSON value, or nothing if it is other data."""
     content = loads(decode(entry.read(), entry.options.encoding).encode())
-    items = _items(entry, content)
-    rows = [records.flatten(item) if isinstance(item, dict) else {} for item in items]
-    found = [roles(fields, entry.options) for fields in rows]
-    if not any(role.text for role in found):
-        if records.may_hold_documents(entry, rows):
-            raise records.no_text_field(rows[0])
+    options = entry.options
+    items = _items(content, options)
+    found = [
+        record for item in items for record in records_in(item if isinstance(item, dict) else {}, options)
+    ]
+    sample = records.sampled(record.fields for record in found)
+    if not any(roles(record.fields, options).text for record in found):
+        if records.may_hold_documents(sample, options):
+            raise records.no_text_field(sample)
         return
-    use_path = not any(role.date for role in found)
-    for number, fields in enumerate(rows, 1):
-        place = "" if items[0] is content else f"item {number}"
-        yield records.document(entry, fields, place, use_path)
+    rows = Rows(entry, sample, any(roles(record.fields, options).date for record in found))
+    is_one = items[0] is content and not found[0].is_listed
+    for number, record in enumerate(found, 1):
+        yield rows.document(record, "" if is_one else f"item {number}")
 
 
-def _items(entry: Entry, content: Any) -> list[Any]:
-    """Return the records of a list, of a list inside an object, or of an object that holds them by id."""
+def _items(content: Any, options: ReadOptions) -> list[Any]:
+    """Return the objects of a list, or of an object that holds them by id."""
 
     def has_text(value: Any) -> bool:
-        return isinstance(value, dict) and bool(roles(value, entry.options).text)
+        return isinstance(value, dict) and bool(roles(value, options).text)
 
     if isinstance(content, list):
         return content
-    if isinstance(content, dict) and not has_text(content):
-        for value in content.values():
-            if isinstance(value, list) and value and isinstance(value[0], dict):
-                return value
-        if content and all(map(has_text, content.values())):
+    if isinstance(content, dict) and content and not has_text(content):
+        if all(map(has_text, content.values())):
             return [
-                value if roles(value, entry.options).id else value | {"id": id}
-                for id, value in content.items()
+                value if roles(value, options).id else value | {"id": id} for id, value in content.items()
             ]
+        lists = [value for value in content.values() if is_list_of_objects(value)]
+        if lists and not any(roles(record.fields, options).text for record in records_in(content, options)):
+            # The fields that the user must choose among are those of the list's records.
+            return lists[0]
     return [content]

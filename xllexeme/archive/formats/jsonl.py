@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import IO
 
@@ -10,15 +11,15 @@ from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.formats import records
 from xllexeme.archive.formats.cutting import LargeFile, Range, by_bytes
 from xllexeme.archive.formats.json_values import loads, read_whole
-from xllexeme.archive.metadata.fields import roles
-from xllexeme.archive.options import MEGABYTE, is_utf8
+from xllexeme.archive.formats.nesting import records_in
+from xllexeme.archive.formats.rows import Rows
+from xllexeme.archive.metadata.fields import Fields
+from xllexeme.archive.options import MEGABYTE, ReadOptions, is_utf8
 from xllexeme.archive.problems import Unreadable, rejection, too_large
 from xllexeme.common.hashing import hash_bytes
 
 # Past this offset a row is known by its byte, since its line number would take reading all that is before.
 NUMBERED_BYTES = 16 * MEGABYTE
-_SAMPLE_ROWS = 100
-_SAMPLE_BYTES = MEGABYTE
 _LIST = re.compile(rb"\s*\[\s*(?:\{|$)")
 
 
@@ -29,7 +30,7 @@ def cut(file: LargeFile) -> list[Range]:
 
 def read(entry: Entry) -> Iterator[Found]:
     """Yield a document or a rejection for each line that begins within the entry's range."""
-    head = [line for _, line in islice(_lines(entry, 0, _SAMPLE_BYTES), _SAMPLE_ROWS)]
+    head = [line for _, line in islice(_lines(entry, 0, records.SAMPLE_BYTES), records.SAMPLE_ROWS)]
     if not (head or entry.start or any(_lines(entry, 0, None))):
         yield entry.reject("empty", "has no rows")
     if head and _LIST.match(head[0]):
@@ -37,30 +38,29 @@ def read(entry: Entry) -> Iterator[Found]:
         if not entry.start:
             yield from read_whole(entry)
         return
-    use_path = not any(_has_date(entry, line) for line in head)
+    rows = Rows(entry, records.sampled(_readable(head, entry.options)))
     for place, line in _lines(entry, entry.start, entry.stop):
         try:
-            fields = _fields(line, entry.options.max_document_bytes)
+            found = _records(line, entry.options)
         except (Unreadable, UnicodeError) as error:
             yield rejection(entry.path, error, place)._replace(record=hash_bytes(line.strip()))
         else:
-            yield records.document(entry, fields, place, use_path)
+            yield from rows.documents(found, place)
 
 
-def _fields(line: bytes, limit: int) -> dict[str, str]:
-    if len(line) > limit:
-        raise too_large(limit)
-    record = loads(line)
-    if not isinstance(record, dict):
+def _records(line: bytes, options: ReadOptions) -> list[records.Record]:
+    if len(line) > options.max_document_bytes:
+        raise too_large(options.max_document_bytes)
+    value = loads(line)
+    if not isinstance(value, dict):
         raise Unreadable("bad_json", "is not a JSON object")
-    return records.flatten(record)
+    return records_in(value, options)
 
 
-def _has_date(entry: Entry, line: bytes) -> bool:
-    try:
-        return bool(roles(_fields(line, entry.options.max_document_bytes), entry.options).date)
-    except (Unreadable, UnicodeError):
-        return False
+def _readable(lines: list[bytes], options: ReadOptions) -> Iterator[Fields]:
+    for line in lines:
+        with suppress(Unreadable, UnicodeError):
+            yield from (record.fields for record in _records(line, options))
 
 
 def _lines(entry: Entry, start: int, stop: int | None) -> Iterator[tuple[str, bytes]]:

@@ -1,34 +1,54 @@
-"""A record with named fields as a document: what JSON, Parquet and tables share."""
+"""A record with named fields: its values as strings, and its hash."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
 
-from xllexeme.archive.documents import Document
-from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.io.cells import as_string
-from xllexeme.archive.metadata.fields import roles
-from xllexeme.archive.problems import Unreadable, rejection
+from xllexeme.archive.metadata.date_columns import DateColumns
+from xllexeme.archive.metadata.fields import Fields, roles
+from xllexeme.archive.metadata.text_columns import prose_columns
+from xllexeme.archive.options import MEGABYTE, ReadOptions
+from xllexeme.archive.problems import Unreadable
 from xllexeme.common.hashing import hash_text
 
+DEEPEST = 8
+SAMPLE_ROWS = 100
+SAMPLE_BYTES = MEGABYTE
 _WRAPPERS = ("metadata", "meta")
-_DEEPEST = 8
 _PROSE_WORDS = 20
 
 
-def flatten(record: Mapping[str, Any], prefix: str = "", depth: int = 0) -> dict[str, str]:
-    """Return a record's values as strings, under lower-cased names.
+class Record(NamedTuple):
+    """A record has fields to read, and the hash of its fields as they stand in the file."""
+
+    fields: Fields
+    hash: int
+    # Whether it is an item of a list within a line or a row, so that its place needs its number.
+    is_listed: bool = False
+    # The hash of the row that it was cut from, if that has a field of text.
+    whole: int | None = None
+
+
+def flatten(
+    record: Mapping[str, Any], prefix: str = "", depth: int = 0, nested: dict[str, Any] | None = None
+) -> Fields:
+    """Return a record's values as strings, under lower-cased names, and note lists and objects in `nested`.
 
     `a.b` names a nested field. Those within `metadata` or `meta` keep their own names.
     """
-    fields: dict[str, str] = {}
+    fields: Fields = {}
     for key, value in record.items():
         name = prefix + key.strip().lower()
         if type(value) is str:
             fields[name] = value
-        elif not isinstance(value, dict):
+            continue
+        if not isinstance(value, dict):
             fields[name] = "\n\n".join(value) if _is_paragraphs(name, value) else as_string(value)
-        elif depth < _DEEPEST:
-            fields = flatten(value, "" if name in _WRAPPERS else f"{name}.", depth + 1) | fields
+        elif depth < DEEPEST:
+            fields = flatten(value, "" if name in _WRAPPERS else f"{name}.", depth + 1, nested) | fields
+        if nested is not None and value and isinstance(value, list | dict):
+            nested[name] = value
     return fields
 
 
@@ -41,26 +61,21 @@ def hash_record(fields: Mapping[str, str]) -> int:
     return hash_text(*(f"{name}={value}" for name, value in sorted(fields.items()) if value))
 
 
-def document(entry: Entry, fields: dict[str, str], place: str, use_path: bool) -> Found:
-    """Return a record as a document, taking its text and id out of `fields`.
-
-    `use_path` is false where other records have dates: export-2023.jsonl must not date the odd one out.
-    """
-    found = roles(fields, entry.options)
-    record = hash_record(fields)
-    if not found.text:
-        return rejection(entry.path, no_text_field(fields), place)._replace(record=record)
-    text = fields.pop(found.text[0])
-    id = fields.pop(found.id[0]).strip() if found.id else ""
-    metadata = {name: value for name, cell in fields.items() if (value := cell.strip())}
-    made = entry.document(text, metadata, id=id, place=place, use_path=use_path, record=record)
-    if isinstance(made, Document):
-        made.fields = found
-    return made
+def sampled(records: Iterator[Fields]) -> list[Fields]:
+    """Take the first rows of a file, by which its columns are judged."""
+    sample = []
+    size = 0
+    for fields in records:
+        sample.append(fields)
+        size += sum(map(len, fields.values()))
+        if len(sample) >= SAMPLE_ROWS or size >= SAMPLE_BYTES:
+            break
+    return sample
 
 
-def no_text_field(names: Iterable[str]) -> Unreadable:
-    """Return the fault of a record that has these fields, none of which is known to hold its text."""
+def no_text_field(sample: Sequence[Fields], prose: Sequence[str] = ()) -> Unreadable:
+    """Return the fault of records with no field that is known to hold text. Those with prose come first."""
+    names = dict.fromkeys(chain(prose or prose_columns(sample), *sample[:1]))
     return Unreadable(
         "no_text_field",
         f"has no text field among {', '.join(names)[:200]}: name it with --text-field, "
@@ -68,11 +83,13 @@ def no_text_field(names: Iterable[str]) -> Unreadable:
     )
 
 
-def may_hold_documents(entry: Entry, sample: list[dict[str, str]]) -> bool:
+def may_hold_documents(sample: Sequence[Fields], options: ReadOptions) -> bool:
     """Return whether records without a text field have dates or prose. Other tables are mere lists."""
-    return any(roles(fields, entry.options).date or _has_prose(fields) for fields in sample)
+    if any(roles(fields, options).date or _has_prose(fields) for fields in sample):
+        return True
+    return bool(DateColumns(sample, options).unknown and prose_columns(sample))
 
 
-def _has_prose(fields: dict[str, str]) -> bool:
+def _has_prose(fields: Fields) -> bool:
     values = (value for name, value in fields.items() if name != "comment")
     return any(sum(map(str.isalpha, value.split())) >= _PROSE_WORDS for value in values)

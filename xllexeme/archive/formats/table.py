@@ -7,13 +7,14 @@ from itertools import islice
 from xllexeme.archive.documents import Date, Token
 from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.formats import records
+from xllexeme.archive.formats.rows import Rows
+from xllexeme.archive.io.delimited import Row
 from xllexeme.archive.io.tables import WUG_SPAN, parse_table
 from xllexeme.archive.metadata.dates import parse_date
-from xllexeme.archive.metadata.fields import header_names, matching, roles
+from xllexeme.archive.metadata.fields import Fields, header_names, matching, roles
+from xllexeme.archive.spans import bare_lemma, cuts_through_word
 
-_SAMPLE_ROWS = 20
 _SPAN = re.compile(r"(\d{1,9}):(\d{1,9})")
-_PART_OF_SPEECH = re.compile(r"_(?:nn|vb|jj|rb)$")
 
 
 def read(entry: Entry) -> Iterator[Found]:
@@ -23,12 +24,12 @@ def read(entry: Entry) -> Iterator[Found]:
         columns, rows = parse_table(
             stream, entry.path, options.encoding, header_names(options), options.max_document_bytes
         )
-        found = roles(columns, options)
-        if columns and not found.text:
-            sample = [dict(zip(columns, row.cells, strict=True)) for row in islice(rows, _SAMPLE_ROWS)]
-            if records.may_hold_documents(entry, sample):
-                raise records.no_text_field(columns)
+        sample, rows = _with_sample(columns, rows)
+        if columns and not roles(columns, options).text:
+            if records.may_hold_documents(sample, options):
+                raise records.no_text_field(sample)
             return
+        documents = Rows(entry, sample)
         spans = matching(columns, (), WUG_SPAN)
         is_wug = bool(spans) and {"context", "lemma"} <= set(columns)
         if is_wug:
@@ -42,9 +43,34 @@ def read(entry: Entry) -> Iterator[Found]:
             elif is_wug:
                 yield _usage(entry, fields, f"row {number}")
             else:
-                yield records.document(entry, fields, f"row {number}", use_path=not found.date)
+                yield documents.document(records.Record(fields, records.hash_record(fields)), f"row {number}")
         if not number:
             yield entry.reject("empty", "has no rows")
+
+
+def _with_sample(columns: list[str], rows: Iterator[Row]) -> tuple[list[Fields], Iterator[Row]]:
+    """Return the first sound rows by column, and then all rows. Damage shows only when it is reached."""
+    head: list[Row] = []
+    damage: list[Exception] = []
+
+    def first_rows() -> Iterator[Fields]:
+        try:
+            for row in islice(rows, records.SAMPLE_ROWS):
+                head.append(row)
+                if not row.problem:
+                    yield dict(zip(columns, row.cells, strict=True))
+        except Exception as error:
+            if not head:
+                raise
+            damage.append(error)
+
+    def all_rows() -> Iterator[Row]:
+        yield from head
+        if damage:
+            raise damage[0]
+        yield from rows
+
+    return records.sampled(first_rows()), all_rows()
 
 
 def _usage(entry: Entry, fields: dict[str, str], place: str) -> Found:
@@ -53,6 +79,10 @@ def _usage(entry: Entry, fields: dict[str, str], place: str) -> Found:
     start, end = map(int, span.groups()) if span else (0, 0)
     if end > len(text) or not text[start:end].strip():
         return entry.reject("bad_span", f"the span {fields[WUG_SPAN]!r} marks nothing in its context", place)
+    lemma = bare_lemma(fields["lemma"])
+    if cuts_through_word(text, start, end, lemma):
+        reason = f"the span {start}:{end} cuts through a word: it marks {text[start:end][:40]!r}"
+        return entry.reject("bad_span", reason, place)._replace(record=records.hash_record(fields))
     metadata = {
         name: value.strip()
         for name, value in fields.items()
@@ -62,7 +92,6 @@ def _usage(entry: Entry, fields: dict[str, str], place: str) -> Found:
     date = None if entry.options.date_field else parse_date(metadata.get("date", ""))
     if date:
         date = Date(date.label, date.first_year, date.first_year)
-    lemma = _PART_OF_SPEECH.sub("", metadata.get("lemma", ""))
     return entry.document(
         text,
         metadata,

@@ -4,10 +4,11 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 _NUMERIC = re.compile(r"\d[\d/.: -]*")
 _ESCAPED = re.compile(r'"(?:[^"]|"")*+"')
+_BACKSLASHED = re.compile(r'\\(["\\])')
 
 csv.field_size_limit(2**31 - 1)
 
@@ -43,6 +44,11 @@ class _Lines:
         self.taken = []
         self.size = 0
 
+    def rewind(self) -> None:
+        """Put back all lines of the current row, to read it in another way."""
+        self.waiting.extendleft(reversed(self.taken[1:]))
+        self.restart_with(self.taken[0])
+
     def __next__(self) -> str:
         if self.size > self.limit:
             raise csv.Error("no closing quotation mark")
@@ -55,17 +61,23 @@ class _Lines:
 def split_rows(lines: Iterator[str], separator: str, width: int, start: int, limit: int) -> Iterator[Row]:
     """Yield the rows of a table of `width` columns. A stray quotation mark never swallows later rows."""
     feed = _Lines(lines, limit)
-    reader = csv.reader(feed, delimiter=separator, strict=True, skipinitialspace=separator != "\t")
+    dialect: dict[str, Any] = {"delimiter": separator, "strict": True, "skipinitialspace": separator != "\t"}
+    reader = csv.reader(feed, **dialect)
+    backslash_reader = csv.reader(map(_with_doubled_quotes, feed), **dialect)
     while line := feed.next_row():
         if '"' not in line:
             yield Row(start, _split(line, separator))
             start += 1
             continue
         feed.restart_with(line)
-        try:
-            cells = next(reader)
-        except csv.Error:
-            cells = None
+        cells = _next_cells(reader)
+        # Spark and MySQL write \" for a quotation mark. In a row that fits, a backslash is only itself.
+        if (cells is None or len(cells) != width) and any('\\"' in taken for taken in feed.taken):
+            feed.rewind()
+            cells = _next_cells(backslash_reader)
+            if cells is None or len(cells) != width:
+                feed.rewind()
+                cells = _next_cells(reader)
         swallowed = len(feed.taken) > 1 and _are_rows(feed.taken, separator, width)
         if cells is None or (swallowed and separator == "\t"):
             feed.waiting.extendleft(reversed(feed.taken[1:]))
@@ -75,6 +87,18 @@ def split_rows(lines: Iterator[str], separator: str, width: int, start: int, lim
         problem = f"a quotation mark opened here closes on line {start + len(feed.taken) - 1}, in another row"
         yield Row(start, cells, problem if swallowed else "")
         start += len(feed.taken)
+
+
+def _next_cells(reader: Iterator[list[str]]) -> list[str] | None:
+    try:
+        return next(reader)
+    except csv.Error:
+        return None
+
+
+def _with_doubled_quotes(line: str) -> str:
+    # The csv module's own escapechar would also eat the backslash of C:\letters.
+    return _BACKSLASHED.sub(lambda escape: '""' if escape[1] == '"' else "\\", line)
 
 
 def split_unquoted_rows(lines: Iterator[str], start: int) -> Iterator[Row]:

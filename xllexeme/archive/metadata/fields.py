@@ -11,8 +11,10 @@ Fields = dict[str, str]
 
 # In order of preference, without case, spaces or punctuation.
 TEXT = (
+    *("extendedtweetfulltext", "notetweettext"),
     *("text", "fulltext", "plaintext", "rawtext", "ocrtext", "articletext", "bodytext", "content"),
-    *("contents", "body", "transcript", "transcription", "sentence", "context", "speech", "article", "ocr"),
+    *("contents", "body", "transcript", "transcription", "sentence", "utterance", "context", "speech"),
+    *("article", "ocr", "selftext", "maintext", "articlebody", "speechtext", "tweettext", "rawcontent"),
 )
 # Dates of digitisation, collection and modification are left out on purpose.
 DATE = (
