@@ -19,11 +19,13 @@ from xllexeme.archive.documents import (
 from xllexeme.archive.io.file_names import extensions_of
 from xllexeme.archive.io.streams import DECOMPRESSORS, Meter, read_whole, text_lines
 from xllexeme.archive.metadata.catalog import CONFLICT, Catalog
-from xllexeme.archive.metadata.dates import parse_date
-from xllexeme.archive.metadata.fields import Fields, is_blank, roles
-from xllexeme.archive.metadata.path_dates import date_in_path
+from xllexeme.archive.metadata.dates import in_calendar
+from xllexeme.archive.metadata.field_dates import rival_field, stated_date
+from xllexeme.archive.metadata.fields import Fields, roles
+from xllexeme.archive.metadata.path_dates import HEAD_BYTES, date_in_path
+from xllexeme.archive.metadata.spellings.calendars import rival_calendar
 from xllexeme.archive.options import ReadOptions
-from xllexeme.archive.problems import Unreadable, bad_date, rejection, too_large
+from xllexeme.archive.problems import Unreadable, rejection, too_large
 from xllexeme.common.hashing import hash_bytes, hash_text
 
 Found = Document | Rejection
@@ -49,6 +51,8 @@ class Entry:
     forgiven: Sequence[str] = ()
     # The hash of the file's bytes, once it has been read whole.
     _digest: int | None = field(default=None, init=False)
+    # Its first bytes, likewise. They may say what a number in its path is.
+    _head: bytes = field(default=b"", init=False, repr=False)
 
     @contextmanager
     def open(self, path: str | None = None) -> Iterator[IO[bytes]]:
@@ -67,6 +71,7 @@ class Entry:
             content = read_whole(stream, self.options.max_document_bytes)
         if path in (None, self.path):
             self._digest = hash_bytes(content)
+            self._head = content[:HEAD_BYTES]
         return content
 
     def lines(self) -> Iterator[str]:
@@ -112,7 +117,7 @@ class Entry:
             if not text or text.isspace():
                 raise Unreadable("empty", "has no text")
             if date is None:
-                date, date_source = self._date(fields, row, header, use_path, date_source)
+                date, date_source = self._date(text, fields, row, header, use_path, date_source)
         except Unreadable as problem:
             if problem.kind not in self.forgiven:
                 where = f"{place} ({id[:80]})" if place and id else place
@@ -146,42 +151,40 @@ class Entry:
         return self.row
 
     def _date(
-        self, fields: Fields, row: Fields, header: Fields, use_path: bool, source: str
+        self, text: str, fields: Fields, row: Fields, header: Fields, use_path: bool, source: str
     ) -> tuple[Date, str]:
         """Return a document's date and where it came from."""
-        if found := self._stated_date(fields):
+        if fields and (found := self._stated_date(fields, text)):
             date, name = found
             return date, source or f"field {name}"
-        if found := self._stated_date(row):
+        if row and (found := self._stated_date(row, text)):
             return found[0], "metadata table"
-        if found := self._stated_date(header):
+        if header and (found := self._stated_date(header, text, is_header=True)):
             return found[0], source or "header"
         if chosen := self.options.date_field:
             raise Unreadable("no_date", f"has no date in a field {chosen!r}: see --date-field")
-        if use_path and self._path_date:
-            return self._path_date, "path"
-        raise Unreadable(
-            "no_date", "has no date: name its field with --date-field, or give a --metadata table"
-        )
+        return self._date_by_path(text, header | row | fields, use_path), "path"
 
-    def _stated_date(self, layer: Fields) -> tuple[Date, str] | None:
-        """Return the date that these fields state and its field's name, or None if they state none."""
-        if not layer:
-            return None
+    def _stated_date(self, layer: Fields, text: str, is_header: bool = False) -> tuple[Date, str] | None:
         if CONFLICT in layer:
             raise Unreadable("bad_date", f"the metadata table dates it twice: {layer[CONFLICT]}")
-        names = roles(layer, self.options).date
-        for name in names:
-            value = layer[name]
-            if name == "decade":
-                value = value.rstrip("s") + "s"
-            if date := parse_date(value):
-                return date, name
-        for name in names:
-            if not is_blank(layer[name]):
-                raise bad_date(name, layer[name])
-        return None
+        return stated_date(layer, roles(layer, self.options).date, text, is_header)
+
+    def _date_by_path(self, text: str, fields: Fields, use_path: bool) -> Date:
+        """Return the path's date, unless something in the document speaks against it."""
+        date = self._path_date if use_path else None
+        if name := rival_field(fields, date):
+            raise Unreadable(
+                "no_date", f"may be dated by its field {name}, {fields[name]!r}: name that with --date-field"
+            )
+        if not date:
+            raise Unreadable(
+                "no_date", "has no date: name its field with --date-field, or give a --metadata table"
+            )
+        if calendar := rival_calendar(date, text):
+            raise Unreadable("bad_date", f"{date.label} in its path {in_calendar(calendar, 'may be')}")
+        return date
 
     @cached_property
     def _path_date(self) -> Date | None:
-        return date_in_path(self.path)
+        return date_in_path(self.path, self._head)

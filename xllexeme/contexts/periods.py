@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xllexeme.archive.metadata.dates import parse_date
 from xllexeme.common.errors import UserError
 
 # What stands for a period's number if a date lies in none, or only partly in one.
@@ -16,6 +17,9 @@ MAX_PERIODS = 250
 _WIDTHS = (1, 2, 5, 10, 20, 25, 50, 100, 200, 500, 1000, 5000)
 _MOST_CHOSEN = 5
 _WIDTH = re.compile(r"\s*([1-9]\d{0,3})\s*y(?:ears?)?\s*")
+
+_YEARS = re.compile(r"\s*(-?\d{1,4})\s*(?:(?:[-–—:/]|\.\.|to)\s*(-?\d{1,4})\s*)?")
+_ERA = re.compile(r"b\.?c|a\.?d|c\.?e", re.IGNORECASE)
 
 
 class Period(NamedTuple):
@@ -32,10 +36,15 @@ class Period(NamedTuple):
 
 def parse_period(text: str) -> Period:
     """Return the period of a year or a range of years, and raise a UserError for anything else."""
-    found = re.fullmatch(r"\s*(-?\d{1,4})\s*(?:(?:[-–—:/]|\.\.|to)\s*(-?\d{1,4})\s*)?", text)
-    if not found:
-        raise UserError(f"cannot read the period {text!r}: write years, as in 1790-1899,1950-2029, or 10y")
-    period = Period(int(found[1]), int(found[2] or found[1]))
+    found = _YEARS.fullmatch(text.replace("−", "-"))
+    if found:
+        period = Period(int(found[1]), int(found[2] or found[1]))
+    elif _ERA.search(text) and (date := parse_date(text)):
+        period = Period(date.first_year, date.last_year)
+    else:
+        raise UserError(
+            f"cannot read the period {text!r}: write years, as in 1790-1899,1950-2029 or 500-401BC, or 10y"
+        )
     if period.last < period.first:
         raise UserError(f"the period {text.strip()} ends before it begins")
     return period

@@ -1,0 +1,1 @@
+"""The ways in which a date is written. `dates.py` is their front."""
