@@ -34,6 +34,11 @@ def test_only_a_year_that_somebody_added_to_its_path_dates_an_ebook(reading, pat
     assert reading({path: ebook(line)}).dates == dates
 
 
+def test_a_rows_own_date_beats_its_path():
+    result = read_all(CASES / "date-column-against-path")
+    assert sorted(result.dates) == ["1901-03-01", "1999-03-01", "2009-05-01", "2018-10-10"]
+
+
 def test_null_dates_are_rejected():
     result = read_all(CASES / "placeholder-date")
     assert {date[:4] for date in result.dates} == {"2001", "2006", "2012", "2018"}
@@ -83,8 +88,19 @@ def test_a_bracketed_year_makes_a_range():
 
 
 def test_a_month_and_day_beside_a_year_are_no_year(reading):
-    table = (CASES / "numbers-as-dates" / "day-and-year.csv").read_text()
-    assert [date[:4] for date in reading({"a.csv": table}).dates] == ["1850"]
+    result = reading({"a.txt": "x", "metadata.csv": "file,date,year\na.txt,1203,1850\n"})
+    assert result.dates == ["1850"]
+
+
+def test_numbers_are_read_in_the_unit_of_their_column():
+    result = read_all(CASES / "numbers-as-dates")
+    assert sorted(date[:4] for date in result.dates) == ["1850", "1969", "1970", "2010"]
+
+
+@pytest.mark.parametrize(("column", "dates"), [("title", ["1850"]), ("sitzung", [])])
+def test_a_date_in_a_table_stops_the_path_unless_it_is_a_title(reading, column, dates):
+    result = reading({"1850/a.txt": "x", "metadata.csv": f"file,{column}\na.txt,4 July 1776\n"})
+    assert result.dates == dates
 
 
 def test_a_date_under_an_unknown_name_is_used_or_named(reading):
@@ -92,9 +108,7 @@ def test_a_date_under_an_unknown_name_is_used_or_named(reading):
     assert result.dates == ["1901-03-01"] or "sitzung" in result.rejections[0].reason
 
 
-@pytest.mark.parametrize(
-    "fields", [{"scanned": "2019-03-01"}, {"title": "4 July 1776"}, {"words": 1700}, {"author_born": "1801"}]
-)
+@pytest.mark.parametrize("fields", [{"scanned": "2019-03-01"}, {"words": 1700}, {"author_born": "1801"}])
 def test_what_only_resembles_a_date_leaves_the_path_its_say(reading, fields):
     assert reading({"1850.jsonl": jsonl(fields | {"text": "x"})}).dates == ["1850"]
 

@@ -9,14 +9,15 @@ from xllexeme.contexts.periods import Period, parse_period, parse_periods
 
 CATALOGUES = {
     "1711/1712": "1712 [1711]|1711 [i.e. 1712]|1711/12|1711/2|11 February 1711/12|[1711 or 1712]|1711 or 12"
-    "|1712, c1711|Dec 28 - Jan 3, 1712",
+    "|1712, c1711|Dec 28 - Jan 3, 1712|1711/[12]|171[1/2]|1711[/12]",
     "1712": "M.DCC.XII.|MDCCXII [1712]|17[12]|[17]12|1612 [i.e. 1712]|Printed in the year, 1712.|©1712"
     "|London : J. Smith, 1712|Leipzig 1712|Anno Dom. 1712|n.d. [1712]|1712~|1712Q3|1712.5",
     "1850": "[MDCCCL]|Baltimore, MD, 1850|Vancouver, BC, 1850|Washington, D.C., 1850|7 listopada 1850"
     "|March-April 1850|5610 [1850]",
     "1800/1899": "XIXe siècle|siglo XIX|nineteenth century|19世纪|2. Hälfte 19. Jh.|18??",
     "1907": "1325 [1907]|1325 AH / 1907 CE|明治40 [1907]",
-    "2011-12": "2011/12|2011-12-XX",
+    "2011-12": "2011/12|2011-12-XX|2011-12-07/09",
+    "2019/2020": "2019-2020 school year|2019-20 season",
 }
 LANGUAGES = {
     "1850-03-07": "7 марта 1850 г.|7 marca 1850|1850. március 7.|7. maaliskuuta 1850|7 Μαρτίου 1850"
@@ -33,7 +34,8 @@ PROGRAMS = {
     "|2019:06:12 10:41:00|2019-06-12 23:00:00 +0000 UTC|2019-06-12T10:41:00+02:00[Europe/Paris]"
     "|2019-06-12-05:00|2019-06-12T10Z|June 12, 2019, Wednesday, Late Edition - Final|12JUN2019"
     "|June 12, 2019 Wednesday 10:41 AM GMT|12. Juni 2019, 10.41 Uhr|12 juin 2019 à 10h41"
-    "|2019年6月12日 10時41分|June 12, 2019 [eBook #1968]|1560336060.5",
+    "|2019年6月12日 10時41分|June 12, 2019 [eBook #1968]|1560336060.5"
+    "|12JUN2019:10:00:00|/Date(1560336060000+0200)/",
     "1970-01-01": "1970-01-01|1970-01-01T09:30:00Z|1 January 1970",
     "1900-01-01": "1900-01-01|1/1/1900",
 }

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 _ZONE = r"(?:z|ut|utc|gmt|[a-z]{1,3}[sd]?t|msk|mes?z)\b"
 _OFFSET = r"(?P<sign>[+-])(?P<hours>[01]?\d)(?:[:']?(?P<minutes>[0-5]\d)'?)?(?![\d/.-])"
 _TIME = (
-    r"(?:(?<=\d)t|(?<![\w:+]))(?P<hour>[0-2]?\d)"
+    r"(?:(?<=\d)t|(?<=[a-z]\d{4}):|(?<![\w:+]))(?P<hour>[0-2]?\d)"
     r"(?:(?:[:h]|\.(?=\d\d ?(?:[ap]\.?m\b|uhr)))(?P<minute>[0-5]\d)"
     r"(?::(?P<second>[0-6]\d)(?:[.,:]\d+)?)?(?!\d)"
     r"|(?= ?(?:[ap]\.?m\b|uhr))|(?<=\dt\d\d)(?=z?$))"

@@ -8,6 +8,7 @@ from xllexeme.archive.metadata.spellings.labels import day, years
 
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?e\+?0?\d")  # 1.85e+03
 _NUMBER = re.compile(r"(\d+|[12][,. ']\d{3})(?:[.,]0{1,2})?|(-?\d{9,14})(?:\.\d+)?")  # 1,850.00
+_DOT_NET = re.compile(r"/date\((-?\d{11,14})(?:[+-]\d{4})?\)/")  # /Date(1560336060000)/
 _FRACTION = re.compile(r"(\d{4})\.(?:\d|1[3-9]|[2-9]\d|\d{3}|\d{5,})")  # 1850.5
 _MONTH = r"(0\d|1[0-2])"
 _DAY = r"([0-2]\d|3[01])"
@@ -36,6 +37,8 @@ NULL_NUMBERS = {"0", "-1", "-9", "-99", "-999", "9999", "-9999", "99999999"} | {
 
 def as_digits(text: str) -> str | None:
     """Return the digits of a whole number, in any way in which a spreadsheet writes one, or else None."""
+    if wrapped := _DOT_NET.fullmatch(text):
+        return wrapped[1]
     if _SCIENTIFIC.fullmatch(text):
         text = str(float(text.replace(",", ".")))
     if number := _NUMBER.fullmatch(text) or _FRACTION.fullmatch(text):

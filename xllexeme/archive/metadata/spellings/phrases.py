@@ -20,7 +20,7 @@ _TOKEN = re.compile(
     r"|(?P<mark>[-/,;:()\[\]])"
 )
 _YEAR = re.compile(r"\d\d[-\dxu?_]")
-_SHORT_END = re.compile(r"(?<![\d/.-])(\d{4})(?: ?[-/] ?| or )(\d\d?)(?=[?\])., ]*$| ?[\[(])")
+_SHORT_END = re.compile(r"(?<![\d/.-])(\d{4})(?: ?[-/] ?| or )(\d\d?)(?=[?\])., ]*$| ?[\[(]| [^\W\d]\D*$)")
 _DASHES = JOINS | {"-", "/"}
 # A title page and its printing, or a copyright, lie a few years apart at most.
 _NEAR_YEARS = 10

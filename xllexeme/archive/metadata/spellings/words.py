@@ -41,6 +41,7 @@ _BESIDE_A_YEAR = (
     "год года году годы г гг date dated printed imprinted published pub publ issued written composed created "
     "posted updated released copyright cop p gedruckt erschienen reprinted fy os ns ie sic "
     "christi lord our jahrgang session semester sommersemester wintersemester ish season annual "
+    "school academic fiscal financial "
     # The commonest places of printing. Any other is set apart by a comma, as in "Halle, 1850".
     "london oxford cambridge edinburgh dublin boston york philadelphia paris lyon berlin leipzig frankfurt "
     "hamburg munchen stuttgart wien zurich basel amsterdam leiden madrid roma venezia "
