@@ -96,7 +96,7 @@ def test_of_a_sound_a_cut_and_an_empty_page_one_is_read(reading, sound, empty):
 def test_lines_of_low_confidence_are_left_out(reading):
     good, bad = word("good", more='WC="0.9"') + word("w0rd", more='WC="0.3"'), word("d3br1s", more='WC="0.3"')
     files = {"1850_1.xml": alto(block(good, bad, good)), "1850_2.xml": alto(block(bad))}
-    assert reading(files).texts == ["good w0rd d3br1s good w0rd", "d3br1s"]
+    assert reading(files).texts == ["good w0rd\nd3br1s\ngood w0rd", "d3br1s"]
     result = reading(files, min_ocr_confidence=0.5)
     assert [text.split("\n\n") for text in result.texts] == [["good w0rd ", "good w0rd"]]
     assert result.kinds == {"low_confidence": 1} and result.documents[0].metadata["ocr_confidence"] == "0.54"

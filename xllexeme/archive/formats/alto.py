@@ -3,19 +3,21 @@
 import re
 
 from xllexeme.archive.formats.markup import Element, each
-from xllexeme.archive.formats.ocr import Page, Word, confidence_of, end_block, end_line
+from xllexeme.archive.formats.ocr import Page, Word, confidence_of, end_block, end_line, stated_language
+from xllexeme.archive.formats.reading_order import ReadingOrder
 
 _CLOSING = re.compile(r"\W*$")
 _HYPHENS = "-⸗¬\xad"
 
 
 def read_page(root: Element, least_confidence: float) -> Page:
-    """Return a page's words in the file's order, with hyphenated words made whole."""
-    page = Page()
+    """Return a page's words in their reading order, with hyphenated words made whole."""
+    page = Page(language=stated_language(root, "LANG", "language"))
+    order = ReadingOrder(root)
     halves = _Halves()
-    for block in each(root, "TextBlock"):
+    for block in order.sort(each(root, "TextBlock")):
         start = len(page.words)
-        for line in each(block, "TextLine"):
+        for line in order.sort(each(block, "TextLine")):
             _add_line(page, line, halves, least_confidence)
         end_block(page.words, start)
         stop = len(page.words)

@@ -37,6 +37,26 @@ class Builder:
             self._sentence_start = start
         return start
 
+    def last_character(self) -> str:
+        """Return the character with which the text ends so far, if any."""
+        return self.parts[-1][-1] if self.parts else ""
+
+    def take_back(self, count: int) -> None:
+        """Remove characters from the end of the last piece, which must hold no marked word."""
+        piece = self.parts.pop()
+        rest = piece[: len(piece) - count]
+        kept = rest.rstrip()
+        if kept:
+            self.parts.append(kept)
+        self.length -= len(piece) - len(kept)
+        self.gap = rest[len(kept) :] if self.parts else None
+        if self._sentence_start is not None and self._sentence_start >= self.length:
+            self._sentence_start = None
+        while self.sentences and self.sentences[-1][1] > self.length:
+            start, _ = self.sentences.pop()
+            if start < self.length:
+                self.sentences.append((start, self.length))
+
     def mark(self, start: int, form: str, lemma: str, pos: str) -> None:
         """Note a word. One that the tagger did not know stands for itself."""
         if lemma in _NO_LEMMA:
@@ -50,6 +70,11 @@ class Builder:
         if self._sentence_start is not None:
             self.sentences.append((self._sentence_start, self.length))
             self._sentence_start = None
+
+    def resume_sentence(self) -> None:
+        """Let the sentence that has just been ended go on."""
+        if self._sentence_start is None and self.sentences:
+            self._sentence_start, _ = self.sentences.pop()
 
     def finish(self) -> str:
         """End the last sentence, and return the whole text."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from html.entities import name2codepoint
 from typing import Any
 
@@ -11,6 +12,9 @@ from xllexeme.archive.options import is_utf8
 from xllexeme.archive.problems import Unreadable, too_large, undecodable
 
 Element = Any
+XML = "{http://www.w3.org/XML/1998/namespace}"
+# A character of Chinese or Japanese, which set no spaces between words.
+UNSPACED = "[\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U000323af]"
 _DECLARES_ENCODING = re.compile(rb"\s*<\?xml[^>]*encoding")
 # A tag counts for at least this much of the document limit, since it takes far more memory than its name.
 _TAG_BYTES = 16
@@ -62,7 +66,12 @@ def _with_standard_entities(data: bytes) -> bytes:
 
 def name_of(element: Element) -> str:
     """Return the tag without its namespace, which differs between versions of one format."""
-    return str(element.tag).rpartition("}")[2]
+    return _local_name(element.tag)
+
+
+@lru_cache(maxsize=1024)
+def _local_name(tag: object) -> str:
+    return str(tag).rpartition("}")[2]
 
 
 def each(element: Element, *names: str) -> Iterator[Element]:
@@ -73,3 +82,8 @@ def each(element: Element, *names: str) -> Iterator[Element]:
 def text_of(element: Element | None) -> str:
     """Return all text within an element, with its white space collapsed."""
     return "" if element is None else " ".join("".join(element.itertext()).split())
+
+
+def type_of(element: Element) -> str:
+    """Return the letters of an element's type in lower case, so that `first_edition` is `firstEdition`."""
+    return "".join(filter(str.isalpha, element.get("type", "").lower()))

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Generator, Iterator
 from dataclasses import replace
+from itertools import pairwise
+from statistics import mode
 from typing import NamedTuple
 
 from xllexeme.archive.documents import Rejection
@@ -32,8 +34,12 @@ def read(entry: Entry, root: Element) -> Iterator[Found]:
     pages = yield from _read_pages(entry, root)
     if not pages:
         return
-    descriptions = {section.get("ID"): section for section in each(root, "dmdSec")}
+    descriptions = mods.descriptions_in(root)
     issue = mods.describe_issue(root, descriptions)
+    languages = [page.content.language for page in pages.values() if page.content.language]
+    if languages:
+        issue.setdefault("language", mode(languages))
+    details = {"unit": entry.path, "date_source": "METS description"}
     areas = _Areas(root, pages)
     for count, article in enumerate(_articles(root), 1):
         header = mods.describe_article(article, descriptions, issue)
@@ -41,14 +47,18 @@ def read(entry: Entry, root: Element) -> Iterator[Found]:
         if first_page:
             header["page"] = first_page
         place = article.get("ID") or f"article {count}"
-        yield ocr.document(entry, words, place, header=header, unit=entry.path)
+        yield ocr.document(entry, words, place, header=header, **details)
     # What no article claims is kept too, a document for each page, unless it is just a running head.
+    rests = []
     for file, (number, content) in pages.items():
         rest = [word for index, word in enumerate(content.words) if index not in areas.taken[file]]
         if len(rest) > _RUNNING_HEAD_WORDS or not areas.taken[file]:
-            yield ocr.document(
-                entry, rest, f"page {number}", header=issue | {"page": number}, unit=entry.path
-            )
+            rests.append((number, rest))
+    for (number, rest), (next_number, next_rest) in pairwise(rests):
+        if not number.isdecimal() or next_number == str(int(number) + 1):
+            ocr.carry_over(rest, next_rest)
+    for number, rest in rests:
+        yield ocr.document(entry, rest, f"page {number}", header=issue | {"page": number}, **details)
 
 
 def _read_pages(entry: Entry, root: Element) -> Generator[Found, None, _Pages]:
@@ -63,7 +73,7 @@ def _read_pages(entry: Entry, root: Element) -> Generator[Found, None, _Pages]:
     pages: _Pages = {}
     done: set[str] = set()
     for file in each(root, "file"):
-        link = next((place.get(f"{_XLINK}href", "") for place in each(file, "FLocat")), "")
+        link = next(map(_location, each(file, "FLocat")), "")
         path = resolve_link(entry.path, link, known)
         number = numbers.get(file.get("ID"), file.get("ID", ""))
         # One page may be given in several formats or stages of OCR.
@@ -89,9 +99,14 @@ def _read_pages(entry: Entry, root: Element) -> Generator[Found, None, _Pages]:
     return pages
 
 
+def _location(place: Element) -> str:
+    """Return where a file lies, as METS 1 or METS 2 says it."""
+    return place.get(f"{_XLINK}href") or place.get("LOCREF", "")
+
+
 def _articles(element: Element) -> Iterator[Element]:
     """Yield the outermost divisions that are articles."""
-    for child in element.iterchildren("{*}structMap", "{*}div"):
+    for child in element.iterchildren("{*}structSec", "{*}structMap", "{*}div"):
         if child.get("TYPE", "").lower() in _ARTICLES:
             yield child
         else:

@@ -1,127 +1,99 @@
-"""TEI P5 and P4: the <text> of each <TEI>, with its lemmas if its words have them."""
+"""TEI P5 and P4: the <text> of each <TEI>, or each of its dated parts, with any lemmas that it has."""
 
 from collections.abc import Iterator
+from typing import Any
 
+from xllexeme.archive.documents import Rejection
 from xllexeme.archive.entries import Entry, Found
-from xllexeme.archive.formats.builder import LINE, PARAGRAPH, SPACE, Builder
-from xllexeme.archive.formats.markup import Element, name_of
-from xllexeme.archive.formats.tei_header import XML, describe
+from xllexeme.archive.formats.markup import XML, Element
+from xllexeme.archive.formats.tei_dates import CREATION, DATELINE, Dating, date_of_work
+from xllexeme.archive.formats.tei_header import describe
+from xllexeme.archive.formats.tei_omissions import Omissions
+from xllexeme.archive.formats.tei_parts import Part, dated_parts
+from xllexeme.archive.formats.tei_text import Writer
+from xllexeme.archive.metadata.fields import Fields
 
 ROOTS = ("TEI", "TEI.2", "teiCorpus", "teiCorpus.2")
-_BLOCKS = (
-    "p ab div head lg sp u item list row table trailer opener closer byline dateline salute signed stage"
-)
-_GAPS = (
-    dict.fromkeys([*_BLOCKS.split(), "speaker", "titlePart", "docImprint", "epigraph", "text"], PARAGRAPH)
-    | dict.fromkeys(("l", "lb", "pb", "cb"), LINE)
-    | dict.fromkeys(("cell", "s", "label", "space"), SPACE)
-)
-# Running heads, struck-out words, and what editors wrote about the text.
-_LEFT_OUT = {"fw", "del", "figDesc", "desc", "teiHeader", "rdg", "index", "linkGrp", "spanGrp", "fs"}
-_PREFERRED = ("corr", "reg", "expan", "lem")
-_HYPHENS = ("-", "\xad", "¬", "⸗")
 
 
 def read(entry: Entry, root: Element) -> Iterator[Found]:
-    """Yield a document for each work in the file."""
+    """Yield the documents of each work in the file."""
     works = list(root.iter("{*}TEI", "{*}TEI.2"))
     if not works:
         yield entry.reject("empty", "is a corpus header with no texts of its own")
+    of_corpus = Dating() if root in works else date_of_work(root)
+    language = describe(root).get("language", "")
     for number, work in enumerate(works, 1):
-        writer = _Writer()
-        for text in work.iterfind("{*}text"):
-            writer.write(text)
-        # Notes follow the text, so as not to cut into its sentences.
-        for note in writer.notes:
-            writer.builder.separate(PARAGRAPH)
-            writer.write_content(note)
-        builder = writer.builder
-        text = builder.finish()
-        # A few tagged words, as in a glossary, must not hide all the others.
-        is_tagged = sum(word.end - word.start for word in builder.tokens) > len(text) / 2
-        is_part = len(works) > 1
-        yield entry.document(
-            text,
-            id=work.get(f"{XML}id", "") if is_part else "",
-            place=f"text {number}" if is_part else "",
-            header=describe(work),
-            sentences=builder.sentences if is_tagged and writer.has_sentences else None,
-            tokens=builder.tokens if is_tagged and builder.has_lemmas else None,
-        )
-
-
-class _Writer:
-    """A writer puts the running text of elements into a builder, and sets their notes aside."""
-
-    def __init__(self) -> None:
-        self.builder = Builder()
-        self.notes: list[Element] = []
-        self.has_sentences = False
-
-    def write(self, element: Element) -> None:
-        name = name_of(element)
-        if name in _LEFT_OUT:
-            return
-        if name == "note":
-            if not (element.get("resp") or element.get("type", "").startswith("edit")):
-                self.notes.append(element)
-        elif name in ("choice", "app") and len(element):
-            preferred = (child for child in element if name_of(child) in _PREFERRED)
-            self.write_content(next(preferred, element[0]))
-        elif element.get("break") == "no":
-            self._join_broken_word()
-        elif name in ("w", "pc"):
-            self._write_word(element, name)
+        place = f"text {number}" if len(works) > 1 else ""
+        dating = date_of_work(work)
+        parts = dated_parts(work, dating)
+        if len(parts) == 1:
+            dating = Dating(parts[0].date, DATELINE)
+        elif not any(dating):
+            dating = of_corpus
+        reader = _Work(entry, work, place, describe(work, language))
+        if len(parts) > 1:
+            yield from reader.divided(parts, dating)
         else:
-            self._boundary(name)
-            self.write_content(element)
-            self._boundary(name)
+            yield reader.undivided(dating)
 
-    def write_content(self, element: Element) -> None:
-        self._write_text(element.text)
-        for child in element:
-            self.write(child)
-            self._write_text(child.tail)
 
-    def _join_broken_word(self) -> None:
-        builder = self.builder
-        if builder.parts and builder.parts[-1].endswith(_HYPHENS) and not builder.tokens:
-            builder.parts[-1] = builder.parts[-1][:-1]
-            builder.length -= 1
-        builder.gap = None
+class _Work:
+    """A work is one <TEI>, at a `place` in its file if that has others."""
 
-    def _boundary(self, name: str) -> None:
-        if gap := _GAPS.get(name):
-            self.builder.separate(gap)
-            if name == "s":
-                self.has_sentences = True
-            if name == "s" or gap == PARAGRAPH:
-                self.builder.end_sentence()
+    def __init__(self, entry: Entry, element: Element, place: str, header: Fields) -> None:
+        self.entry = entry
+        self.place = place
+        self.id = element.get(f"{XML}id", "") if place else ""
+        self.texts = element.findall("{*}text")
+        self.header = header
+        self.omissions = Omissions(element)
 
-    def _write_text(self, text: str | None) -> None:
-        if not text:
-            return
-        if text[0].isspace():
-            self.builder.separate(SPACE)
-        if words := text.split():
-            self.builder.add(" ".join(words))
-            self.builder.gap = SPACE if text[-1].isspace() else ""
+    def undivided(self, dating: Dating) -> Found:
+        """Return the work as one document."""
+        content = _content(Writer(self.omissions), self.texts)
+        return self._document(dating, id=self.id, place=self.place, **content)
 
-    def _write_word(self, element: Element, name: str) -> None:
-        builder = self.builder
-        inner = _Writer()
-        inner.write_content(element)
-        form = "".join(inner.builder.parts)
-        join = element.get("join")
-        previous = element.getprevious()
-        if join in ("left", "both"):
-            builder.gap = None
-        elif name == "w" and previous is not None and name_of(previous) == "w" and not previous.tail:
-            builder.separate(SPACE)
-        if form:
-            start = builder.add(form)
-            if name == "w":
-                pos = element.get("pos") or element.get("type", "")
-                builder.mark(start, form, element.get("lemma", ""), pos)
-        if join in ("right", "both"):
-            builder.gap = None
+    def divided(self, parts: list[Part], dating: Dating) -> Iterator[Found]:
+        """Yield a document for each part, and one for what stands around them, such as a preface."""
+        whole = self.undivided(dating).record
+        for number, part in enumerate(parts, 1):
+            if part.date:
+                own = Dating(part.date, DATELINE)
+            else:
+                # A collection's imprint does not date its letters.
+                own = dating if dating.source == CREATION else Dating(edition=dating.value or dating.edition)
+            content = _content(Writer(self.omissions), [part.element])
+            place = f"{self.place} part {number}".strip()
+            yield self._document(own, fields=part.describe(), place=place, whole=whole, **content)
+        rest = _content(Writer(self.omissions, {part.element for part in parts}), self.texts)
+        if rest["text"]:
+            yield self._document(dating, place=f"{self.place} rest".strip(), whole=whole, **rest)
+
+    def _document(self, dating: Dating, **details: Any) -> Found:
+        header = self.header | {"date": dating.value} if dating.value else self.header
+        found = self.entry.document(
+            header=header, use_path=not dating.edition, date_source=dating.source, **details
+        )
+        if isinstance(found, Rejection) and found.kind == "no_date" and dating.edition:
+            reason = (
+                f"its only date, {dating.edition}, is that of a later edition and not of the work: "
+                "date it in a --metadata table"
+            )
+            return found._replace(reason=self.entry.reject("no_date", reason, details["place"]).reason)
+        return found
+
+
+def _content(writer: Writer, elements: list[Element]) -> dict[str, Any]:
+    """Return the elements' text, sentences and words, as keywords of `Entry.document`."""
+    for element in elements:
+        writer.write(element)
+    text = writer.finish()
+    builder = writer.builder
+    # A few tagged words, as in a glossary, must not hide all the others.
+    is_tagged = sum(word.end - word.start for word in builder.tokens) > len(text) / 2
+    return {
+        "text": text,
+        "sentences": builder.sentences if is_tagged and writer.has_sentences else None,
+        "tokens": builder.tokens if is_tagged and builder.has_lemmas else None,
+    }

@@ -27,6 +27,7 @@ def read(entry: Entry) -> Iterator[Found]:
         yield from mets.read(entry, root)
     elif name in mets.PAGE_READERS:
         page = mets.PAGE_READERS[name](root, entry.options.min_ocr_confidence)
-        yield as_page(ocr.document(entry, page.words), entry.path)
+        header = {"language": page.language} if page.language else {}
+        yield as_page(ocr.document(entry, page.words, header=header), entry.path)
     else:
         yield entry.reject("unsupported", f"its root is <{name}>, not that of TEI, ALTO, METS or PAGE")
