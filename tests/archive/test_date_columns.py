@@ -118,8 +118,9 @@ def test_one_column_has_one_unit():
         ([1262304000 * 10**9, -31 * DAY * 10**9], [2010, 1969]),
         ([1262304001.25, 1262304002, 1262304003000], [2010, 2010, 2010]),
         ([1850, 18500307, 1262304000], [1850, 1850, 2010]),
+        ([1262304000000, -2208988800000], [2010, 1900]),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_the_unit_of_unix_times_is_found(reading, values, years):
     documents = reading({"a.jsonl": rows("date", values)}).documents

@@ -4,8 +4,10 @@ import json
 
 import pyarrow as pa
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from tests.archive.samples import jsonl, read_all
+from tests.archive.samples import jsonl, read_all, write
 from tests.archive.test_records import parquet
 from tests.corpus import ROOT
 from xllexeme.archive.formats.records import hash_record
@@ -220,3 +222,34 @@ def test_a_posts_hashtags_are_not_its_text(reading):
 def test_the_labels_in_a_file_of_settings_are_not_documents(reading):
     settings = {"viewer": {"buttons": [{"text": "Next page"}]}}
     assert reading({"1850/viewer.json": json.dumps(settings), "1850/a.txt": "x"}).texts == ["x"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"date": {"0": 1262304000000, "1": 2678400000}, "text": {"0": "x", "1": "y"}},
+        {"date": ["2010-01-01", "1970-02-01"], "text": ["x", "y"]},
+        {"columns": ["date", "text"], "index": [0, 1], "data": [[1262304000000, "x"], [2678400000, "y"]]},
+    ],
+    ids=["columns", "lists", "split"],
+)
+def test_a_table_that_is_saved_by_columns_has_a_document_a_row(reading, table):
+    result = reading({"a.json": json.dumps(table)})
+    assert (result.dates, result.texts) == (["2010-01-01", "1970-02-01"], ["x", "y"])
+
+
+def test_a_number_is_not_the_text_beside_a_description(reading):
+    (rejection,) = reading({"a.csv": f"date,article,description\n1850,17,{PROSE}\n"}).rejections
+    assert rejection.kind == "no_text_field" and "description" in rejection.reason
+
+
+NAMES = st.sampled_from(["text", "content", "date", "created", "year", "id", "data", "meta", "columns", "p"])
+LEAVES = st.none() | st.integers() | st.floats(allow_nan=False) | st.text("a1 .<>&…²[") | st.just(PROSE)
+VALUES = st.recursive(LEAVES, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(NAMES, inner))
+
+
+@given(st.dictionaries(NAMES, VALUES), st.sampled_from(["1850.json", "1850.jsonl"]))
+def test_any_object_is_read_or_rejected_for_a_reason_of_ours(tmp_path_factory, value, name):
+    result = read_all(write(tmp_path_factory.mktemp("any"), {name: json.dumps(value)}))
+    assert "unreadable" not in result.kinds
+    assert result.documents or result.rejections or result.skipped

@@ -35,10 +35,14 @@ def read_whole(entry: Entry) -> Iterator[Found]:
     """Yield the documents of a file that is one JSON value, or nothing if it is other data."""
     content = loads(decode(entry.read(), entry.options.encoding).encode())
     options = entry.options
-    items = _items(content, options)
+    table = _rows_of_columns(content, options) if isinstance(content, dict) else []
+    items = table or _items(content, options)
     found = [
         record for item in items for record in records_in(item if isinstance(item, dict) else {}, options)
     ]
+    if table:
+        whole = records.hash_record(records.flatten(content))
+        found = [record._replace(whole=whole) for record in found]
     sample = records.sampled(record.fields for record in found)
     if not any(roles(record.fields, options).text for record in found):
         if records.may_hold_documents(sample, options):
@@ -48,6 +52,20 @@ def read_whole(entry: Entry) -> Iterator[Found]:
     is_one = items[0] is content and not found[0].is_listed
     for number, record in enumerate(found, 1):
         yield rows.document(record, "" if is_one else f"item {number}")
+
+
+def _rows_of_columns(content: dict[str, Any], options: ReadOptions) -> list[Any]:
+    """Return the rows of a table that is saved by columns, as pandas and R do, or else nothing."""
+    names = content.get("columns")
+    rows = content.get("data")
+    if isinstance(names, list) and isinstance(rows, list) and all(isinstance(row, list) for row in rows):
+        return [dict(zip(map(str, names), row, strict=False)) for row in rows]
+    if len(content) < 2 or not all(isinstance(column, list | dict) for column in content.values()):
+        return []
+    columns = [column if isinstance(column, dict) else dict(enumerate(column)) for column in content.values()]
+    if not roles(content, options).text or any(column.keys() != columns[0].keys() for column in columns):
+        return []
+    return [dict(zip(content, (column[key] for column in columns), strict=True)) for key in columns[0]]
 
 
 def _items(content: Any, options: ReadOptions) -> list[Any]:

@@ -16,6 +16,8 @@ Object = Mapping[str, Any]
 
 def records_in(value: Object, options: ReadOptions) -> list[Record]:
     """Return an object as a record or, if its text lies in records within it, those."""
+    if type(value.get("text")) is str and not options.text_field:
+        return [record_of(value, options)]
     inner = [] if _has_text(value, "", options) else _wrapped(value, "", options, depth=1)
     if not inner or not (options.text_field or _are_documents(inner, options)):
         return [record_of(value, options)]

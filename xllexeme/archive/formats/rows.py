@@ -9,7 +9,7 @@ from xllexeme.archive.formats.records import Record, no_text_field
 from xllexeme.archive.io.cells import plain
 from xllexeme.archive.metadata.date_columns import DateColumns
 from xllexeme.archive.metadata.fields import Fields, roles
-from xllexeme.archive.metadata.text_columns import holds_labels, prose_columns
+from xllexeme.archive.metadata.text_columns import weigh_texts
 from xllexeme.archive.problems import rejection, skip
 
 # A row without text is not rescued by what stands around its text.
@@ -27,10 +27,7 @@ class Rows:
         found = roles(dict.fromkeys(name for fields in sample for name in fields), entry.options)
         # Where other rows have dates, export-2023.jsonl must not date the odd one out.
         self._use_path = not (has_dates or found.date or self._dates.unknown)
-        self._labels: list[str] = []
-        self._prose: list[str] = []
-        if not entry.options.text_field:
-            self._weigh_texts(found.text, sample)
+        self._labels, self._prose = weigh_texts(() if entry.options.text_field else found.text, sample)
         self._shapes: dict[tuple[str, ...], Roles] = {}
 
     def documents(self, records: Sequence[Record], place: str) -> Iterator[Found]:
@@ -60,13 +57,6 @@ class Rows:
             made.fields = found._replace(date=_first(dating, found.date)) if len(found.date) > 1 else found
         return made
 
-    def _weigh_texts(self, names: Sequence[str], sample: Sequence[Fields]) -> None:
-        """Set aside the columns that are only named like text, if another has prose."""
-        labels = [name for name in names if holds_labels(name, sample)]
-        if labels and (prose := prose_columns(sample)):
-            self._labels = labels
-            self._prose = prose if len(labels) == len(names) else []
-
     def _roles(self, fields: Fields) -> Roles:
         shape = tuple(fields)
         if known := self._shapes.get(shape):
@@ -74,7 +64,7 @@ class Rows:
         found = roles(shape, self._options)
         texts = [name for name in found.text if name not in self._labels]
         if not texts and len(self._prose) == 1:
-            texts = [name for name in self._prose if name in fields]
+            texts = [name for name in self._prose if name in fields and name not in found.id]
         if texts:
             texts += [name for name in found.text if name in self._labels]
         dates = (*found.date, *(name for name in self._dates.unknown if name in fields))
@@ -91,9 +81,9 @@ class Rows:
         if not names and not fields.keys() <= columns.filled:
             # The first rows said nothing of some of this row's fields.
             columns = DateColumns([fields], self._options)
-        rewritten = columns.rewritten(fields)
+        rewritten = columns.rewritten(fields) if columns.has_numbers else {}
         readable = fields | rewritten if rewritten else fields
-        guess = columns.guess_for(fields, names)
+        guess = columns.guess and columns.guess_for(fields, names)
         made = self._entry.document(
             text,
             readable,
@@ -106,7 +96,7 @@ class Rows:
             record=hash,
         )
         if isinstance(made, Document):
-            if guess and made.metadata["date"] == readable[guess]:
+            if guess and made.metadata["date"] is readable[guess]:
                 del made.metadata["date"]
             for name in rewritten:
                 made.metadata[name] = fields[name]

@@ -1,7 +1,8 @@
 """Which columns of a file date its rows, going by their names and their first values."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from xllexeme.archive.io.cells import plain
 from xllexeme.archive.metadata.date_numbers import (
@@ -30,11 +31,11 @@ _MOMENT = re.compile("^(?:time|day|when|data|tag|jour)(?:utc|gmt)?$")
 _DOUBTFUL = re.compile(
     "timestamp|^ts$|updat|upload|modif|^edit|revis|chang|expir|^last|^end|end(?:date|year)|until"
 )
-# These are known to date a person or a copy, and say nothing against a date in the path.
+# These date a person or a copy, or only mention a date. They say nothing against the path.
 _UNRELATED = re.compile(
     "birth|born|^dob$|death|died|geburt|sterbe|naissance|nacimiento|joined|scan|digiti[sz]|crawl|scrape|fetch"
     "|download|retriev|access|collect(?!ion)|captur|harvest|ingest|import|export|index|archived|added|generat"
-    "|process(?:ed|ing)|ocr(?:date|year)|^user|account|authordates|^life"
+    "|process(?:ed|ing)|ocr(?:date|year)|^user|account|authordates|^life|title|headline|subject|filename|folder"
 )
 _WHOLE_DAY = re.compile(
     r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{4}|\d\d?/\d\d?/\d\d|\d{4}年\d\d?月\d\d?日"
@@ -59,12 +60,13 @@ class DateColumns:
         others = [name for name in self._columns if name not in (*found.text, *found.date, *found.id)]
         # The columns under unknown names that look like dates.
         self.unknown = tuple(name for name in others if _look_like_dates(name, self._columns[name]))
-        self.guess = None if options.date_field else self._guess()
+        self.guess = self._guess() if self.unknown and not options.date_field else None
         self._usual = frozenset(found.date)
         dating = (*found.date, *self.unknown)
         self._units = {name: ticks for name in dating if (ticks := ticks_per_second(self._columns[name]))}
         self._day_numbers = [name for name in dating if are_day_numbers(self._columns[name])]
         self._yearless = [name for name in found.date if _yields_to_year(name, found.date, sample)]
+        self.has_numbers = bool(self._units or self._day_numbers or self._yearless)
         self._options = options
 
     def guess_for(self, fields: Fields, names: Sequence[str]) -> str | None:
@@ -110,19 +112,25 @@ def _names_own_date(name: str) -> bool:
 
 
 def _look_like_dates(name: str, values: Sequence[str]) -> bool:
-    """Return whether most values are dates. The less the name says, the plainer they have to be."""
+    test = _test_of_values(name)
+    return test is not None and 2 * sum(len(value) <= _LONGEST and test(value) for value in values) > len(
+        values
+    )
+
+
+@lru_cache(maxsize=1024)
+def _test_of_values(name: str) -> Callable[[str], bool] | None:
+    """Return what makes a date in a column. The less its name says, the plainer its values have to be."""
     words = plain(name)
     if _UNRELATED.search(words):
-        return False
+        return None
     if _DATE.search(words):
-        test = _may_be_date
-    elif _MAKING.search(words):
-        test = _is_year_or_moment
-    elif _MOMENT.search(words) or _DOUBTFUL.search(words) or words.endswith("time"):
-        test = _is_moment
-    else:
-        test = _is_whole_day
-    return 2 * sum(len(value) <= _LONGEST and test(value) for value in values) > len(values)
+        return _may_be_date
+    if _MAKING.search(words):
+        return _is_year_or_moment
+    if _MOMENT.search(words) or _DOUBTFUL.search(words) or words.endswith("time"):
+        return _is_moment
+    return _is_whole_day
 
 
 def _may_be_date(value: str) -> bool:
@@ -151,6 +159,8 @@ def _is_whole_day(value: str) -> bool:
 
 def _yields_to_year(name: str, date_names: Sequence[str], sample: Sequence[Fields]) -> bool:
     """Return whether a column's digits, read as years, mostly contradict a column of years beside it."""
+    if len(date_names) < 2:
+        return False
     year_name = next((other for other in date_names if _YEAR.fullmatch(plain(other))), None)
     if year_name in (None, name):
         return False

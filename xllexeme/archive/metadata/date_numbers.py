@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import date, timedelta
 
 from xllexeme.archive.metadata.dates import LAST_YEAR
 
@@ -12,7 +12,7 @@ _DAY = r"(?:0[1-9]|[12]\d|3[01])"
 _DAY_OF_YEAR = re.compile(f"{_MONTH}{_DAY}|{_DAY}{_MONTH}")
 _DAY_AND_CLOCK = re.compile(rf"(?:1\d|20)\d\d{_MONTH}{_DAY}[0-2]\d(?:[0-5]\d){{1,2}}")  # 185003071200
 
-_EPOCH = datetime(1970, 1, 1)
+_EPOCH = date(1970, 1, 1)
 _DAY_SECONDS = 86_400
 _SMALLEST_TIME = 10**8
 _LIKELY_SECONDS = range(_SMALLEST_TIME, 1 << 31)
@@ -47,7 +47,7 @@ def ticks_per_second(values: Sequence[str]) -> int | None:
 
 
 def as_iso(value: str, ticks: int) -> str:
-    """Return a Unix time as ISO 8601 writes it. Any other value, such as a year, comes back as it is."""
+    """Return the day of a Unix time in ISO 8601. Any other value, such as a year, comes back as it is."""
     if not _NUMBER.fullmatch(value):
         return value
     number = int(value.partition(".")[0])
@@ -57,7 +57,7 @@ def as_iso(value: str, ticks: int) -> str:
     seconds = number // ticks
     if seconds not in _POSSIBLE_SECONDS:
         return value
-    return (_EPOCH + timedelta(seconds=seconds)).isoformat()
+    return (_EPOCH + timedelta(days=seconds // _DAY_SECONDS)).isoformat()
 
 
 def are_day_numbers(values: Sequence[str]) -> bool:

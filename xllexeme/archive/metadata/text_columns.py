@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from xllexeme.archive.io.cells import plain
 from xllexeme.archive.metadata.fields import Fields
 
 # As often as a text, these name a number, a kind, an institution or a penalty.
-AMBIGUOUS = frozenset(("context", "article", "speech", "sentence", "ocr", "body", "content", "contents"))
+_AMBIGUOUS = frozenset(("context", "article", "speech", "sentence", "ocr", "body", "content", "contents"))
 # These hold words about a text, so that they never replace a short one.
 _ABOUT = re.compile(
     "title|headline|subject|name|author|source|publisher|citation|licen[cs]e|rights|note|remark|comment$"
@@ -23,21 +24,46 @@ _LABEL_WORDS = 5
 _PARAGRAPH_WORDS = 15
 
 
-def holds_labels(name: str, sample: Sequence[Fields]) -> bool:
-    """Return whether a column that is named like text has values, and none of them reads like text."""
-    values = _values(name, sample)
-    is_label = _is_label if plain(name) in AMBIGUOUS else _has_no_words
-    return bool(values) and all(map(is_label, values))
+class TextColumns(NamedTuple):
+    """Of a file's columns, the `labels` are only named like text, and the `prose` may stand in for them."""
+
+    labels: list[str]
+    prose: list[str]
+
+
+def weigh_texts(names: Sequence[str], sample: Sequence[Fields]) -> TextColumns:
+    """Return which of the columns that are named like text hold none, while another column does."""
+    labels = [name for name in names if _holds_labels(name, sample)]
+    if not labels:
+        return TextColumns([], [])
+    if prose := prose_columns(sample):
+        return TextColumns(labels, prose if len(labels) == len(names) else [])
+    # Beside a title or a note a short text may well be the text, but a number or a keyword is not.
+    keywords = [name for name in labels if plain(name) in _AMBIGUOUS and _holds_keywords(name, sample)]
+    if keywords and any(_holds_prose(name, sample) for name in sample[0]):
+        return TextColumns(keywords, [])
+    return TextColumns([], [])
 
 
 def prose_columns(sample: Sequence[Fields]) -> list[str]:
     """Return the columns that mostly hold sentences, but for titles, notes and the like."""
-    found = []
-    for name in dict.fromkeys(name for fields in sample for name in fields):
-        values = [] if _ABOUT.search(plain(name)) else _values(name, sample)
-        if 2 * sum(map(_is_prose, values)) > len(values):
-            found.append(name)
-    return found
+    names = dict.fromkeys(name for fields in sample for name in fields)
+    return [name for name in names if not _ABOUT.search(plain(name)) and _holds_prose(name, sample)]
+
+
+def _holds_labels(name: str, sample: Sequence[Fields]) -> bool:
+    values = _values(name, sample)
+    is_label = _is_label if plain(name) in _AMBIGUOUS else _has_no_words
+    return bool(values) and all(map(is_label, values))
+
+
+def _holds_keywords(name: str, sample: Sequence[Fields]) -> bool:
+    return all(_has_no_words(value) or len(_WORD.findall(value)) == 1 for value in _values(name, sample))
+
+
+def _holds_prose(name: str, sample: Sequence[Fields]) -> bool:
+    values = _values(name, sample)
+    return 2 * sum(map(_is_prose, values)) > len(values)
 
 
 def _values(name: str, sample: Sequence[Fields]) -> list[str]:
