@@ -11,6 +11,8 @@ from tests.archive.samples import jsonl, read_all, write
 from tests.archive.test_records import parquet
 from tests.corpus import ROOT
 from xllexeme.archive.formats.records import hash_record
+from xllexeme.common.errors import UserError
+from xllexeme.datasets.wug import read_uses
 
 CASES = ROOT / "tests/cases"
 PROSE = "The ferry left the harbour before dawn."
@@ -253,3 +255,8 @@ def test_any_object_is_read_or_rejected_for_a_reason_of_ours(tmp_path_factory, v
     result = read_all(write(tmp_path_factory.mktemp("any"), {name: json.dumps(value)}))
     assert "unreadable" not in result.kinds
     assert result.documents or result.rejections or result.skipped
+
+
+def test_such_a_span_is_refused_in_annotated_data_too():
+    with pytest.raises(UserError, match="line 3: the span 11:16 cuts through a word"):
+        read_uses(CASES / "wug-span-off/data/ferry/uses.csv")
