@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from xllexeme.archive.formats.markup import Element, text_of
@@ -31,7 +32,11 @@ _SAYS_PUBLISHED = re.compile(
     r"published|pub-?date|dateline|(?:entry|post|article|publish|publication)[-_]date"
 )
 _SAYS_CHANGED = re.compile("updat|modif|edited", re.I)
-_MAY_BE_DATES = "//*[self::time or @itemprop or contains(@class, 'date') or contains(@class, 'published')]"
+_MAY_BE_DATES = (
+    "//*[self::time or @itemprop='datePublished' or contains(@class, 'date') "
+    "or contains(@class, 'published')]"
+)
+_MOST_CANDIDATES = 200
 _LONGEST_BYLINE = 80
 
 
@@ -56,7 +61,7 @@ def declared_date(root: Element, meta: Fields) -> Dating | None:
 
 def shown_date(root: Element) -> Dating | None:
     """Return the date in a page's byline. Several years, as on a blog's front page, give their range."""
-    elements = root.xpath(_MAY_BE_DATES)
+    elements = list(filter(_is_small, root.xpath(_MAY_BE_DATES)[:_MOST_CANDIDATES]))
     marked = [element for element in elements if _is_marked(element)]
     bylines = marked or [element for element in elements if _is_byline(element)]
     dates = [date for element in bylines if (date := parse_date(_value(element)))]
@@ -65,6 +70,10 @@ def shown_date(root: Element) -> Dating | None:
     first = min(date.first_year for date in dates)
     last = max(date.last_year for date in dates)
     return Dating(dates[0].label if first == last else f"{first}/{last}", "page's byline")
+
+
+def _is_small(element: Element) -> bool:
+    return next(islice(element.iter(), 12, None), None) is None
 
 
 def _value(element: Element) -> str:
@@ -91,7 +100,7 @@ def _is_byline(element: Element) -> bool:
         "header",
     ):
         line = element.getparent()
-    words = text_of(line) if len(line) < 10 else "."
+    words = text_of(line) if _is_small(line) else "."
     if _SAYS_CHANGED.search(" ".join([words, element.get("itemprop", ""), *names_of(element)])):
         return False
     is_listed = next(element.iterancestors("li", "td"), None) is not None

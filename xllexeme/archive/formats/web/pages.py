@@ -8,16 +8,12 @@ from xllexeme.archive.formats import ocr, works
 from xllexeme.archive.formats.markup import Element, text_of
 from xllexeme.archive.formats.web import hocr
 from xllexeme.archive.formats.web.furniture import drop_apparatus, drop_site, without_notices
+from xllexeme.archive.formats.web.main_text import main_text
 from xllexeme.archive.formats.web.page_dates import declared_date, meta_fields, shown_date
-from xllexeme.archive.formats.web.trees import paragraphs, parse_page
+from xllexeme.archive.formats.web.trees import parse_page
 from xllexeme.archive.formats.works import Dating
 from xllexeme.archive.layouts import as_page
 from xllexeme.archive.metadata.fields import Fields
-
-# With fewer links to other pages than this, a page has no menu to tell from its text.
-_MENU_LINKS = 3
-# A larger page is a book, and trafilatura's time grows faster than its size.
-_MOST_ELEMENTS = 5000
 
 
 class Page(NamedTuple):
@@ -50,15 +46,4 @@ def page_of(root: Element) -> Page:
     drop_apparatus(root)
     drop_site(root)
     dating = declared or shown_date(root) or Dating()
-    return Page(without_notices(paragraphs(_main_part(root))), header, dating)
-
-
-def _main_part(root: Element) -> Element:
-    """Return the part of a page that holds its text, if it still has menus that its markup does not name."""
-    import trafilatura
-
-    links = root.xpath("count(//a[@href and not(starts-with(@href, '#'))])")
-    if links < _MENU_LINKS or root.xpath("count(//*)") > _MOST_ELEMENTS:
-        return root
-    extracted = trafilatura.bare_extraction(root, favor_recall=True, include_comments=False)
-    return root if extracted is None else extracted.body
+    return Page(without_notices(main_text(root)), header, dating)

@@ -16,10 +16,9 @@ _DECLARED = re.compile(
 _BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
 # libxml2 drops what follows these, while browsers show it.
 _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.I)
-# libxml2 takes quadratic time over one tag's attributes.
-_CROWDED_TAG = re.compile(
-    r"""<\w++(?:[\s/]*+[^\s<>=/]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]*+))?+){1000}"""
-)
+_ATTRIBUTE = r"""[\s/]*+[^\s>/][^\s>/=]*+(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s>]*+))?+"""
+# libxml2 takes quadratic time over one tag's attributes. The group holds the first that is too many.
+_TAG = re.compile(rf"<[a-zA-Z][^\s/>]*+(?:{_ATTRIBUTE}){{0,1000}}+({_ATTRIBUTE})?")
 _SCRIPT = re.compile(r"<script\b(?![^<>]*(?:ld\+json|/>)).*?(?:</script\s*>|\Z)", re.I | re.S)
 _CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SPACES = re.compile(r"[ \t\r\n]+")
@@ -64,7 +63,7 @@ def parse_page(data: bytes, options: ReadOptions, charset: str = "") -> Element:
     text = _SCRIPT.sub("", decode_page(data, options, charset))
     if "\0" in text[:1024]:
         raise Unreadable("unreadable", "is not HTML, but binary")
-    if _CROWDED_TAG.search(text):
+    if any(_TAG.findall(text)):
         raise Unreadable("too_large", "has a tag with over 1,000 attributes")
     text = _CONTROLS.sub(" ", _EARLY_END.sub("", text))
     parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
