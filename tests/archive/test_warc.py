@@ -82,3 +82,10 @@ def test_a_bad_page_does_not_end_the_file(reading):
 def test_a_file_that_is_cut_short_keeps_its_whole_pages(reading):
     result = reading({"a.warc": response(page()) + response(page(MILLER))[:-30]})
     assert (result.texts, result.kinds) == ([FERRY], {"unreadable": 1})
+
+
+def test_a_record_of_the_wrong_length_gives_no_cut_text(reading):
+    result = reading(
+        {"a.wet": record("conversion", FERRY, media="text/plain").replace(b"ferry ", b"old ferry ")}
+    )
+    assert (result.texts, result.kinds) == ([], {"unreadable": 1})

@@ -4,7 +4,7 @@ import gzip
 import io
 import zlib
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import Any
 
 from xllexeme.archive.entries import Entry
 from xllexeme.archive.io.streams import BUFFER, DECOMPRESSORS
@@ -18,8 +18,9 @@ _GZIP_MAGIC = b"\x1f\x8b"
 class _BoundedHeaders:
     """warcio reads headers of any size by lines. This stream has only so many bytes of lines to give."""
 
-    def __init__(self, stream: IO[bytes]) -> None:
+    def __init__(self, stream: io.BufferedReader) -> None:
         self.read = stream.read
+        self.peek = stream.peek
         self._stream = stream
         self._left = MEGABYTE
 
@@ -99,6 +100,9 @@ def _is_http(record: Record) -> bool:
 
 
 def check_whole(record: Record) -> None:
-    """Refuse a record that has been read to the file's end and is shorter than it says."""
+    """Refuse a record that has been read to its end, unless it is as long as it says."""
     if record.raw_stream.limit:
         raise EOFError("the WARC file is cut short")
+    following = record.raw_stream.stream.peek(1)[:5]
+    if following and not following.startswith((b"\r", b"\n", b"WARC/")):
+        raise ValueError("a record does not end where its Content-Length says")
