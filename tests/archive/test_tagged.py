@@ -1,11 +1,16 @@
 """CoNLL-U and vertical files."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.archive.samples import marked_words, read_all, sentences, write
 from xllexeme.archive.formats import tagged
+from xllexeme.archive.formats.records import hash_record
+
+CASES = Path(__file__).parents[1] / "cases"
 
 WORDS = [
     ("The", "the", "DET"),
@@ -132,3 +137,58 @@ def test_offsets_point_at_the_words(tmp_path_factory, forms):
     for document in result.documents:
         assert marked_words(document) == [word for words in tagged_sentences for word in words]
         assert [text.replace(" ", "") for text in sentences(document)] == list(map("".join, forms))
+
+
+def test_speeches_are_documents_with_their_own_dates():
+    result = read_all(CASES / "vertical-speech-dates")
+    assert (result.ids, result.dates) == (["XX.u1", "XX.u2"], ["1996-02-01", "2018-11-20"])
+    assert [document.metadata["speaker_party"] for document in result.documents] == ["Blue", "Green"]
+    assert list(map(sentences, result.documents)) == [["The bridges were painted"], ["Two bridges fell"]]
+    undivided = hash_record({"text": "The bridges were painted\n\nTwo bridges fell"})
+    assert {document.whole for document in result.documents} == {undivided}
+
+
+def test_a_normalised_word_is_not_its_lemma():
+    _, second = read_all(CASES / "vertical-norm-column-as-lemma").documents
+    assert marked_words(second) == [
+        ("Two", "two", "NUM"),
+        ("bridges", "bridge", "NOUN"),
+        ("fell", "fall", "VERB"),
+    ]
+
+
+def within(tag, content=None):
+    return f"<{tag}>\n{content or vertical()}</{tag.split()[0]}>\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "dates"),
+    [
+        (
+            within('session date="1996"', within('speech id="u1"') * 2) + within('session date="2018"'),
+            "1996 1996 2018",
+        ),
+        (within('session date="1996"', within('text id="a"') + within('text year="1990"')), "1996 1990"),
+        (within('text date="2000"', within('letter year="1850"') + vertical()), "1850 2000"),
+        (within('speech from="1996-02-01" to="1996-02-01"'), "1996-02-01"),
+        (within('p date="1850"') * 2 + within('p date="1950"'), "1850 1950"),
+        (within('text date="2000"', within('u who="a"') + within('speech who="b"')), "2000"),
+        (within('text date="2000"', vertical() + within('name date="1850"')), "2000"),
+    ],
+    ids=range(7),
+)
+def test_any_dated_section_of_a_vertical_file_is_a_document(reading, content, dates):
+    result = reading({"2021.vert": content})
+    assert (result.dates, len(set(result.ids)), result.rejections) == (dates.split(), len(result.dates), [])
+    assert [
+        word for document in result.documents for word in marked_words(document)
+    ] == WORDS * content.count("<s>")
+
+
+def test_speeches_longer_than_a_part_keep_their_dates_and_words(reading, monkeypatch):
+    monkeypatch.setattr(tagged, "PART_WORDS", 8)
+    speeches = [within(f'speech id="sitting.u{year}" date="{year}"', vertical() * 3) for year in (1996, 2018)]
+    result = reading({"2021.vert": "".join(speeches)})
+    dated = [(document.date.label, word) for document in result.documents for word in marked_words(document)]
+    assert dated == [(year, word) for year in ("1996", "2018") for word in WORDS * 3]
+    assert len(set(result.ids)) == len(result.ids)

@@ -53,8 +53,8 @@ def spoken_text(text: str) -> str:
     repeats = [_repeated_length(previous, cue) for previous, cue in pairwise([[], *cues])]
     lines = [" ".join(cue) for cue in cues]
     # People repeat each other too, but only rolling repeats a line and then adds to it, again and again.
-    grown = sum(0 < repeat < len(line) for repeat, line in zip(repeats, lines, strict=True))
-    if grown > len(cues) / 4:
+    grown = [line[:repeat] for repeat, line in zip(repeats, lines, strict=True) if 0 < repeat < len(line)]
+    if len(grown) > len(cues) / 4 and sum(len(kept.split()) for kept in grown) > 2:
         lines = [line[repeat:].lstrip() for repeat, line in zip(repeats, lines, strict=True)]
     return " ".join(filter(None, lines))
 

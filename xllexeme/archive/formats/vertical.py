@@ -4,52 +4,58 @@ import html
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import NamedTuple
 
 from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.formats.builder import PARAGRAPH, SPACE
+from xllexeme.archive.formats.columns import LEMPOS, find_columns
+from xllexeme.archive.formats.plain.numbered import TEXT_NUMBER
+from xllexeme.archive.formats.structure import Sections, attributes_of
 from xllexeme.archive.formats.tagged import Gatherer
 from xllexeme.archive.metadata.fields import ID, Fields, matching
 
 _TAG = re.compile(r"<(/?)([A-Za-z!?][^\s/>]*)([^\t]*)>\s*")
-_ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")
-_DECLARATION = re.compile(r"<!-- #vrt positional-attributes: (.*?) ?-->")
 _DOCUMENTS = ("text", "doc", "document", "article")
+_PASSAGES = ("s", "sentence", "p", "paragraph")
 _SAMPLE_LINES = 1000
 _CLOSING = frozenset(".,;:!?)]")
-_LEMPOS = re.compile(r"(?<=.)-[a-z]$")
-# The position of a column that the file lacks: no line has this many.
-_ABSENT = 999
-
-
-class _Columns(NamedTuple):
-    """The columns are the positions of a word, its lemma and its part of speech within a line."""
-
-    word: int
-    lemma: int
-    pos: int
-    # Whether lemmas end in their part of speech, as `horse-n` does.
-    is_lempos: bool
+# COCA, COHA and NOW give a text's number, its paragraphs and its blanked words as if they were words.
+_NO_WORDS = ("<p>", "<h>", "@")
 
 
 def read(entry: Entry) -> Iterator[Found]:
     """Yield the file's documents, with a space before each word but closing punctuation and `<g/>`."""
     lines = entry.lines()
     head = list(islice(lines, _SAMPLE_LINES))
-    word_column, lemma_column, pos_column, is_lempos = _columns(head, entry.options.vertical_columns)
+    word_column, lemma_column, pos_column, is_lempos = find_columns(head, entry.options.vertical_columns)
     document = Gatherer(entry)
     open_tags: dict[str, Fields] = {}
+    sections = Sections(entry.options)
+    is_numbered = any(TEXT_NUMBER.match(cell) for line in head[:3] for cell in line.split("\t"))
     for line in chain(head, lines):
         tag = _TAG.fullmatch(line.rstrip()) if line[0] == "<" else None
         if tag:
             slash, name, attributes = tag.groups()
-            yield from _structure(document, open_tags, bool(slash), name.lower(), attributes)
+            name = name.lower()
+            yield from _structure(document, open_tags, bool(slash), name, attributes)
+            if name in _DOCUMENTS:
+                document.divide("", sections.described()[1], is_outer=True)
+            elif sections.apply(name, bool(slash), attributes, in_document=bool(open_tags)):
+                # Sentences and paragraphs of one date stay together.
+                document.divide(*sections.described(), joins_same_date=name in _PASSAGES)
             continue
         if "&" in line and ";" in line:
             line = html.unescape(line)
         cells = line.rstrip().split("\t")
         form = cells[word_column].strip() if word_column < len(cells) else ""
         builder = document.builder
+        if is_numbered and (number := TEXT_NUMBER.match(form or line)):
+            yield from document.close()
+            document.id = number[1]
+            document.is_declared = True
+            continue
+        if is_numbered and form in _NO_WORDS:
+            builder.separate(PARAGRAPH)
+            continue
         if not form:
             if builder.length and not document.is_declared:
                 document.has_sentences = True
@@ -59,7 +65,7 @@ def read(entry: Entry) -> Iterator[Found]:
             builder.gap = SPACE
         lemma = cells[lemma_column] if lemma_column < len(cells) else ""
         if is_lempos:
-            lemma = _LEMPOS.sub("", lemma)
+            lemma = LEMPOS.sub("", lemma)
         if "|" in lemma:
             # Korp writes a set of lemmas as |a|b|.
             lemma = lemma.strip("|").partition("|")[0]
@@ -76,7 +82,7 @@ def _structure(
     """Apply a structural tag, and yield the document that it ends, if any."""
     if name == "g":
         document.builder.gap = None
-    elif name in ("s", "sentence", "p", "paragraph"):
+    elif name in _PASSAGES:
         is_sentence = name in ("s", "sentence")
         if is_sentence:
             document.has_sentences = True
@@ -91,56 +97,8 @@ def _structure(
             yield from document.close()
         open_tags.pop(name, None)
         if not closes:
-            open_tags[name] = _attributes(attributes)
+            open_tags[name] = attributes_of(attributes)
         document.fields = {key: value for fields in open_tags.values() for key, value in fields.items()}
         ids = matching(document.fields, ID, document.entry.options.id_field)
         document.id = document.fields.pop(ids[0]) if ids else ""
         document.is_declared = not closes
-
-
-def _attributes(text: str) -> Fields:
-    fields = {name.lower(): html.unescape("".join(value)) for name, *value in _ATTRIBUTE.findall(text)}
-    if fields.get("datefrom") and fields.get("dateto") and not fields.get("date"):
-        first = fields["datefrom"]
-        last = fields["dateto"]
-        fields["date"] = first if first == last else f"{first[:4]}/{last[:4]}"
-    return {name: value for name, value in fields.items() if value}
-
-
-def _columns(head: list[str], chosen: tuple[str, ...]) -> _Columns:
-    """Return the columns as the user named them, as the file declares them, or as its first lines suggest."""
-    rows = [line.rstrip().lower().split("\t") for line in head if "\t" in line and line[0] != "<"]
-    rows = [row for row in rows if row[0].isalpha()]
-    names = [name.lower().rstrip("/") for name in chosen or _declared_names(head)] or _guessed_names(rows)
-
-    def position(usual: tuple[str, ...], default: int = _ABSENT) -> int:
-        return next((column for column, name in enumerate(names) if name in usual), default)
-
-    lemma = position(("lemma", "lempos"))
-    endings = sum(bool(_LEMPOS.search(row[lemma])) for row in rows if lemma < len(row))
-    return _Columns(
-        word=position(("word",), default=0),
-        lemma=lemma,
-        pos=position(("pos", "tag", "upos")),
-        is_lempos=endings > len(rows) / 2,
-    )
-
-
-def _declared_names(head: list[str]) -> list[str]:
-    for line in head:
-        if declaration := _DECLARATION.match(line):
-            return declaration[1].split()
-    return []
-
-
-def _guessed_names(rows: list[list[str]]) -> list[str]:
-    """Take for the lemma the column that most often begins as the word does, since corpora differ."""
-
-    def times_alike(column: int) -> int:
-        return sum(row[column].lstrip("|")[:2] == row[0][:2] for row in rows if column < len(row))
-
-    names = ["word", "pos", "pos", "pos"]
-    likeliest = max((1, 2, 3), key=times_alike)
-    if times_alike(likeliest) > len(rows) / 3:
-        names[likeliest] = "lemma"
-    return names

@@ -1,15 +1,24 @@
 """The metadata tables of an archive's folders, and the one that the user named."""
 
 import posixpath
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import IO, NamedTuple
 
+from xllexeme.archive.entries import Entry
+from xllexeme.archive.formats.text import names_its_documents
 from xllexeme.archive.io.cells import plain
+from xllexeme.archive.io.streams import Meter, open_location
 from xllexeme.archive.io.tables import opened
 from xllexeme.archive.kinds import without_extensions
+from xllexeme.archive.listing.companions import described_name
 from xllexeme.archive.listing.walking import Walk
-from xllexeme.archive.metadata.catalog import Catalog
+from xllexeme.archive.metadata.catalog import Catalog, first_row
+from xllexeme.archive.metadata.fields import Fields
 from xllexeme.archive.options import ReadOptions
+from xllexeme.archive.problems import Skip, skip
 from xllexeme.common.errors import UserError
 
 
@@ -26,6 +35,8 @@ class MetadataTables:
     def __init__(
         self, walk: Walk, by_folder: dict[str, list[str]], options: ReadOptions, look_beside: bool
     ) -> None:
+        self._root = walk.root
+        self._options = options
         self._by_folder = by_folder
         self._outside: list[TableFile] = []
         if options.metadata:
@@ -34,23 +45,81 @@ class MetadataTables:
         elif look_beside and "" not in by_folder:
             self._outside = _tables_beside(walk.root)
         self._inside = {path: _table_file(walk, path) for paths in self._by_folder.values() for path in paths}
-        self.catalogs = {
-            table: _load_catalog(table.location, options)
-            for table in (*self._inside.values(), *self._outside)
-        }
+        # Those of single files may be thousands, and are not kept.
+        shared = [table for path, table in self._inside.items() if not described_name(path)]
+        self.catalogs = {table: _load_catalog(table.location, options) for table in (*shared, *self._outside)}
+        self.exist = bool(self._inside or self._outside)
+        self._has_companions = len(shared) < len(self._inside)
         self._above_folder: dict[str, tuple[TableFile, ...]] = {}
 
     def above(self, path: str) -> tuple[TableFile, ...]:
         """Return the tables that may describe a file, the nearest first."""
         folder = path.rpartition("/")[0]
         if folder not in self._above_folder:
-            inside = [self._inside[table] for table in tables_above(path, self._by_folder)]
+            inside = [self._inside[table] for table in _in_folders_above(path, self._by_folder)]
             self._above_folder[folder] = (*inside, *self._outside)
-        return self._above_folder[folder]
+        companions = _named_after(path, self._by_folder) if self._has_companions else ()
+        return (*(self._inside[table] for table in companions), *self._above_folder[folder])
+
+    def describing(self, path: str, format: str) -> tuple[Fields | None, tuple[TableFile, ...]]:
+        """Return a file's row, and the tables that may have rows for the documents in it.
+
+        A file that is one document needs only its row, and is not read again when other rows change.
+        """
+        above = self.above(path)
+        row = first_row(self._loaded(above), f"{self._root}/{path}")
+        if any(table not in self.catalogs for table in above):
+            return row, above
+        if format == "text":
+            by_id = tuple(table for table in above if not self.catalogs[table].names_files)
+            return row, by_id if by_id and self._names_its_documents(path) else ()
+        return row, () if format == "xml" and row else above
+
+    def unmatched_rows(self, formats: dict[str, str]) -> Iterator[Skip]:
+        """Yield the rows that name no file, in each table that has no row for some of its files."""
+        paths = defaultdict(list)
+        for path in formats:
+            for table in self.above(path):
+                paths[table].append(path)
+        for table, catalog in self.catalogs.items():
+            # Other files hold documents or members, which the rows may name.
+            if all(formats[path] in ("text", "xml") for path in paths[table]):
+                names = catalog.unmatched_names(f"{self._root}/{path}" for path in paths[table])
+                reason = "rows of a metadata table that name no file, while other files have no row"
+                yield from (skip(name, "unmatched_row", reason) for name in names)
+
+    def _loaded(self, tables: Iterable[TableFile]) -> Iterator[Catalog]:
+        for table in tables:
+            # A fault in one file's own table rejects that file when it is read.
+            with suppress(UserError):
+                yield self.catalogs.get(table) or _load_catalog(table.location, self._options)
+
+    def _names_its_documents(self, path: str) -> bool:
+        location = f"{self._root}/{path}"
+        entry = Entry(path, lambda _: open_location(location), self._options, Meter(ratio=1))
+        try:
+            return names_its_documents(entry)
+        except Exception:  # Its reader will name the fault.
+            return False
+
+
+def unmatched_in_container(catalogs: Iterable[Catalog], paths: Collection[str]) -> Iterator[Skip]:
+    """Yield the rows that name no member of a zip or tar file, if its members lack rows."""
+    reason = "rows of a metadata table that name nothing in a zip or tar file whose members lack rows"
+    for catalog in catalogs:
+        yield from (skip(name, "unmatched_member_row", reason) for name in catalog.unmatched_names(paths))
 
 
 def tables_above(path: str, by_folder: dict[str, list[str]]) -> list[str]:
-    """Return the tables in the folders that hold `path`, the nearest first."""
+    """Return the tables named after `path`, and those in the folders that hold it, the nearest first."""
+    return [*_named_after(path, by_folder), *_in_folders_above(path, by_folder)]
+
+
+def _named_after(path: str, by_folder: dict[str, list[str]]) -> list[str]:
+    return list(filter(described_name, by_folder.get(without_extensions(path), ())))
+
+
+def _in_folders_above(path: str, by_folder: dict[str, list[str]]) -> list[str]:
     found: list[str] = []
     while path:
         path = path.rpartition("/")[0]

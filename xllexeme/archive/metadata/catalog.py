@@ -28,6 +28,9 @@ class Catalog:
         rows = list(records(table))
         self._date_columns = roles(table.columns, options).date
         key_columns = self._key_columns(table.columns, rows[0] if rows else {}, options)
+        # Otherwise its rows have only ids, and may describe the documents within a file.
+        self.names_files = bool(matching(key_columns, FILE))
+        self._id_columns = matching(key_columns, ID)
         self._indexes: dict[str, dict[str, Fields]] = {column: {} for column in key_columns}
         for record in rows:
             row = {column: cell.strip() for column, cell in record.items() if cell.strip()}
@@ -48,6 +51,15 @@ class Catalog:
         """Return the row that names the whole of a document's id."""
         return self._row(self._key(id))
 
+    def unmatched_names(self, paths: Iterable[str]) -> list[str]:
+        """Return the names in the rows that describe none of these files, if some of them have no row."""
+        rows = [self.row_of_file(path) for path in paths]
+        if all(rows) or not (self.names_files or any(rows)):
+            return []
+        column = next(iter(matching(self._indexes, FILE) or self._indexes))
+        matched = {row.get(column) for row in rows if row}
+        return sorted({row[column] for row in self._indexes[column].values() if column in row} - matched)
+
     def _key_columns(self, columns: list[str], first: Fields, options: ReadOptions) -> list[str]:
         """Return the columns that may name files or documents, going by their names and the first row."""
         chosen = matching(columns, (), options.id_field)
@@ -65,9 +77,13 @@ class Catalog:
             first = index.setdefault(name, row)
             if first is row:
                 continue
+            if any(first.get(column) != row.get(column) for column in self._id_columns):
+                # The rows describe parts of what `name` names, and only what they agree on is true of all.
+                shared = {column: cell for column, cell in first.items() if row.get(column, cell) == cell}
+                index[name] = shared
             for column in self._date_columns:
-                if first.get(column) != row.get(column):
-                    index[name] = first | {CONFLICT: f"{first.get(column)!r} and {row.get(column)!r}"}
+                if first.get(column) != row.get(column) and CONFLICT not in first:
+                    index[name] = index[name] | {CONFLICT: f"{first.get(column)!r} and {row.get(column)!r}"}
                     break
 
     def _row(self, key: str) -> Fields | None:

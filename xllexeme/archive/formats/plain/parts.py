@@ -17,7 +17,7 @@ class Part:
     id: str = ""
     # The text as it stands in the file, if the file may hold others.
     written: str = ""
-    # False where the path is known to hold another number than the text's year.
+    # False in an export, whose path has the day of the download.
     use_path: bool = True
 
 
