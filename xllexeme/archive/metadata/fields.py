@@ -11,11 +11,12 @@ Fields = dict[str, str]
 
 # In order of preference, without case, spaces or punctuation.
 TEXT = (
-    *("extendedtweetfulltext", "notetweettext"),
     *("text", "fulltext", "plaintext", "rawtext", "ocrtext", "articletext", "bodytext", "content"),
     *("contents", "body", "transcript", "transcription", "sentence", "utterance", "context", "speech"),
     *("article", "ocr", "selftext", "maintext", "articlebody", "speechtext", "tweettext", "rawcontent"),
 )
+# Beside these, `text` is cut short.
+_UNCUT_TEXT = ("extendedtweetfulltext", "notetweettext")
 # Dates of digitisation, collection and modification are left out on purpose.
 DATE = (
     *("date", "referenceyear", "publicationdate", "dateofpublication", "pubdate", "datepublished"),
@@ -44,7 +45,9 @@ def roles(names: Iterable[str], options: ReadOptions) -> Roles:
 
 @lru_cache(maxsize=1024)
 def _roles(names: tuple[str, ...], text: str | None, date: str | None, id: str | None) -> Roles:
-    return Roles(matching(names, TEXT, text), matching(names, DATE, date), matching(names, ID, id))
+    return Roles(
+        matching(names, _UNCUT_TEXT + TEXT, text), matching(names, DATE, date), matching(names, ID, id)
+    )
 
 
 def header_names(options: ReadOptions) -> tuple[str, ...]:
