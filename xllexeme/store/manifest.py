@@ -93,7 +93,7 @@ class Manifest:
     reading: int = 0
     # For each finished stage, a hash of the inputs that it was run on.
     stages: dict[str, int] = field(default_factory=dict)
-    # For the stages whose tables can be brought up to date by additions, a hash of the settings they hold for.
+    # For each stage whose tables can be updated by additions, a hash of the settings that they hold for.
     bases: dict[str, int] = field(default_factory=dict)
     # The Delta version of each table that is plain.
     tables: dict[str, int] = field(default_factory=dict)

@@ -12,7 +12,7 @@ from xllexeme.store.data_files import DataFile
 from xllexeme.store.folder import SEE_VERIFY, Folder
 from xllexeme.store.manifest import Manifest, Shard
 from xllexeme.store.parts import Parts
-from xllexeme.store.samples import by_model, samples_in, scored_usages
+from xllexeme.store.samples import by_model, scored_usages
 from xllexeme.store.snapshots import SPARE_COPY, Snapshot, manifest_name
 from xllexeme.store.tables import Table
 from xllexeme.store.vectors import without_vectors
@@ -94,7 +94,7 @@ def _check_sentences(snapshot: Snapshot, file: DataFile) -> None:
 
 def _check_vectors(snapshot: Snapshot, file: DataFile) -> None:
     usages = snapshot.table("usages")
-    samples = samples_in(snapshot.table("samples").read(), file)
+    samples = snapshot.table("samples").lookup(usages.read_file(file.name, ["word"])["word"].to_pylist())
     for model, portion in by_model(samples, snapshot.manifest.models):
         lacking = len(without_vectors(snapshot.vectors(model), scored_usages(usages, portion)))
         if lacking:

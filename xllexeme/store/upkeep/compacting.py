@@ -3,6 +3,7 @@
 import numpy as np
 
 from xllexeme.common.columns import positions_in_sorted
+from xllexeme.store.compaction import plan_compactions
 from xllexeme.store.folder import Folder
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import Table
@@ -10,7 +11,6 @@ from xllexeme.store.vectors import (
     USAGE_KEY_COLUMNS,
     VECTOR_KEY_COLUMNS,
     adopt_vectors,
-    merge_small_files,
     vector_keys,
     vector_tables,
 )
@@ -22,9 +22,11 @@ def compact_vectors(folder: Folder, drop_unused: bool) -> bool:
     adopt_vectors(newest)
     for name in vector_tables(newest):
         table = newest.table(name)
-        compacted = merge_small_files(_without_unused(newest, table) if drop_unused else table)
-        if compacted.files != table.files:
-            newest.put(compacted)
+        used = _without_unused(newest, table) if drop_unused else table
+        if used.files != table.files:
+            newest.put(used)
+    for compaction in plan_compactions(newest, whole=newest.manifest.holds_traces):
+        newest.put(compaction.result(file for fold in compaction.folds for file in fold.write()))
     if not newest.has_changed_tables:
         return False
     newest.publish()

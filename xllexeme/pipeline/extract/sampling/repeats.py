@@ -32,7 +32,7 @@ class _Settled(NamedTuple):
 
 
 def settle_repeats(job: Job, scan: Scan, changes: PartChanges) -> Flips:
-    """Update the wordings and the remarks. Return the sentences of older parts that begin or cease to count."""
+    """Update the wordings and the remarks, and return the older sentences that begin or cease to count."""
     tasks = max(job.slots, changes.sentences // _SENTENCES_IN_TASK)
     wordings = changes.table("wordings")
     changed = pa.array([part.name for part in changes.added + changes.removed], pa.string())

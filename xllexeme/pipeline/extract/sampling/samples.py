@@ -77,7 +77,7 @@ def _draw(
 
 
 def _wider(cells: pa.Table, size: int, widening: int) -> np.ndarray:
-    """Return the next limits of short samples: the estimate from their counts, and at least twice the last."""
+    """Return short samples' next limits: the estimate from their counts, and at least twice the last."""
     last = cells["limit"].to_numpy()
     doubled = last + np.minimum(last, sampling.NO_LIMIT - last)
     return np.maximum(sampling.limits(cells["count"].to_numpy(), size, widening), doubled)
