@@ -56,8 +56,9 @@ BOX = "+------------------+\n| Transcriber's Note: |\n| Typos are kept. |\n+----
         (TOP + START + BOX, END),
         (TOP + START, "\n\nTRANSCRIBER'S NOTES\n\nPage 3: a comma added.\n\nPage 4: the same." + END),
         ("", END),
+        (TOP + START + TOP + START, END),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_gutenberg_in_every_era(reading, before, after, line_end):
@@ -71,6 +72,11 @@ def test_a_book_is_not_dated_by_its_release_or_its_number(reading):
     printed = TOP + "Original publication: London: Reed, 1841\n\n" + START + STORY + END
     result = reading({"1873.txt": TOP + START + STORY + END, "a/1873.txt": printed})
     assert (result.dates, result.kinds) == (["1841"], {"no_date": 1})
+
+
+def test_a_credit_does_not_take_the_book_with_it(reading):
+    result = reading({"1840.txt": TOP + START + "Produced by A. Typist\nThe ferry crossed." + END})
+    assert result.texts == ["The ferry crossed."]
 
 
 def test_books_in_one_file_and_their_captions(reading):
@@ -309,6 +315,7 @@ PAGE = "The ferry crossed at dawn and came back at night.\n" * 40
         "France: a republic.\nSpain: a kingdom.\nItaly: a republic.\nNorway: a kingdom.",
         "I. The ferry.\nII. The mill.\nI. The horse.\nII. The cart.",
         f"THE FERRY\n{PAGE}\nTHE MILL\n{PAGE}\nTHE FERRY\n{PAGE}\nTHE MILL\n{PAGE}".strip(),
+        f"Options: none.\n{PAGE}Related: mill.\n{PAGE}Options: two.\n{PAGE}Related: none.",
         "and/or he/she yes/no his/her",
         "user_name first_name last_name zip_code",
         "Reed\tmiller\tLeeds\nAmes\tbaker\tYork\nCole\tsmith\tBath",
@@ -319,7 +326,7 @@ PAGE = "The ferry crossed at dawn and came back at night.\n" * 40
         "We met at 10:30 --> 11:00 was too late.",
         "If a <b and c> d, then AT&T wins.",
     ],
-    ids=range(24),
+    ids=range(25),
 )
 def test_ordinary_texts_stay_as_they_are(reading, text):
     (document,) = reading({"1960/a.txt": text}).documents

@@ -7,6 +7,8 @@ from xllexeme.archive.metadata.fields import ID, Fields, matching, roles
 from xllexeme.archive.options import ReadOptions
 
 _ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")
+# Most tags are sentences with no more than this, and are passed over quickly.
+_ONLY_AN_ID = re.compile(r'(?: (?:id|n)="[^"]*")?')
 _YEAR_FIRST = re.compile(r"\d{4}(?:-?\d\d){0,2}")
 # These speak of a date, and are not of that date.
 _MENTIONS = ("date", "time", "timex", "timex3", "name", "ne", "event", "note", "quote", "ref", "bibl")
@@ -38,6 +40,8 @@ class Sections:
         """Take note of a tag, and return whether a section begins or ends with it."""
         was_open = self._open.pop(name, None) is not None
         if closes or attributes.endswith("/") or name in _MENTIONS or name[0] in "!?":
+            return was_open
+        if name not in _SPEECHES and _ONLY_AN_ID.fullmatch(attributes):
             return was_open
         fields = attributes_of(attributes)
         first, last = fields.get("from", ""), fields.get("to", "")

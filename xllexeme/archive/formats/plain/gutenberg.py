@@ -52,10 +52,11 @@ def books(text: str, head: str) -> list[Part]:
     parts: list[Part] = []
     position = 0
     while start := _START.search(text, position):
-        if _is_small_print(start):
-            # Some headers of that time have a START line as well.
-            start = _START.search(text, start.end(), start.end() + 5 * HEAD_LENGTH) or start
         end = _END.search(text, start.end())
+        # A book that was released again may have its old header too.
+        reach = min(start.end() + HEAD_LENGTH, end.start() if end else len(text))
+        if again := _START.search(text, start.end(), reach):
+            start = _START.match(text, again.start()) or again
         stop = end.start() if end else len(text)
         header = text[position : start.start()]
         body = text[start.end() : stop]
@@ -91,7 +92,9 @@ def _fields(header: str) -> Fields:
 def _without_credits(text: str) -> str:
     position = 0
     while (paragraph := _PARAGRAPH.match(text, position)) and _is_credit(paragraph[1]):
-        position = paragraph.end()
+        # In a text without blank lines, the first paragraph is the whole book.
+        is_last = _PARAGRAPH.match(text, paragraph.end()) is None
+        position = paragraph.start(1) + len(paragraph[1].partition("\n")[0]) if is_last else paragraph.end()
     return text[position:]
 
 

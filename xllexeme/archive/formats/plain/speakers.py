@@ -76,7 +76,10 @@ def _turns(labels: list[_Label], length: int) -> list[_Label]:
     changes = sum(first.name != second.name for first, second in pairwise(labels))
     if len(labels) < _FEWEST_TURNS - 1 or len(regular) < len(labels) / 2 or changes < max(2, len(labels) / 3):
         return []
-    if length > len(labels) * _LONGEST_TURN[labels[0].style]:
+    # A manual's recurring headings, such as "Options:", have no capitals or title.
+    is_marked = any(label.name.isupper() or re.match(_TITLE, label.name) for label in regular)
+    longest = _LONGEST_TURN[labels[0].style] if is_marked else min(_LONGEST_TURN.values())
+    if length > len(labels) * longest:
         return []
     # A name that speaks once is known by its capitals or its title. Otherwise it may be "Remember:".
     turns = [label for label in labels if counts[label.name] > 1 or _is_plainly_a_name(label)]
