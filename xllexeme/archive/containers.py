@@ -13,7 +13,7 @@ from xllexeme.archive.files import File
 from xllexeme.archive.formats.members import Contents, Member
 from xllexeme.archive.io.file_names import is_hidden
 from xllexeme.archive.kinds import METADATA, kind_of
-from xllexeme.archive.listing.metadata_tables import read_catalog, tables_above
+from xllexeme.archive.listing.metadata_tables import read_catalog, tables_above, unmatched_in_container
 from xllexeme.archive.listing.selection import select
 from xllexeme.archive.metadata.catalog import Catalog, first_row
 from xllexeme.archive.problems import rejection
@@ -59,6 +59,10 @@ def unpack(entry: Entry, contents: Contents) -> Iterator[File | Rejection]:
         except Exception as error:
             if table in in_range:
                 yield rejection(table, error)
+
+    if not entry.start and not entry.row:
+        texts = [path for path, format in selection.formats.items() if format == "text"]
+        yield from unmatched_in_container(entry.catalogs, texts)
 
     def file_at(path: str) -> File:
         inside = [by_table[table] for table in tables_above(path, selection.tables) if table in by_table]

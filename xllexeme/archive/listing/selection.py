@@ -19,6 +19,7 @@ from xllexeme.archive.kinds import (
     without_extensions,
 )
 from xllexeme.archive.layouts import mets_pages, semeval_extras
+from xllexeme.archive.listing.companions import companion_tables
 from xllexeme.archive.listing.twins import find_twins
 from xllexeme.archive.metadata.fields import header_names, roles
 from xllexeme.archive.metadata.path_dates import date_in_path
@@ -36,7 +37,7 @@ class Selection:
     formats: dict[str, str] = field(default_factory=dict)
     # The pages, by the path of their METS file.
     pages: dict[str, list[str]] = field(default_factory=dict)
-    # The metadata tables, by folder.
+    # The metadata tables, by their folder or by the file that they are named after, without its extension.
     tables: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     # For each file that may be a copy, the files that it may be a copy of.
     twins: dict[str, list[str]] = field(default_factory=dict)
@@ -64,6 +65,7 @@ def select(paths: Collection[str], entry: Entry) -> Selection:
         else:
             formats[path] = format
     _sort_tables(selection, tables, entry)
+    _take_companions(selection, entry)
     for path in semeval_extras(formats):
         selection.skipped["semeval_extra"].append(path)
         del formats[path]
@@ -102,6 +104,16 @@ def _sort_tables(selection: Selection, tables: list[str], entry: Entry) -> None:
             selection.rejections.append(rejection(path, Unreadable("bad_name", reason)))
         else:
             selection.skipped[METADATA].append(path)
+
+
+def _take_companions(selection: Selection, entry: Entry) -> None:
+    """Take as metadata each table that is named after a file, unless it holds texts of its own."""
+    for name, tables in companion_tables(selection.formats).items():
+        for path in tables:
+            if not _first_rows_with_texts(path, entry):
+                selection.tables[name].append(path)
+                selection.skipped[METADATA].append(path)
+                del selection.formats[path]
 
 
 def _first_rows_with_texts(path: str, entry: Entry) -> list[Iterable[str]]:

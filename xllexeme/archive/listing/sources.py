@@ -11,11 +11,11 @@ from xllexeme.archive.formats.registry import FORMATS, readable_formats
 from xllexeme.archive.io.file_names import is_hidden
 from xllexeme.archive.io.streams import Meter, open_location
 from xllexeme.archive.kinds import METADATA, kind_of, without_extensions
+from xllexeme.archive.listing.companions import usual_companions
 from xllexeme.archive.listing.metadata_tables import MetadataTables, TableFile
 from xllexeme.archive.listing.selection import Selection, select
 from xllexeme.archive.listing.twins import may_have_twins
 from xllexeme.archive.listing.walking import STORE_MARKER, Walk
-from xllexeme.archive.metadata.catalog import first_row
 from xllexeme.archive.metadata.fields import Fields
 from xllexeme.archive.options import ReadOptions
 from xllexeme.archive.skips import Skips
@@ -87,7 +87,7 @@ def list_sources(
         size, stamp = walk.files[path]
         pages = tuple(selection.pages.get(path, ()))
         source = Source(path, size, stamp, pages=pages, alone=alone)
-        if pages or tables.catalogs:
+        if pages or tables.exist:
             return _described(source, selection.formats.get(path, "xml"), walk, tables)
         return source
 
@@ -111,6 +111,9 @@ def list_sources(
             f"no row of {options.metadata} names a file such as {sources[0].path}: "
             "name the column of file names with --id-field"
         )
+    if skips is not None and only is None and tables.exist:
+        for skipped in tables.unmatched_rows(selection.formats):
+            skips.add(skipped)
     return sources, rejections
 
 
@@ -130,11 +133,7 @@ def _described(source: Source, format: str, walk: Walk, tables: MetadataTables) 
     """Return a source with its row and tables, and with a size and a stamp that cover its pages too."""
     path = source.path
     pages = source.pages
-    above = tables.above(path)
-    row = first_row((tables.catalogs[table] for table in above), f"{walk.root}/{path}")
-    # A file that is one document needs only its row, and is not read again when other rows change.
-    if format == "text" or (format == "xml" and row):
-        above = ()
+    row, above = tables.describing(path, format)
     stamp = source.stamp
     if row or above or pages:
         table_stamps = [table.stamp for table in above]
@@ -164,6 +163,9 @@ def _add_only(walk: Walk, only: Sequence[str], alone: bool) -> set[str]:
     skips = deepcopy(walk.skips)
     if not alone:
         _add_other_formats(walk, wanted & paths)
+    for path in wanted & paths:
+        for table in usual_companions(path):
+            walk.add(table, recursive=False)
     for folder in folders:
         walk.add_tables(folder)
     # An issue's METS file lies with its pages or one folder above them.
