@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.archive.test_ocr import ISSUE, alto, block, mets, page, region, word
+from tests.archive.test_ocr import ARTICLES, ISSUE, alto, block, mets, page, region, word
 from tests.archive.xml_cases import read_case, words_by_sentence
 
 ISSUED = "<dateIssued>17.02.1824</dateIssued>"
@@ -108,3 +108,15 @@ TERM = "<{0}><languageTerm>{1}</languageTerm></{0}>".format
 )
 def test_the_stated_language_is_a_field(reading, files, language):
     assert reading(files).documents[0].metadata.get("language") == language
+
+
+def test_mets_2_is_read(reading):
+    files = "".join(f'<file ID="f{n}"><FLocat LOCTYPE="URL" LOCREF="alto/{n}.xml"/></file>' for n in (1, 2))
+    issue = f"""<mets xmlns="http://www.loc.gov/METS/v2"><mdSec>
+    <mdGrp USE="ADMINISTRATIVE"><md ID="scan"><date>2019</date></md></mdGrp>
+    <mdGrp USE="DESCRIPTIVE"><md ID="m"><mods><originInfo>{ISSUED}</originInfo></mods></md></mdGrp></mdSec>
+    <fileSec>{files}</fileSec><structSec><structMap TYPE="LOGICAL">
+    <div TYPE="ISSUE" MDID="scan m">{ARTICLES}</div></structMap></structSec></mets>"""
+    result = reading(ISSUE | {"issue/mets.xml": issue})
+    assert (result.texts, result.dates) == (["Coal", "By telegraph today"], ["1824-02-17"] * 2)
+    assert not result.rejections

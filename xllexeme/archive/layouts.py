@@ -16,7 +16,7 @@ _SEMEVAL = re.compile(
 _SEMEVAL_EXTRAS = re.compile(r"(?:^|/)(?:targets\.txt$|(?:targets|truth|test_data_truth)/)")
 _METS_NAME = re.compile(r"(?<![a-z])mets(?![a-z])[^/]*$", re.I)
 _METS_ROOT = re.compile(rb"<(?:\w+:)?mets[\s>]")
-_LINK = re.compile(rb"""href\s*=\s*["']([^"']+)""")
+_LINK = re.compile(rb"""(?:href|LOCREF)\s*=\s*["']([^"']+)""")
 _PAGE_NUMBER = re.compile(r"(?<!\d)\d+(?:[rv]|[-_./]?(?:alto|ocr|page))*$", re.I)
 _NAMED_PAGE = re.compile(r"(?<![a-z])(?:p|pg|page|seite|seq)[-_ ]?\d+(?:/ocr)?\.txt", re.I)
 _DIGIT = re.compile(r"\d")
