@@ -102,6 +102,8 @@ def _first_to_fold(layers: list[list[DataFile]]) -> int | None:
 
 def _overlap(files: list[DataFile]) -> int:
     """Return the most files that one key may lie in."""
+    if len(files) == 1:
+        return 1
     edges = sorted(edge for file in files for edge in ((file.low, -1), (file.high, 1)))
     return -int(np.cumsum([step for _, step in edges]).min())
 

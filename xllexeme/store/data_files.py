@@ -71,7 +71,9 @@ class TableFolder:
         size = self.folder.info(self.path(name)).size
         if not groups:
             return DataFile(name, rows, size)
-        return DataFile(name, rows, size, groups[0].low, groups[-1].high)
+        return DataFile(
+            name, rows, size, min(group.low for group in groups), max(group.high for group in groups)
+        )
 
     def empty(self, columns: Sequence[str] | None = None) -> pa.Table:
         """Return no rows, in these columns or in all."""
@@ -109,7 +111,7 @@ class TableFolder:
 
     def groups_with(self, file: DataFile, keys: Sequence[Key]) -> list[int]:
         """Return the numbers of a file's row groups that can hold one of these sorted keys."""
-        if not file.rows or not _holds_any(file.low, file.high, keys):
+        if not file.rows or (file.low is not None and not _holds_any(file.low, file.high, keys)):
             return []
         groups = self.groups(file.name)
         return [number for number, group in enumerate(groups) if _holds_any(group.low, group.high, keys)]

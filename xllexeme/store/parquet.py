@@ -10,7 +10,18 @@ import pyarrow.parquet as pq
 from xllexeme.common.schemas import Layout
 
 # Values in these columns seldom repeat, so a dictionary only costs time.
-_UNIQUE = ("text", "sentence", "wording", "vector", "digest", "passage", "cutoff", "row", "sentence_row")
+_UNIQUE = (
+    "text",
+    "key",
+    "sentence",
+    "wording",
+    "vector",
+    "digest",
+    "passage",
+    "cutoff",
+    "row",
+    "sentence_row",
+)
 
 Key = str | int
 
@@ -57,9 +68,15 @@ def in_whole_groups(blocks: Iterable[pa.Table], group_rows: int) -> Iterator[pa.
 def row_groups(file: pq.ParquetFile) -> list[Group]:
     """Describe each row group of a file that has a key, which is a table's first column."""
     groups = []
-    for group in map(file.metadata.row_group, range(file.num_row_groups)):
+    for number in range(file.num_row_groups):
+        group = file.metadata.row_group(number)
         statistics = group.column(0).statistics
-        groups.append(Group(statistics.min, statistics.max, group.num_rows))
+        if statistics is None:
+            # Formats 1 and 2 gave the files table no key.
+            keys = file.read_row_group(number).column(0).to_pylist()
+            groups.append(Group(min(keys), max(keys), len(keys)))
+        else:
+            groups.append(Group(statistics.min, statistics.max, group.num_rows))
     return groups
 
 

@@ -108,7 +108,7 @@ class Table(TableFolder):
             def overlaps(first: Any, last: Any) -> bool:
                 return last >= low and (stop is None or first < stop)
 
-            if not file.rows or not overlaps(file.low, file.high):
+            if not file.rows or (file.low is not None and not overlaps(file.low, file.high)):
                 return
             groups = enumerate(self.groups(file.name))
             numbers = [number for number, group in groups if overlaps(group.low, group.high)]
@@ -147,4 +147,6 @@ class Table(TableFolder):
 
     def _files_are_in_order(self) -> bool:
         ranges: list[tuple[Any, Any]] = [(file.low, file.high) for file in self.files if file.rows]
+        if any(low is None for low, _ in ranges):
+            return False
         return all(high < low for (_, high), (low, _) in pairwise(ranges))

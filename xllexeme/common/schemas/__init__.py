@@ -5,7 +5,7 @@ After a change here, `python -m xllexeme.store.describe` brings the repository's
 
 from xllexeme.common.schemas.documents import DOCUMENTS, FILES, REJECTIONS
 from xllexeme.common.schemas.layout import Column, Layout
-from xllexeme.common.schemas.lookups import POSTINGS, REMARKS, WORDINGS
+from xllexeme.common.schemas.lookups import HOLDERS, POSTINGS, REMARKS, WORDINGS
 from xllexeme.common.schemas.scores import MATRICES, MEANS, SCORES, STYLES
 from xllexeme.common.schemas.sentences import SENTENCES
 from xllexeme.common.schemas.words import FREQUENCIES, SAMPLES, USAGES, VECTORS, VOCABULARY
@@ -14,6 +14,7 @@ __all__ = [
     "DOCUMENTS",
     "FILES",
     "FREQUENCIES",
+    "HOLDERS",
     "LAYOUTS",
     "MATRICES",
     "MEANS",
@@ -35,6 +36,7 @@ LAYOUTS = {
     "rejections": REJECTIONS,
     "documents": DOCUMENTS,
     "sentences": SENTENCES,
+    "holders": HOLDERS,
     "wordings": WORDINGS,
     "remarks": REMARKS,
     "postings": POSTINGS,

@@ -8,8 +8,10 @@ _DAY = "day on which the date may lie, counted from 1970-01-01 in the proleptic 
 
 FILES = Layout(
     meaning="One row for each file that has been read, by which a refresh tells what has changed.",
+    key="file",
+    cell=("file",),
     delta=True,
-    group_rows=1 << 17,
+    group_rows=8192,
     columns=(
         Column(
             "file",

@@ -53,3 +53,11 @@ POSTINGS = Layout(
         Column("earliest_row", INT, "The sentence that holds its earliest usage."),
     ),
 )
+
+HOLDERS = Layout(
+    meaning="One row for each file and each content of a part's documents, by which a refresh finds the "
+    "parts that a changed file or a new copy concerns.",
+    key="key",
+    group_rows=8192,
+    columns=(Column("key", HASH, "A document's `content`, or a hash of its `file`."), _PART),
+)

@@ -50,6 +50,12 @@ def by_hash(table: pa.Table, hashes: np.ndarray, tasks: int) -> Addressed:
     return table, hashes % tasks
 
 
+def by_range(table: pa.Table, hashes: np.ndarray, tasks: int) -> Addressed:
+    """Address a table's rows so that each task gets one range of the hashes, and no two files overlap."""
+    leading_bits = (hashes >> 32) + (1 << 31)
+    return table, leading_bits * tasks >> 32
+
+
 def collect(label: str, rdd: Any, watch: Callable[[], float] | None = None) -> list[Any]:
     """Return an RDD's items, under a progress bar. `watch` gives the share done, or else tasks count."""
     context = rdd.context

@@ -33,7 +33,7 @@ class Holdings:
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Holdings":
         """Count the holdings in a snapshot's tables."""
-        files = snapshot.table("files").read()
+        files = snapshot.table("files").read(["file", "documents"], ordered=False)
         rejections = snapshot.table("rejections").read()
         rejections = rejections.filter(pc.invert(rejections["retained"].fill_null(False)))
         rejections = rejections.filter(pc.field("kind") != HELD_BACK)

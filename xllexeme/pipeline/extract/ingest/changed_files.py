@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.archive.documents import Rejection
@@ -30,6 +31,7 @@ class ChangedFiles:
     """The changed files are the difference between a listing and the files table, by the store's names."""
 
     listing: Listing
+    # Of an append, only the rows of the files that it lists.
     stored: dict[str, StoredFile]
     to_read: dict[str, Source]
     gone: set[str]
@@ -59,7 +61,7 @@ class ChangedFiles:
 
 def find_changed_files(job: Job, listing: Listing, read_key: int) -> ChangedFiles:
     """Compare a listing of the archive or of a feed with the files table."""
-    stored, hidden = _stored_files(job.snapshot, listing)
+    stored, hidden = _stored_files(job, listing)
     held = _held_files(job.snapshot)
 
     def must_be_read(name: str, source: Source) -> bool:
@@ -102,11 +104,22 @@ def _former_archive(job: Job) -> str | None:
     return archive
 
 
-def _stored_files(snapshot: Snapshot, listing: Listing) -> tuple[dict[str, StoredFile], set[str]]:
+def files_in(rows: pa.Table) -> dict[str, StoredFile]:
+    """Return some rows of the files table by their names."""
+    columns = rows.to_pydict()
+    stored = map(StoredFile, *(columns[name] for name in StoredFile._fields))
+    return dict(zip(columns["file"], stored, strict=True))
+
+
+def _stored_files(job: Job, listing: Listing) -> tuple[dict[str, StoredFile], set[str]]:
     """Return the files table, and the hidden files whose names the listing has given back to it."""
-    columns = snapshot.table("files").read().to_pydict()
-    rows = map(StoredFile, *(columns[name] for name in StoredFile._fields))
-    stored = dict(zip(columns["file"], rows, strict=True))
+    snapshot = job.snapshot
+    table = snapshot.table("files")
+    if job.append:
+        hidden_names = map(hidden_name, listing.sources) if snapshot.manifest.forgotten else ()
+        stored = files_in(table.lookup([*listing.sources, *hidden_names], ordered=False))
+    else:
+        stored = files_in(table.read(ordered=False))
     unknown = listing.sources.keys() - stored if snapshot.manifest.forgotten else ()
     hidden = {name for name in unknown if hidden_name(name) in stored}
     for name in hidden:

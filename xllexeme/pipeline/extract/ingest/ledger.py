@@ -11,10 +11,11 @@ import pyarrow.compute as pc
 from xllexeme.archive.documents import BY_FILE, BY_POSITION, BY_RECORD
 from xllexeme.common.columns import in_batches, positions_in
 from xllexeme.common.hashing import hash_data, hash_text
+from xllexeme.pipeline.extract.ingest.holders import parts_holding
 from xllexeme.pipeline.job import Job
 from xllexeme.pipeline.spark.tasks import collect, spread
 from xllexeme.store.identity import identified_documents
-from xllexeme.store.parts import Part, Parts, is_present, parts_of
+from xllexeme.store.parts import Part, Parts, is_present
 
 _KEY = pa.int64()
 # A null key pairs with nothing.
@@ -70,10 +71,10 @@ def gather_ledgers(job: Job, touched: Collection[str], new: list[Part]) -> Ledge
             ledgers.append(_ledger(part.name, documents, is_touched | is_copy))
         return pa.concat_tables(ledgers)
 
-    every_part = parts_of(job.snapshot) + new
+    every_part = parts_holding(job.snapshot, touched, new_contents) + new
     batches = in_batches([part.documents.size for part in every_part], _TASK_BYTES, job.slots)
     tasks = spread(job.spark, [every_part[batch] for batch in batches])
-    both = pa.concat_tables(collect("comparing with the store", tasks.map(describe)))
+    both = pa.concat_tables([LEDGER.empty_table(), *collect("comparing with the store", tasks.map(describe))])
     is_new = positions_in(both["part"], [part.name for part in new]) >= 0
     return Ledgers(stored=both.filter(~is_new), read=both.filter(is_new))
 

@@ -12,6 +12,7 @@ from xllexeme.pipeline.extract.ingest import accidents
 from xllexeme.pipeline.extract.ingest.changed_files import ChangedFiles, find_changed_files
 from xllexeme.pipeline.extract.ingest.fates import Fates, decide
 from xllexeme.pipeline.extract.ingest.files_table import record_files
+from xllexeme.pipeline.extract.ingest.holders import record_holders
 from xllexeme.pipeline.extract.ingest.ledger import LEDGER, gather_ledgers
 from xllexeme.pipeline.extract.ingest.listing import Listing, list_files
 from xllexeme.pipeline.extract.ingest.part_writer import PartWriter
@@ -23,7 +24,7 @@ from xllexeme.pipeline.job import Job, Work
 from xllexeme.pipeline.spark.tasks import collect, spread
 from xllexeme.settings import Settings
 from xllexeme.store.manifest import Manifest
-from xllexeme.store.parts import Parts, put_parts
+from xllexeme.store.parts import Parts, parts_of, put_parts
 
 if TYPE_CHECKING:
     from xllexeme.dating.placing import Placer
@@ -78,7 +79,9 @@ def _ingest_listing(
 
     # The old table of spellings may be gone, and only documents stored by 0.2.0 or earlier would need it.
     outdated = replace(job.earlier_settings, spellings=None).analysis() if is_outdated else None
+    earlier_parts = parts_of(job.snapshot)
     put_parts(job.snapshot, revised_parts(job, writer, harvest.parts, fates, outdated))
+    record_holders(job, earlier_parts)
     record_files(job, changed, harvest, fates, read_key)
     record_rejections(job, changed, harvest.rejections + fates.held, read)
     _improve_marks(manifest, harvest)

@@ -13,7 +13,7 @@ from xllexeme.pipeline.extract.sampling.changes import PartChanges
 from xllexeme.pipeline.extract.sampling.remarking import VERDICTS, Flips, write_remarks
 from xllexeme.pipeline.extract.sampling.scan import Scan
 from xllexeme.pipeline.job import Job
-from xllexeme.pipeline.spark.tasks import Addressed, collect, regroup, spread
+from xllexeme.pipeline.spark.tasks import Addressed, by_range, collect, regroup, spread
 from xllexeme.store.data_files import DataFile
 from xllexeme.store.tables import Table
 
@@ -40,9 +40,7 @@ def settle_repeats(job: Job, scan: Scan, changes: PartChanges) -> Flips:
 
     def by_wording(item: tuple[str, int]) -> Addressed:
         rows = _wordings(scan, *item)
-        # Each task takes a range of the hashes, so that a lookup opens one file of a layer.
-        leading_bits = (rows["wording"].to_numpy() >> 32) + (1 << 31)
-        return rows, leading_bits * tasks >> 32
+        return by_range(rows, rows["wording"].to_numpy(), tasks)
 
     addressed = spread(job.spark, list(zip(changed.to_pylist(), numbers, strict=True))).map(by_wording)
     # Kept, since both its files and its verdicts are needed.
