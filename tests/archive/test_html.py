@@ -48,6 +48,7 @@ def test_menus_that_the_markup_does_not_name_are_not_text(reading):
         ("<p><ruby>汽<rp>(</rp><rt>き</rt><rp>)</rp>車<rt>しゃ</ruby>が着く</p>", "汽車が着く"),
         ('<p>har<span class="pagenum">[Pg 12]</span>bour<sup><a href="#n">1</a></sup></p>', "harbour"),
         ("<p>the <del>barge</del> <ins>ferry</ins> &amp; caf&eacute;</p>", "the ferry & café"),
+        ("<p>汽\n  車</p>", "汽車"),
         ("<pre>one\ntwo</pre>", "one\ntwo"),
         ("<p>Early.</p></body></html><p>Late.</p>", "Early.\n\nLate."),
         ("<font>word " * 400, " ".join(["word"] * 400)),
@@ -55,7 +56,7 @@ def test_menus_that_the_markup_does_not_name_are_not_text(reading):
         ('<div class="has-sidebar cookie"><p>Bake the cookies.</p></div>', "Bake the cookies."),
         ("<article><header><h1>Tides</h1></header><p>They turn.</p></article>", "Tides\n\nThey turn."),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_the_words_are_those_that_a_browser_shows(reading, body, text):
     assert reading({"1999.html": page(body)}).texts == [text]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.archive.made_files import FERRY, MILLER, docx, epub, lines, paragraph, pdf, run
+from tests.archive.made_files import FERRY, MILLER, docx, epub, lines, page, paragraph, pdf, run
 
 
 def test_a_book_is_its_chapters_in_order(reading):
@@ -156,3 +156,44 @@ LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O({'o' * 32})/U({'u' * 32})>>/I
 )
 def test_a_file_without_readable_text_is_rejected_with_the_cause(reading, name, content, kind):
     assert reading({name: content}).kinds == {kind: 1}
+
+
+def gutenberg(printed):
+    return [
+        '<header class="pg-boilerplate"><h2>The Project Gutenberg eBook of The Ferry</h2>'
+        f"<p>Release date: May 25, 2014 [eBook #1873]</p><p>{printed}</p>"
+        "<div><span>*** START OF THE PROJECT GUTENBERG EBOOK THE FERRY ***</span></div></header>",
+        f"<p>Produced by some volunteers.</p><p>{FERRY}</p>",
+        '<footer class="pg-boilerplate"><div>*** END OF THE PROJECT GUTENBERG EBOOK THE FERRY ***</div>'
+        "<p>Donations are welcome.</p></footer>",
+    ]
+
+
+def as_epub(parts):
+    return epub(parts, dated("2014-05-25") + "<dc:identifier>http://www.gutenberg.org/1873</dc:identifier>")
+
+
+def as_html(parts):
+    return page("".join(parts), '<meta name="dcterms.created" content="2014-05-25">')
+
+
+@pytest.mark.parametrize(
+    ("name", "make"),
+    [
+        ("pg1873.epub", as_epub),
+        ("pg1873-images-3.epub", as_epub),
+        ("1873.epub", as_epub),
+        ("1873-h/1873-h.htm", as_html),
+        ("1873/a.htm", as_html),
+    ],
+)
+def test_a_gutenberg_book_has_neither_its_licence_nor_its_release_date(reading, name, make):
+    result = reading({name: make(gutenberg("<b>Original publication</b>: London: Smith, 1901"))})
+    assert (result.texts, result.dates) == ([FERRY], ["1901"])
+    assert reading({name: make(gutenberg(""))}).kinds == {"no_date": 1}
+    assert reading({f"The Ferry (1899).{name.split('.')[-1]}": make(gutenberg(""))}).dates == ["1899"]
+
+
+def test_short_chapters_that_each_claim_a_copyright_are_kept(reading):
+    (text,) = reading({"a.epub": epub([f"<p>{FERRY}</p><p>Copyright 1871</p>"] * 3)}).texts
+    assert text.count(FERRY) == 3

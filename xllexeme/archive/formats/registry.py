@@ -57,7 +57,7 @@ FORMATS = {
     "xml": Format("TEI, ALTO, METS, PAGE", ("xml", "tei", "alto", "mets"), xml.read),
     "conllu": Format("CoNLL-U", ("conllu", "conllup"), conllu.read),
     "vertical": Format("vertical", ("vrt", "vert"), vertical.read),
-    "subtitles": Format("subtitles", ("srt", "vtt"), subtitles.read),
+    "subtitles": Format("subtitles", ("srt", "vtt", "sbv", "ass", "ssa"), subtitles.read),
     "html": Format("HTML, hOCR", ("html", "htm", "xhtml", "shtml", "hocr"), _read_html),
     "epub": Format("EPUB", ("epub",), needing(("webencodings",), epub.read), is_packed=True),
     "docx": Format("DOCX", ("docx",), needing(("docx",), docx.read), is_packed=True),

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from xllexeme.archive.entries import Entry, Found
@@ -20,6 +21,13 @@ _IMPRINT = re.compile(r"\bISBN\b[-: ]*\d|^\W*all rights reserved|(?:©|copyright
 _LONGEST_IMPRINT = 2500
 
 
+class _Chapter(NamedTuple):
+    """A chapter has the author's text and, if it is short enough to be an imprint, all that it says."""
+
+    text: str
+    whole: str
+
+
 def read(entry: Entry) -> Iterator[Found]:
     """Yield the book without its contents, imprint and licence, or reject it if it is locked."""
     package = Package(entry.read(), entry.options.max_document_bytes, entry.meter)
@@ -33,25 +41,44 @@ def read(entry: Entry) -> Iterator[Found]:
         }
         if not locked.isdisjoint(spine):
             raise Unreadable("encrypted", "is locked by DRM: use a copy without it")
-    edition_pages = _edition_pages(description, path) if len(spine) > 1 else set()
-    chapters = []
-    imprints = []
-    for name in spine:
-        root = parse_page(package.read(name), entry.options)
-        whole = paragraphs(root)
-        is_imprint = len(whole) <= _LONGEST_IMPRINT and _IMPRINT.search(whole) and len(spine) > 1
-        if is_imprint or name in edition_pages:
-            imprints.append(whole)
-        else:
-            drop_apparatus(root)
-            chapters.append(paragraphs(root))
+    chapters = {name: _chapter(package.read(name), entry) for name in spine}
+    of_the_edition = _edition_pages(description, path) | _imprints(chapters)
+    if of_the_edition.issuperset(chapters):
+        of_the_edition = set()
+    text = "\n\n".join(
+        part.text for name, part in chapters.items() if part.text and name not in of_the_edition
+    )
+    imprint = "\n".join(
+        part.whole for name, part in chapters.items() if name in of_the_edition or not part.text
+    )
+    dating = book_date(description, imprint, entry.path)
+    if book := works.of_gutenberg(text):
+        text, printed = book
+        dating = dating if dating.value and not printed.value else printed
     header = {
         "title": text_of(next(each(description, "title"), None)),
         "author": text_of(next(each(description, "creator"), None)),
         "language": text_of(next(each(description, "language"), None)),
     }
-    text = "\n\n".join(filter(None, chapters))
-    yield works.document(entry, text, header, book_date(description, "\n".join(imprints), entry.path))
+    yield works.document(entry, text, header, dating)
+
+
+def _chapter(data: bytes, entry: Entry) -> _Chapter:
+    root = parse_page(data, entry.options)
+    is_short = len(root.text_content()) <= 2 * _LONGEST_IMPRINT
+    whole = paragraphs(root) if is_short else ""
+    drop_apparatus(root)
+    return _Chapter(paragraphs(root), whole)
+
+
+def _imprints(chapters: dict[str, _Chapter]) -> set[str]:
+    """Return the short parts that claim a copyright. If many do, they are the book's own chapters."""
+    found = {
+        name
+        for name, chapter in chapters.items()
+        if len(chapter.text) <= _LONGEST_IMPRINT and _IMPRINT.search(chapter.text)
+    }
+    return found if len(found) <= 2 else set()
 
 
 def _parse(package: Package, name: str) -> Element:

@@ -4,11 +4,9 @@ import math
 import re
 
 from xllexeme.archive.formats.markup import Element, each, name_of, text_of
-from xllexeme.archive.formats.works import Dating
+from xllexeme.archive.formats.works import Dating, path_date
 from xllexeme.archive.metadata.dates import parse_date
 from xllexeme.archive.metadata.fields import is_blank
-from xllexeme.archive.metadata.path_dates import date_in_path
-from xllexeme.archive.problems import Unreadable
 
 # No e-book is older, so an earlier date is that of the work or of its print.
 _FIRST_E_BOOK = 1971
@@ -47,7 +45,8 @@ def book_date(description: Element, imprint: str, path: str) -> Dating:
     cause = f"its date, {value[:10]}, is that of the e-book"
     if _is_reissue(description) or _TIME_OF_SAVING.search(value):
         return Dating(cause=cause)
-    if _path_is_earlier(path, year):
+    in_path = path_date(path)
+    if in_path and in_path.last_year < year:
         return Dating(cause=f"{cause}, and its path has an earlier one", use_path=False)
     return Dating(value, "EPUB's dc:date")
 
@@ -76,11 +75,3 @@ def _year(value: str) -> int | None:
 def _is_reissue(description: Element) -> bool:
     names = ("publisher", "rights", "source", "identifier", "contributor")
     return any(_REISSUE.search(text_of(element)) for element in each(description, *names))
-
-
-def _path_is_earlier(path: str, year: int) -> bool:
-    try:
-        date = date_in_path(path)
-    except Unreadable:
-        return False
-    return date is not None and date.last_year < year

@@ -15,7 +15,7 @@ _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _OF_THE_EDITION = re.compile(
     r"(?:doc-)?(?:page-?(?:num(?:ber)?|no|break)|(?:x-ebookmaker-)pageno|line-?num|noteref|fnanchor|backlink"
     r"|toc|page-?list|landmarks|colophon|imprint|(?:un)?copyright-page|uncopyright|running-?head(?:er)?)"
-    r"|pg-boilerplate|transnote|tnote|mw-editsection|headerlink|sr-only|visually-?hidden|screen-reader-text"
+    r"|transnote|tnote|mw-editsection|headerlink|sr-only|visually-?hidden|screen-reader-text"
     r"|bibliographical_information|notation_notes|wm-ipp(?:-base|-print)?"
 )
 _PART = "site|main|top|bottom|left|right|page|global|primary|post|article|entry|user|reader|js|eu"

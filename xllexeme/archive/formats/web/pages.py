@@ -10,7 +10,7 @@ from xllexeme.archive.formats.web import hocr
 from xllexeme.archive.formats.web.furniture import drop_apparatus, drop_site, without_notices
 from xllexeme.archive.formats.web.main_text import main_text
 from xllexeme.archive.formats.web.page_dates import declared_date, meta_fields, shown_date
-from xllexeme.archive.formats.web.trees import parse_page
+from xllexeme.archive.formats.web.trees import paragraphs, parse_page
 from xllexeme.archive.formats.works import Dating
 from xllexeme.archive.layouts import as_page
 from xllexeme.archive.metadata.fields import Fields
@@ -44,6 +44,9 @@ def page_of(root: Element) -> Page:
     }
     declared = declared_date(root, meta)
     drop_apparatus(root)
+    if "gutenberg" in root.text_content().lower() and (book := works.of_gutenberg(paragraphs(root))):
+        text, dating = book
+        return Page(text, header, dating)
     drop_site(root)
     dating = declared or shown_date(root) or Dating()
     return Page(without_notices(main_text(root)), header, dating)

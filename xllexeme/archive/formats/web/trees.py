@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from xllexeme.archive.formats.builder import LINE, PARAGRAPH, SPACE, Builder
-from xllexeme.archive.formats.markup import Element
+from xllexeme.archive.formats.markup import UNSPACED, Element
 from xllexeme.archive.options import ReadOptions, is_utf8
 from xllexeme.archive.problems import Unreadable, too_large, undecodable
 
@@ -22,6 +22,8 @@ _TAG = re.compile(rf"<[a-zA-Z][^\s/>]*+(?:{_ATTRIBUTE}){{0,1000}}+({_ATTRIBUTE})
 _SCRIPT = re.compile(r"<script\b(?![^<>]*(?:ld\+json|/>)).*?(?:</script\s*>|\Z)", re.I | re.S)
 _CONTROLS = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SPACES = re.compile(r"[ \t\r\n]+")
+# A browser shows no space for a line end within Chinese or Japanese.
+_WRAPPED = re.compile(rf"(?<={UNSPACED})\r?\n[ \t]*+(?={UNSPACED})")
 _BLOCKS = (
     *("p", "div", "h1", "h2", "h3", "h4", "h5", "h6", "li", "dt", "dd", "td", "th", "tr", "table", "caption"),
     *("ul", "ol", "dl", "blockquote", "pre", "hr", "center", "address", "figure", "figcaption", "summary"),
@@ -115,7 +117,7 @@ def paragraphs(root: Element) -> str:
         if text and preformatted:
             builder.add(text)
         elif text:
-            _add_flowing(builder, _SPACES.sub(" ", text))
+            _add_flowing(builder, _SPACES.sub(" ", text if text.isascii() else _WRAPPED.sub("", text)))
     return builder.finish()
 
 
