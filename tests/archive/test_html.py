@@ -35,6 +35,11 @@ def test_what_a_site_adds_is_not_text(reading, furniture):
     assert reading({"1999.html": page(f"{furniture}<p>{FERRY}</p>")}).texts == [FERRY]
 
 
+def test_a_short_page_within_a_form_keeps_all_its_sentences(reading):
+    body = f"<ul>{LINKS}</ul><form><div><p>{FERRY}</p><p>{MILLER}</p></div></form><div>Privacy policy</div>"
+    assert reading({"1999.htm": page(body)}).texts == [f"{FERRY}\n\n{MILLER}"]
+
+
 def test_menus_that_the_markup_does_not_name_are_not_text(reading):
     body = f"<table><tr><td><ul>{LINKS}</ul></td><td>{PROSE}</td></tr></table>"
     assert reading({"1999.htm": page(body)}).texts == ["\n\n".join(STORY)]

@@ -108,10 +108,10 @@ def _linked(element: Element, description_path: str) -> str:
 def _spine(description: Element, path: str) -> list[str]:
     """Return the names of the parts that hold text, in reading order and each once."""
     items = {item.get("id"): item for item in each(description, "item")}
-    listed = [items.get(reference.get("idref")) for reference in each(description, "itemref")]
-    if None in listed:
+    order = [reference.get("idref") for reference in each(description, "itemref")]
+    if not items.keys() >= set(order):
         raise Unreadable("unreadable", "its spine names a chapter that its manifest lacks")
-    texts = [item for item in listed if not item.get("media-type", "").startswith("image/")]
+    texts = [items[id] for id in order if not items[id].get("media-type", "").startswith("image/")]
     return list(dict.fromkeys(_linked(item, path) for item in texts))
 
 

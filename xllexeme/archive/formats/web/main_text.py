@@ -1,6 +1,8 @@
 """The text of a page whose markup does not say where its menus end."""
 
+import re
 import warnings
+from typing import Any
 
 from xllexeme.archive.formats.markup import Element
 from xllexeme.archive.formats.web.trees import drop, paragraphs
@@ -14,6 +16,7 @@ _MOST_CHARACTERS = 500_000
 _LONGEST_LINK = 120
 # A paragraph is found again in trafilatura's text by this many of its first characters.
 _OPENING = 30
+_ENDS_SENTENCE = re.compile(r"""(?<!\.)[.!?。！？؟।]["'”’»)」]*$""")
 
 
 def main_text(root: Element) -> str:
@@ -32,10 +35,16 @@ def main_text(root: Element) -> str:
     if not chosen:
         return "\n\n".join(blocks)
     start = chosen[0]
+    stop = chosen[-1] + 1
+    # Sentences that adjoin the text with no heading or label between are more of it.
+    while start and _ENDS_SENTENCE.search(blocks[start - 1][-4:]):
+        start -= 1
+    while stop < len(blocks) and _ENDS_SENTENCE.search(blocks[stop][-4:]):
+        stop += 1
     headings = {paragraphs(heading).strip() for heading in root.iter("h1", "h2")}
     if start and blocks[start - 1] in headings:
         start -= 1
-    return "\n\n".join(blocks[start : chosen[-1] + 1])
+    return "\n\n".join(blocks[start:stop])
 
 
 def _extracted(root: Element) -> str:
@@ -48,7 +57,7 @@ def _extracted(root: Element) -> str:
 
     # trafilatura would fill in every cell that a span covers.
     etree.strip_attributes(root, "colspan", "rowspan")
-    found = trafilatura.bare_extraction(root, favor_recall=True, include_comments=False)
+    found: Any = trafilatura.bare_extraction(root, favor_recall=True, include_comments=False)
     return "" if found is None else paragraphs(found.body)
 
 
