@@ -2,8 +2,9 @@
 
 import json
 import os
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from xllexeme.encoder.model_files import (
     SETTINGS_PATTERNS,
     TRAINING_RECORD,
     cannot_load,
+    possible_gaps,
     weight_files,
 )
 
@@ -35,12 +37,19 @@ class Checkpoint:
     name: str
     folder: Path
     base: "Checkpoint | None" = None
+    # Files of the folder that count as absent: see `as_known_by`.
+    ignored: frozenset[str] = frozenset()
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.folder)
 
     @classmethod
     def find(
         cls, model: str | os.PathLike[str], revision: str | None = None, *, allow_cross_encoder: bool = False
     ) -> "Checkpoint":
         """Return the packaged model, the one in a folder, or the hub's of that name, downloaded once."""
+        if isinstance(model, cls):
+            return model
         name = os.fspath(model)
         if not os.path.isdir(name):
             name = SHORT_NAMES.get(name.lower(), name)
@@ -94,8 +103,31 @@ class Checkpoint:
 
     def fingerprint(self) -> str:
         """Return a hash of the weights, tokenizer and settings. It ignores the name and the path."""
+        return self._fingerprint
+
+    def as_known_by(self, fingerprints: Collection[str]) -> "Checkpoint":
+        """Return the model as it was under one of these fingerprints, or else as it is.
+
+        A store may have been made from a cached copy that lacked files. It keeps its vectors, and gets its
+        new ones from the same files.
+        """
+        if not fingerprints:
+            return self
+        return next((copy for copy in self._partial_copies() if copy.fingerprint() in fingerprints), self)
+
+    def _partial_copies(self) -> Iterator["Checkpoint"]:
+        """Yield the model, and then every part of it that the hub's cache may have held."""
+        is_from_hub = self.name not in PACKAGED and not os.path.isdir(self.name)
+        for base in self.base._partial_copies() if self.base else [None]:
+            for gaps in possible_gaps(self.folder) if is_from_hub else [self.ignored]:
+                copy = replace(self, base=base, ignored=gaps)
+                # This one keeps its fingerprint, so that the weights are read only once.
+                yield self if copy == self else copy
+
+    @cached_property
+    def _fingerprint(self) -> str:
         settings = {file for pattern in SETTINGS_PATTERNS for file in self.folder.glob(pattern)}
-        files = sorted(file for file in settings if file.is_file() and file.name != ADAPTER_SETTINGS)
+        files = [file for file in self.files() if file in settings and file.name != ADAPTER_SETTINGS]
         if self.base is None:
             return _digest(files + self.weight_files())
         adapter = self.settings(ADAPTER_SETTINGS)
@@ -110,6 +142,8 @@ class Checkpoint:
 
     def settings(self, name: str) -> dict[str, Any]:
         """Return one of the folder's JSON files, or nothing if it has none of that name."""
+        if name in self.ignored:
+            return {}
         try:
             return dict(json.loads((self.folder / name).read_bytes()))
         except FileNotFoundError:
@@ -117,9 +151,15 @@ class Checkpoint:
         except (TypeError, ValueError) as error:
             raise cannot_load(self.name, f"its {name} is damaged ({first_line(error)})") from error
 
+    def files(self) -> list[Path]:
+        """Return the files in its own folder."""
+        return sorted(
+            file for file in self.folder.iterdir() if file.is_file() and file.name not in self.ignored
+        )
+
     def weight_files(self) -> list[Path]:
         """Return the files of its weights. For an adapter, those of its base are not among them."""
-        return weight_files(self.folder)
+        return weight_files(self.folder, self.ignored)
 
     def _is_complete(self) -> bool:
         described = any((self.folder / name).is_file() for name in ("config.json", ADAPTER_SETTINGS))
