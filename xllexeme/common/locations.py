@@ -8,7 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from xllexeme.common.checks import check_no_credentials, checked_location
-from xllexeme.common.credentials import has_secret_option
+from xllexeme.common.credentials import has_secret_option, holds_credentials
 from xllexeme.common.errors import UserError, first_line
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def resolve(location: str) -> tuple["FileSystem", str]:
     scheme, path = location.split("://", 1)
     bucket, slash, key = path.partition("/")
     # A file found by listing may have @ or ? in its name, so this asks less than `absolute` does.
-    if ":" in bucket or "@" in bucket or has_secret_option(path):
+    if ":" in bucket or holds_credentials(f"{scheme}://{bucket}") or has_secret_option(path):
         check_no_credentials(location)
     filesystem, root = _connect(scheme, bucket)
     return filesystem, root.rstrip("/") + slash + key
@@ -65,6 +65,31 @@ def _connect(scheme: str, bucket: str) -> tuple["FileSystem", str]:
     if scheme == "s3" and endpoint:
         return fs.S3FileSystem(endpoint_override=endpoint), bucket
     try:
+        if scheme in ("abfs", "abfss") and "@" in bucket:
+            container, host = bucket.split("@")
+            return _azure(host), container
         return fs.FileSystem.from_uri(f"{scheme}://{bucket}/")
     except (OSError, ArrowException) as error:
         raise UserError(f"cannot open {scheme}://{bucket}: {first_line(error)}") from error
+
+
+def _azure(host: str) -> "FileSystem":
+    """Connect to an account. pyarrow's own reading of the URI would take no key from the environment."""
+    from pyarrow.fs import AzureFileSystem
+
+    account, _, domain = host.split(".", 2)
+    scheme = "https"
+    blob_authority = f".blob.{domain}"
+    dfs_authority = f".dfs.{domain}"
+    if endpoint := os.environ.get("AZURE_STORAGE_ENDPOINT"):
+        scheme, _, address = endpoint.rstrip("/").removesuffix(f"/{account}").partition("://")
+        blob_authority = dfs_authority = address.removeprefix(account)
+    return AzureFileSystem(
+        account,
+        account_key=os.environ.get("AZURE_STORAGE_ACCOUNT_KEY"),
+        sas_token=os.environ.get("AZURE_STORAGE_SAS_TOKEN"),
+        blob_storage_scheme=scheme,
+        blob_storage_authority=blob_authority,
+        dfs_storage_scheme=scheme,
+        dfs_storage_authority=dfs_authority,
+    )
