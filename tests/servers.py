@@ -6,14 +6,19 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
+import pyspark
 import pytest
 from pyarrow.fs import S3FileSystem
 
+from tests.corpus import ROOT
 from xllexeme.store import locks
 
+SPARK_HOME = Path(pyspark.__file__).parent
 SECRET = "not-for-any-log-4711"
 
 
@@ -79,3 +84,39 @@ def s3_bucket(tmp_path, is_public=False):
             bucket
         )
         yield f"s3://{bucket}"
+
+
+@contextmanager
+def standalone(tmp_path):
+    """Yield the arguments of spark-submit for two workers, each of which reports one made-up GPU."""
+    environment = os.environ | {"SPARK_HOME": str(SPARK_HOME), "SPARK_LOCAL_IP": "127.0.0.1"}
+    environment |= {"SPARK_DAEMON_MEMORY": "512m", "PYSPARK_PYTHON": sys.executable}
+    environment.pop("CUDA_VISIBLE_DEVICES", None)
+    (tmp_path / "nvidia-smi").write_text("#!/bin/sh\necho 0\n")
+    (tmp_path / "nvidia-smi").chmod(0o755)
+    environment["PATH"] = f"{tmp_path}:{environment['PATH']}"
+    settings = tmp_path / "daemon.conf"
+    settings.write_text(
+        "spark.master.rest.enabled false\nspark.worker.resource.gpu.amount 1\n"
+        f"spark.worker.resource.gpu.discoveryScript {ROOT / 'conf' / 'find-gpus.sh'}\n"
+    )
+    url = f"spark://127.0.0.1:{(port := free_port())}"
+
+    def daemon(kind, name, ready, *arguments):
+        launch = [
+            SPARK_HOME / "bin" / "spark-class",
+            f"org.apache.spark.deploy.{kind}",
+            "--host",
+            "127.0.0.1",
+        ]
+        launch += ["--webui-port", free_port(), "--properties-file", settings, *arguments]
+        return server(launch, tmp_path / f"{name}.log", ready, env=environment)
+
+    def worker(name):
+        arguments = ["--cores", 4, "--memory", "2g", "--work-dir", tmp_path / name, url]
+        return daemon("worker.Worker", name, "Successfully registered", *arguments)
+
+    with daemon("master.Master", "master", "ALIVE", "--port", port), worker("one"), worker("two"):
+        submit = [SPARK_HOME / "bin" / "spark-submit", "--master", url]
+        submit += ["--properties-file", ROOT / "conf" / "spark-gpu.conf", "--conf", "spark.ui.enabled=false"]
+        yield [*submit, "--conf", "spark.driver.host=127.0.0.1"], environment

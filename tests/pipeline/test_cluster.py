@@ -1,18 +1,14 @@
 """A standalone cluster with two workers, and S3-compatible storage. Every server listens on loopback."""
 
 import json
-import os
 import subprocess
-import sys
-from pathlib import Path
 
-import pyspark
 import pytest
 
 import xllexeme
 from tests import corpus
 from tests.corpus import FLAGS, ROOT, SETTINGS, assert_same, contents
-from tests.servers import SECRET, free_port, s3_bucket, server
+from tests.servers import SECRET, s3_bucket, standalone
 from xllexeme import Store, UserError
 from xllexeme.common.locations import resolve
 from xllexeme.store import locks
@@ -20,8 +16,6 @@ from xllexeme.store.folder import LOCK, Folder
 from xllexeme.store.upkeep.forget import forget
 from xllexeme.store.upkeep.vacuum import vacuum
 from xllexeme.store.upkeep.verify import find_problems
-
-SPARK_HOME = Path(pyspark.__file__).parent
 
 
 @pytest.fixture(scope="module")
@@ -38,37 +32,8 @@ def expected(archive, marked_model, tmp_path_factory):
 
 @pytest.fixture
 def cluster(tmp_path):
-    """Yield the arguments of spark-submit for two workers, each of which reports one made-up GPU."""
-    environment = os.environ | {"SPARK_HOME": str(SPARK_HOME), "SPARK_LOCAL_IP": "127.0.0.1"}
-    environment |= {"SPARK_DAEMON_MEMORY": "512m", "PYSPARK_PYTHON": sys.executable}
-    (tmp_path / "nvidia-smi").write_text("#!/bin/sh\necho 0\n")
-    (tmp_path / "nvidia-smi").chmod(0o755)
-    environment["PATH"] = f"{tmp_path}:{environment['PATH']}"
-    settings = tmp_path / "daemon.conf"
-    settings.write_text(
-        "spark.master.rest.enabled false\nspark.worker.resource.gpu.amount 1\n"
-        f"spark.worker.resource.gpu.discoveryScript {ROOT / 'conf' / 'find-gpus.sh'}\n"
-    )
-    url = f"spark://127.0.0.1:{(port := free_port())}"
-
-    def daemon(kind, name, ready, *arguments):
-        launch = [
-            SPARK_HOME / "bin" / "spark-class",
-            f"org.apache.spark.deploy.{kind}",
-            "--host",
-            "127.0.0.1",
-        ]
-        launch += ["--webui-port", free_port(), "--properties-file", settings, *arguments]
-        return server(launch, tmp_path / f"{name}.log", ready, env=environment)
-
-    def worker(name):
-        arguments = ["--cores", 4, "--memory", "2g", "--work-dir", tmp_path / name, url]
-        return daemon("worker.Worker", name, "Successfully registered", *arguments)
-
-    with daemon("master.Master", "master", "ALIVE", "--port", port), worker("one"), worker("two"):
-        submit = [SPARK_HOME / "bin" / "spark-submit", "--master", url]
-        submit += ["--properties-file", ROOT / "conf" / "spark-gpu.conf", "--conf", "spark.ui.enabled=false"]
-        yield [*submit, "--conf", "spark.driver.host=127.0.0.1"], environment
+    with standalone(tmp_path) as started:
+        yield started
 
 
 def test_two_workers_with_scheduled_gpus_give_local_modes_results(
@@ -84,7 +49,7 @@ def test_two_workers_with_scheduled_gpus_give_local_modes_results(
     for worker in ("one", "two"):
         (executor,) = (tmp_path / worker).glob("app-*/*")
         assert "gpu" in (executor / "stderr").read_text()
-        assert (executor / "xllexeme.zip").is_file()
+        assert (executor / "xllexeme/models/small/adapter_model.safetensors").is_file()
         assert list(executor.glob("model-*/pytorch_model.bin"))
 
 

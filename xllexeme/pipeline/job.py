@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import Any
 
 from xllexeme.encoder.checkpoint import Checkpoint
-from xllexeme.pipeline.spark.session import spark_context
+from xllexeme.pipeline.spark.readiness import await_executors, check_cluster
+from xllexeme.pipeline.spark.session import runs_here, spark_context
 from xllexeme.settings import Settings
 from xllexeme.store.snapshots import Snapshot
 
@@ -49,16 +50,21 @@ class Job:
     @cached_property
     def spark(self) -> Any:
         """The Spark context is started on first use, so that a run with nothing to do starts none."""
-        return self.cleanup.enter_context(
+        context = self.cleanup.enter_context(
             spark_context(self.settings.master, self.spark_properties, self.verbose)
         )
+        if not runs_here(context):
+            check_cluster(context, self.snapshot.folder)
+        return context
 
     @property
     def slots(self) -> int:
         """The slots are the number of tasks that can run at once."""
-        return self.spark.defaultParallelism
+        return await_executors(self.spark)
 
     @cached_property
     def checkpoints(self) -> list[Checkpoint]:
         """The first checkpoint scores every word. A second, if there is one, confirms its candidates."""
-        return [Checkpoint.find(name) for name in (self.settings.screen, self.settings.model) if name]
+        names = filter(None, (self.settings.screen, self.settings.model))
+        stored = [model.fingerprint for model in self.snapshot.manifest.models]
+        return [Checkpoint.find(name).as_known_by(stored) for name in names]

@@ -1,14 +1,19 @@
 """What a run would read and encode, and how long that would take on this machine."""
 
+import os
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from statistics import fmean
 from typing import Any
+from uuid import uuid4
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xllexeme.common.locations import Location
+from xllexeme.common.errors import UserError
+from xllexeme.common.locations import Location, absolute, resolve
 from xllexeme.common.progress import log
 from xllexeme.encoder.estimate import SAMPLE_SENTENCES, Estimate, estimate
 from xllexeme.pipeline.encode.new_vectors import missing_sentences
@@ -19,8 +24,10 @@ from xllexeme.pipeline.encode.watching import warn_if_slow
 from xllexeme.pipeline.extract.stage import extract
 from xllexeme.pipeline.job import Job
 from xllexeme.pipeline.run import open_job
+from xllexeme.pipeline.spark.readiness import UnsharedStoreError
 from xllexeme.pipeline.spark.tasks import Addressed, by_hash, collect, regroup
 
+_SCRATCH = "XLLEXEME_SCRATCH"
 _TABLES_COUNTED = ("documents", "sentences", "usages")
 # A sentence seldom has more usages than this, so a task is sent enough sentences to time.
 _USAGES_IN_SENTENCE = 20
@@ -28,10 +35,7 @@ _USAGES_IN_SENTENCE = 20
 
 def plan(archive: Location, **options: Any) -> dict[str, Any]:
     """Extract into a temporary store, so that the counts are exact, and time the model on some usages."""
-    with (
-        tempfile.TemporaryDirectory(prefix="xllexeme-plan-") as scratch,
-        open_job(archive, scratch, **options) as job,
-    ):
+    with _temporary_job(archive, options) as job:
         snapshot = job.snapshot
         checkpoint = job.checkpoints[0]
         began = time.monotonic()
@@ -61,6 +65,38 @@ def plan(archive: Location, **options: Any) -> dict[str, Any]:
             "extract_seconds": round(extract_seconds),
             "encode_seconds": round(encoding.seconds),
         }
+
+
+@contextmanager
+def _temporary_job(archive: Location, options: dict[str, Any]) -> Iterator[Job]:
+    """Yield a job whose store is in the first place that the executors can see, and delete that after."""
+    chosen = os.environ.get(_SCRATCH)
+    # A job that is passed over stays open, so that the next one finds its Spark context.
+    with ExitStack() as cleanup:
+        private = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="xllexeme-plan-"))
+        places = [chosen] if chosen else [private, os.curdir]
+        for parent in map(absolute, places):
+            store = f"{parent}/.xllexeme-plan-{uuid4().hex}"
+            cleanup.callback(_delete_folder, store)
+            job = cleanup.enter_context(open_job(archive, store, **options))
+            # A model that cannot be had should stop the plan before Spark starts.
+            job.checkpoints  # noqa: B018
+            try:
+                job.spark  # noqa: B018
+            except UnsharedStoreError:
+                continue
+            yield job
+            return
+        raise UserError(
+            f"the executors cannot see {absolute(places[-1])}, where `plan` would keep its temporary store: "
+            f"set {_SCRATCH} to a shared folder or an s3:// location"
+        )
+
+
+def _delete_folder(location: str) -> None:
+    filesystem, path = resolve(location)
+    with suppress(OSError):
+        filesystem.delete_dir(path)
 
 
 def _time_encoding(job: Job, samples: pa.Table) -> tuple[int, Estimate]:

@@ -2,18 +2,17 @@
 
 import gc
 import os
-import tarfile
-import tempfile
 from dataclasses import dataclass
-from importlib.metadata import version
 from math import ceil
 from typing import TYPE_CHECKING, Any
 
 from xllexeme.common.errors import UserError
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.pipeline.job import Job
+from xllexeme.pipeline.spark.cards import require_card, working_cards
 from xllexeme.pipeline.spark.gpus import gpu_for
 from xllexeme.pipeline.spark.session import runs_here
+from xllexeme.pipeline.spark.shipping import ship
 
 if TYPE_CHECKING:
     from xllexeme.encoder.encoder import Encoder
@@ -31,7 +30,7 @@ _loaded: dict[tuple[str, str, str, bool], "Encoder"] = {}
 class Placement:
     """A placement is sent to the executors, and loads the model there."""
 
-    # A name or a folder, or if the model was `shipped`, the tar file in which it came.
+    # A name or a folder, or if the model was `shipped`, the name under which Spark has it.
     model: str
     shipped: bool
     fingerprint: str
@@ -56,10 +55,11 @@ class Placement:
         key = (self.fingerprint, device, self.precision, self.compiled)
         if key not in _loaded:
             _unload()
-            checkpoint = Checkpoint.find(SparkFiles.get(self.model) if self.shipped else self.model)
+            found = Checkpoint.find(SparkFiles.get(self.model) if self.shipped else self.model)
+            checkpoint = found.as_known_by([self.fingerprint])
             if checkpoint.fingerprint() != self.fingerprint:
                 raise UserError(f"the model {self.model} changed during the run, or differs on an executor")
-            _loaded[key] = Encoder.load(checkpoint.name, device, self.precision, self.compiled)
+            _loaded[key] = Encoder.load(checkpoint, device, self.precision, self.compiled)
             # PySpark collects garbage after every task, and torch's objects would add 0.2 s to each.
             gc.collect()
             gc.freeze()
@@ -78,11 +78,9 @@ class Placement:
             return "cuda" if self.device == "cuda" else "cpu"
         import torch
 
-        if not torch.cuda.is_available():
-            raise UserError(
-                "Spark assigned a GPU that torch cannot use: install its CUDA build or pass --device cpu"
-            )
-        return f"cuda:{gpu if gpu < torch.cuda.device_count() else 0}"
+        number = gpu if gpu < torch.cuda.device_count() else 0
+        require_card(number)
+        return f"cuda:{number}"
 
 
 def _unload() -> None:
@@ -94,7 +92,8 @@ def place(job: Job, checkpoint: Checkpoint, fingerprint: str, usages: int) -> Pl
     """Decide how many tasks are to encode so many usages, and send the model to a cluster if there is one."""
     settings = job.settings
     is_here = runs_here(job.spark)
-    gpus = _gpu_count() if is_here and settings.device not in ("cpu", "mps") else 0
+    may_use_gpus = is_here and settings.device not in ("cpu", "mps")
+    gpus = working_cards(required=settings.device == "cuda") if may_use_gpus else 0
     if is_here:
         tasks = _copies_here(job, checkpoint, gpus)
     else:
@@ -130,23 +129,8 @@ def _weight_bytes(checkpoint: Checkpoint) -> int:
     return size + (_weight_bytes(checkpoint.base) if checkpoint.base else 0)
 
 
-def _gpu_count() -> int:
-    # The driver has no other use for torch, which takes over a second to import.
-    if version("torch").endswith("+cpu"):
-        return 0
-    import torch
-
-    return torch.cuda.device_count()
-
-
 def _ship(job: Job, checkpoint: Checkpoint, fingerprint: str) -> str:
     """Send a model to the executors, which then need no shared folder. They fetch a base model by name."""
-    name = f"model-{fingerprint}.tar"
-    if not any(archive.endswith(name) for archive in job.spark.listArchives):
-        bundle = os.path.join(tempfile.mkdtemp(dir=job.spark._temp_dir), name)
-        with tarfile.open(bundle, "w", dereference=True) as archive:
-            for file in checkpoint.folder.iterdir():
-                if file.is_file():
-                    archive.add(file, file.name)
-        job.spark.addArchive(bundle)
+    name = f"model-{fingerprint}"
+    ship(job.spark, name, checkpoint.folder, checkpoint.files())
     return name

@@ -3,6 +3,13 @@
 import io
 
 
+def is_in_cluster_mode() -> bool:
+    """Say whether spark-submit has placed the driver on the cluster."""
+    from pyspark.java_gateway import launch_gateway
+
+    return launch_gateway().jvm.System.getProperty("spark.submit.deployMode") == "cluster"
+
+
 class LauncherErrors(io.TextIOBase):
     """This stream is the standard error of spark-submit, which pours a script's into standard output."""
 

@@ -5,15 +5,21 @@ import re
 import shutil
 import sys
 import tempfile
-import zipfile
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import IO, Any
 
 from xllexeme.common.errors import UserError, first_line
+from xllexeme.pipeline.spark.shipping import ship_package
+
+# No stage uses pandas, and under spark-submit this warning of `import pyspark` would land among the results.
+warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas", FutureWarning)
 
 _DEFAULTS = {"spark.app.name": "xllexeme", "spark.ui.showConsoleProgress": "false"}
+_GPUS_FOR_TASK = "spark.task.resource.gpu.amount"
+# Work is cut up by the executors that are there, so Spark is to wait its 30 s for all that were asked for.
+_AWAITED_SHARE = "spark.scheduler.minRegisteredResourcesRatio"
 _ONE_MACHINE = {
     "spark.ui.enabled": "false",
     "spark.driver.host": "127.0.0.1",
@@ -45,9 +51,17 @@ def spark_context(master: str | None, properties: Mapping[str, str], verbose: bo
             _check_java()
             context = _start(master, properties, verbose)
             stack.callback(context.stop)
-        if not runs_here(context):
-            _ship_package(context)
+        if runs_here(context):
+            _refuse_scheduled_gpus(context)
+        else:
+            ship_package(context)
         yield context
+
+
+def _refuse_scheduled_gpus(context: Any) -> None:
+    """Stop a local run that asks Spark for GPUs, since its tasks would wait for ever."""
+    if context.getConf().get(_GPUS_FOR_TASK, "0") != "0":
+        raise UserError(f"{_GPUS_FOR_TASK} is for clusters: remove it, and this machine's GPUs are found")
 
 
 def _check_java() -> None:
@@ -79,7 +93,10 @@ def _start(master: str | None, properties: Mapping[str, str], verbose: bool) -> 
                 if not verbose:
                     stack.enter_context(_standard_error_to(noise))
                 # The JVM reads its own options at launch, so they have to be set before it is there.
-                return SparkContext(conf=SparkConf().setAll(everything))
+                conf = SparkConf().setAll(everything)
+                SparkContext._ensure_initialized(conf=conf)
+                # Only now can a configuration see what was given to spark-submit.
+                return SparkContext(conf=SparkConf().setAll(everything).setIfMissing(_AWAITED_SHARE, "1"))
         except Exception as error:
             noise.seek(0)
             said = f"{noise.read().decode(errors='replace')}\n{error}"
@@ -99,15 +116,3 @@ def _standard_error_to(file: IO[bytes]) -> Iterator[None]:
     finally:
         os.dup2(kept, 2)
         os.close(kept)
-
-
-def _ship_package(context: Any) -> None:
-    """Send this package along with the job. Executors then need only its libraries installed."""
-    if any(name.endswith("/xllexeme.zip") for name in context.listFiles):
-        return
-    root = Path(__file__).parents[2]
-    bundle = os.path.join(context._temp_dir, "xllexeme.zip")
-    with zipfile.ZipFile(bundle, "w") as archive:
-        for file in root.rglob("*.py"):
-            archive.write(file, file.relative_to(root.parent))
-    context.addPyFile(bundle)

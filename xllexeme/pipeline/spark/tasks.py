@@ -19,6 +19,7 @@ import pyarrow as pa
 from xllexeme.common.columns import run_starts
 from xllexeme.common.progress import progress
 from xllexeme.pipeline.spark.failures import one_line_failures
+from xllexeme.pipeline.spark.resources import Starvation
 
 # A table, and for each of its rows the number of the task that is to get it.
 Addressed = tuple[pa.Table, np.ndarray]
@@ -70,6 +71,7 @@ def collect(label: str, rdd: Any, watch: Callable[[], float] | None = None) -> l
     """Return an RDD's items, under a progress bar. `watch` gives the share done, or else tasks count."""
     context = rdd.context
     group = uuid4().hex
+    starvation = Starvation(context)
 
     def work() -> list[Any]:
         context.setJobGroup(group, label, interruptOnCancel=True)
@@ -80,6 +82,7 @@ def collect(label: str, rdd: Any, watch: Callable[[], float] | None = None) -> l
         job = thread.submit(work)
         try:
             while not wait([job], _SECONDS_BETWEEN_UPDATES).done:
+                starvation.check()
                 share = watch() if watch else _share_of_tasks(context, group)
                 update(int(_PROGRESS_STEPS * share))
         except BaseException:
