@@ -86,13 +86,13 @@ class Search:
         from xllexeme.encoder.encoder import Encoder
 
         stored = self._snapshot.manifest.models[0]
-        checkpoint = Checkpoint.find(self._model or stored.name)
+        checkpoint = Checkpoint.find(self._model or stored.name).as_known_by([stored.fingerprint])
         if checkpoint.fingerprint() != stored.fingerprint:
             raise UserError(
                 f"{checkpoint.name} is not the model that made these vectors: "
                 "give --model the folder of that one, or run `xllexeme run` again"
             )
-        return Encoder.load(checkpoint.name)
+        return Encoder.load(checkpoint)
 
     @cached_property
     def _lexicon(self) -> Lexicon:
