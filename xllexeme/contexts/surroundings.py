@@ -52,11 +52,17 @@ class Surroundings:
         after = np.minimum(found.lasts + 1, high)
         touches_before = (before < found.firsts) & (self._starts[found.firsts] - self._ends(before) <= 1)
         touches_after = (after > found.lasts) & (self._starts[after] - self._ends(found.lasts) <= 1)
-        keys = np.array([hash_text(form) for form in self._lower.to_pylist()], np.int64)
-        passage = np.zeros(len(low), np.uint64)
+        nearby = []
         for step in range(1, _PASSAGE_REACH + 1):
-            for token in (np.maximum(found.firsts - step, low), np.minimum(found.lasts + step, high)):
-                passage = mix(passage, keys[self._codes[token]])
+            nearby += [np.maximum(found.firsts - step, low), np.minimum(found.lasts + step, high)]
+        nearby_forms = self._codes[np.array(nearby)]
+        # Hashing is slow, and a few occurrences need few of the forms.
+        needed = np.flatnonzero(np.bincount(nearby_forms.ravel()))
+        keys = np.zeros(len(self._lower), np.int64)
+        keys[needed] = [hash_text(form) for form in self._lower.take(needed).to_pylist()]
+        passage = np.zeros(len(low), np.uint64)
+        for forms in nearby_forms:
+            passage = mix(passage, keys[forms])
         padded = pa.concat_arrays([self._lower, pa.array([""])])
         none = len(self._lower)
         return {

@@ -1,5 +1,6 @@
 """Encoding the usages that have no vector yet."""
 
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from xllexeme.store.samples import is_scored, scored_usages
 from xllexeme.store.vectors import adopt_vectors, as_read, without_vectors
 
 _USAGES_IN_TASK = 20_000
+_USAGES_IN_BATCH = 500_000
 
 
 def missing_sentences(job: Job, model: Model, samples: pa.Table, look_ahead: int = 0) -> tuple[Any, int]:
@@ -72,12 +74,14 @@ def encode_missing(
         return Work()
     snapshot = job.snapshot
     placement = place(job, checkpoint, model.fingerprint, count)
-    tasks = placement.tasks
-    watch = Watch(snapshot.folder, count, min(tasks, job.slots))
+    watch = Watch(snapshot.folder, count, min(placement.tasks, job.slots))
+    # Each task takes its batches in turn, so that it never holds more than one.
+    batches = placement.tasks * ceil(count / (placement.tasks * _USAGES_IN_BATCH))
     worker = Worker(placement, snapshot.vectors(model).with_files([]), snapshot.manifest.number, watch.prefix)
-    addressed = sentences.map(lambda rows: by_hash(rows, rows["sentence"].to_numpy(), tasks))
+    addressed = sentences.map(lambda rows: by_hash(rows, rows["sentence"].to_numpy(), batches))
     log.info("encoding %s usages with %s", f"{count:,}", checkpoint.name)
-    done = collect("encoding", regroup(addressed, tasks).map(worker), watch.share_done)
+    encoded = regroup(addressed, batches).map(worker).coalesce(placement.tasks)
+    done = collect("encoding", encoded, watch.share_done)
     adopt_vectors(snapshot)
     watch.delete_reports()
     return sum(done, Work())

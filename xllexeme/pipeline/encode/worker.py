@@ -16,6 +16,7 @@ from xllexeme.pipeline.encode.placement import Placement
 from xllexeme.pipeline.encode.sentence_rows import usages_of
 from xllexeme.pipeline.encode.watching import Reporter
 from xllexeme.pipeline.job import Work
+from xllexeme.pipeline.spark.tasks import task_number
 from xllexeme.store.tables import Table
 from xllexeme.store.vectors import save_vectors
 
@@ -43,11 +44,11 @@ class Worker:
     report_prefix: str
 
     def __call__(self, item: tuple[int, pa.Table]) -> Work:
-        """Encode the sentences of one task, and save their vectors as they come."""
-        task, sentences = item
+        """Encode the sentences of one batch, and save their vectors as they come."""
+        batch, sentences = item
         sentences = sort_by(sentences, "sentence")
-        encoder = self.placement.encoder(task)
-        reporter = self._reporter(task, sentences, encoder)
+        encoder = self.placement.encoder(task_number())
+        reporter = self._reporter(batch, sentences, encoder)
         tokens_before = encoder.tokens_encoded
         unsaved = _Unsaved(self.vectors, self.base)
         # The keys of the chunks that the encoder has taken and not yet given back.
@@ -70,13 +71,13 @@ class Worker:
         self.placement.release()
         return Work(encoded=encoded, tokens=encoder.tokens_encoded - tokens_before)
 
-    def _reporter(self, task: int, sentences: pa.Table, encoder: "Encoder") -> Reporter:
+    def _reporter(self, batch: int, sentences: pa.Table, encoder: "Encoder") -> Reporter:
         total = pc.sum(pc.list_flatten(sentences["needed"])).as_py()
         expected = None
         if total >= _USAGES_WORTH_AN_ESTIMATE:
             _, timed = usages_of(sentences[:SAMPLE_SENTENCES])
             expected = estimate(encoder, timed, total)
-        return Reporter(self.vectors.folder, f"{self.report_prefix}-{task}.json", total, expected)
+        return Reporter(self.vectors.folder, f"{self.report_prefix}-{batch}.json", total, expected)
 
 
 def _chunks(sentences: pa.Table, reporter: Reporter) -> Iterator[pa.Table]:

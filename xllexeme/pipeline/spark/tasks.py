@@ -57,6 +57,14 @@ def by_range(table: pa.Table, hashes: np.ndarray, tasks: int) -> Addressed:
     return table, leading_bits * tasks >> 32
 
 
+def task_number() -> int:
+    """Return the number of the task that calls this, within its stage."""
+    from pyspark import TaskContext
+
+    context = TaskContext.get()
+    return context.partitionId() if context else 0
+
+
 def collect(label: str, rdd: Any, watch: Callable[[], float] | None = None) -> list[Any]:
     """Return an RDD's items, under a progress bar. `watch` gives the share done, or else tasks count."""
     context = rdd.context
