@@ -43,11 +43,8 @@ class Piece(NamedTuple):
 
 def split(archive: str, source: Source, options: ReadOptions, piece_bytes: int = PIECE_BYTES) -> list[Piece]:
     """Cut a large source into pieces. A compressed stream has to be read from its start, and stays whole."""
-    kind = kind_of(source.path)
-    size = source.size
-    if kind.compression or (kind.format in FORMATS and FORMATS[kind.format].is_packed):
-        size *= _USUAL_RATIO
-    if kind.compression or size <= piece_bytes:
+    size = unpacked_size(source.path, source.size)
+    if size <= piece_bytes or kind_of(source.path).compression:
         return [Piece(source, size)]
     try:
         entry = file_of(archive, source._replace(tables=(), originals=()), options).entry
@@ -59,6 +56,13 @@ def split(archive: str, source: Source, options: ReadOptions, piece_bytes: int =
     except Exception:  # Reading it whole will name the fault.
         return [Piece(source, size)]
     return [Piece(source, part.size, part.start, part.stop) for part in ranges]
+
+
+def unpacked_size(path: str, size: int) -> int:
+    """Estimate what a file of `size` bytes unpacks to."""
+    kind = kind_of(path)
+    is_packed = kind.compression or (kind.format in FORMATS and FORMATS[kind.format].is_packed)
+    return size * _USUAL_RATIO if is_packed else size
 
 
 def divide_among_cores(pieces: Sequence[Piece], cores: int) -> list[Piece]:
@@ -122,7 +126,7 @@ def file_of(archive: str, source: Source, options: ReadOptions, forgiven: Sequen
 
 def read_file(file: File, depth: int = 0) -> Iterator[Found]:
     """Yield the documents, rejections and skips of a file that lies within `depth` containers."""
-    if not (file.originals and _is_copy(file, depth)):
+    if not is_copy(file, depth):
         yield from _read(file.entry, depth)
     elif not file.entry.start:
         yield skipped_file(file.entry.path, COPY)
@@ -144,8 +148,10 @@ def _portion(everything: Iterator[Found], piece: Piece) -> Iterator[Found]:
             yield found
 
 
-def _is_copy(file: File, depth: int) -> bool:
+def is_copy(file: File, depth: int) -> bool:
     """Say whether a file's text is that of one which is preferred to it, and which will be kept."""
+    if not file.originals:
+        return False
 
     def wording(of: File) -> Wording:
         entry = replace(of.entry, start=0, stop=None, forgiven=("no_date", "bad_date"))

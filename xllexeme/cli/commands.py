@@ -3,11 +3,31 @@
 import click
 
 import xllexeme
-from xllexeme.cli import date, evaluate, queries, reports, senses, similarity, stages, train, upkeep, words
+from xllexeme.cli import (
+    date,
+    evaluate,
+    inspect,
+    queries,
+    reports,
+    senses,
+    similarity,
+    stages,
+    train,
+    upkeep,
+    words,
+)
 from xllexeme.cli.parsing.command import Group
 
 COMMANDS: dict[str, list[click.Command]] = {
-    "Build a store": [stages.run, stages.plan, stages.extract, stages.encode, stages.index, stages.score],
+    "Build a store": [
+        stages.run,
+        inspect.inspect,
+        stages.plan,
+        stages.extract,
+        stages.encode,
+        stages.index,
+        stages.score,
+    ],
     "Ask a store": [queries.top, queries.turnover, queries.usages, queries.similar, queries.status],
     "Study one word": [words.drift, words.profile],
     "Write files from a store": [reports.report, reports.export],

@@ -15,6 +15,7 @@ LOCATION_HELP = "a folder, a file or an s3:// location"
 archive_argument = positional("archive", "ARCHIVE", type=FILE, help=LOCATION_HELP)
 word_argument = positional("word", "WORD", help="in any letter case or inflected form")
 format_flag = flag("--format", type=Choice(FORMATS), default="table", help="how to print the result")
+config_flag = flag("--config", type=FILE, metavar="FILE.toml", help="settings, which flags override")
 store_flag = flag("--store", type=FOLDER, required=True, metavar="DIR", help="a folder or an s3:// location")
 snapshot_flag = flag("--snapshot", type=WHOLE, metavar="N", help="read an earlier snapshot")
 query_flags = together(store_flag, snapshot_flag, format_flag)

@@ -16,6 +16,7 @@ from xllexeme.cli.commands import program
 from xllexeme.common.credentials import without_credentials
 from xllexeme.common.errors import UserError, first_line
 from xllexeme.common.progress import log
+from xllexeme.common.terminal import plain_line
 
 # A shell sets this to ask for its completion script, or for the words that may come next.
 _COMPLETION_VARIABLE = "_XLLEXEME_COMPLETE"
@@ -42,7 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (UserError, OSError, UnicodeError, MemoryError) as error:
-        print(f"xllexeme: {without_credentials(first_line(error))}", file=sys.stderr)
+        print(f"xllexeme: {plain_line(without_credentials(first_line(error)))}", file=sys.stderr)
         return 2 if isinstance(error, UserError) else 1
     except KeyboardInterrupt:
         print("xllexeme: interrupted", file=sys.stderr)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from rich.cells import cell_len
 
 from xllexeme.common.spreadsheets import write_csv
+from xllexeme.common.terminal import plain_json, plain_line
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -16,8 +17,6 @@ if TYPE_CHECKING:
 
 Row = Mapping[str, Any]
 FORMATS = ("table", "json", "csv")
-# Control characters in an archive's text must not drive the terminal.
-_PRINTABLE = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
 def print_rows(rows: Sequence[Row], format: str, columns: Sequence[str] | None = None) -> None:
@@ -38,7 +37,7 @@ def print_rows(rows: Sequence[Row], format: str, columns: Sequence[str] | None =
 def print_record(record: Row, format: str) -> None:
     """Print one object, which as a table has a line for each key."""
     if format == "json":
-        print(json.dumps(record, ensure_ascii=False))
+        print(plain_json(json.dumps(record, ensure_ascii=False)))
     elif format == "csv":
         print_rows([record], format)
     else:
@@ -86,7 +85,7 @@ def _table_cell(value: Any) -> str:
         return ", ".join(f"{name}: {_table_cell(item)}" for name, item in value.items())
     if isinstance(value, list | tuple):
         return ", ".join(map(_table_cell, value))
-    return str(value).translate(_PRINTABLE)
+    return plain_line(str(value))
 
 
 def _print_aligned(lines: list[list[str]]) -> None:

@@ -3,11 +3,10 @@
 from typing import Any
 
 from xllexeme.cli.declared import declared_flags
-from xllexeme.cli.flags import archive_argument, format_flag, store_flag
+from xllexeme.cli.flags import archive_argument, config_flag, format_flag, store_flag
 from xllexeme.cli.output import print_summary
 from xllexeme.cli.parsing.command import command
-from xllexeme.cli.parsing.parameters import Decorator, flag, switch, together
-from xllexeme.cli.parsing.values import FILE
+from xllexeme.cli.parsing.parameters import Decorator, switch, together
 from xllexeme.common.options import Option
 from xllexeme.settings import Settings
 
@@ -24,7 +23,7 @@ _reading_flags = together(
 def _job_flags(settings: list[Option]) -> Decorator:
     """Return the flags of a command that runs Spark with these settings."""
     return together(
-        flag("--config", type=FILE, metavar="FILE.toml", help="settings, which flags override"),
+        config_flag,
         switch("--verbose", help="show Spark's log"),
         format_flag,
         # A run only hashes its seed.

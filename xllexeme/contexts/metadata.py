@@ -12,7 +12,7 @@ from xllexeme.common.errors import UserError, did_you_mean
 from xllexeme.common.hashing import hash_text
 
 # The fields that every document has, and the columns that hold them. Its metadata takes precedence.
-_BUILT_IN_FIELDS = {"id": "id", "document": "id", "file": "file", "date": "date", "year": "first_year"}
+BUILT_IN_FIELDS = {"id": "id", "document": "id", "file": "file", "date": "date", "year": "first_year"}
 
 
 def parse_where(conditions: Iterable[str]) -> dict[str, list[str]]:
@@ -29,7 +29,7 @@ def parse_where(conditions: Iterable[str]) -> dict[str, list[str]]:
 def field_names(documents: pa.Table) -> set[str]:
     """Return the fields by which these documents can be filtered or grouped."""
     keys = (pc.unique(chunk.keys).to_pylist() for chunk in documents["metadata"].chunks)
-    return set(_BUILT_IN_FIELDS).union(*keys)
+    return set(BUILT_IN_FIELDS).union(*keys)
 
 
 def check_fields(names: Iterable[str], known: set[str]) -> None:
@@ -62,6 +62,6 @@ def unit_keys(documents: pa.Table, field: str | None) -> np.ndarray:
 
 def _field(documents: pa.Table, name: str) -> pa.ChunkedArray:
     values = pc.map_lookup(documents["metadata"], name, "first")
-    if name in _BUILT_IN_FIELDS:
-        values = pc.coalesce(values, documents[_BUILT_IN_FIELDS[name]].cast(pa.string()))
+    if name in BUILT_IN_FIELDS:
+        values = pc.coalesce(values, documents[BUILT_IN_FIELDS[name]].cast(pa.string()))
     return pc.utf8_lower(pc.utf8_trim_whitespace(values))

@@ -61,6 +61,7 @@ class Placer:
             reason = f"the estimate {shown} is unreliable: {self._doubt}"
             return _rejection(file, document, "unreliable_date", reason)
         document.date = Date(f"estimated {shown}", estimate.year, estimate.year)
+        document.date_source = "estimate"
         return document
 
     @property

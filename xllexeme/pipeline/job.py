@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from xllexeme.encoder.checkpoint import Checkpoint
+from xllexeme.pipeline.findings import Findings
 from xllexeme.pipeline.spark.readiness import await_executors, check_cluster
 from xllexeme.pipeline.spark.session import runs_here, spark_context
 from xllexeme.settings import Settings
@@ -46,6 +47,7 @@ class Job:
     confirm: bool = False
     verbose: bool = False
     spark_properties: Mapping[str, str] = field(default_factory=dict)
+    findings: Findings = field(default_factory=Findings)
 
     @cached_property
     def spark(self) -> Any:

@@ -53,7 +53,7 @@ def run(
         work = sum((run_stage(job, name) for name in STAGES if name in stages), Work())
         if snapshot.manifest != before or snapshot.has_changed_tables:
             snapshot.publish()
-        summary = summarise(snapshot, work, has_encoded="encode" in stages)
+        summary = summarise(snapshot, work, job.findings, has_encoded="encode" in stages)
         if "extract" in stages:
             warn_of_unread_documents(summary["rejected"], work)
         return summary
@@ -86,7 +86,7 @@ def open_job(
         cleanup.callback(folder.remove_if_unused)
         snapshot = _settled_snapshot(folder, resamples=archive is not None)
         adopt_vectors(snapshot)
-        yield Job(
+        job = Job(
             snapshot,
             settings=replace(snapshot.manifest.settings, **given),
             earlier_settings=snapshot.manifest.settings,
@@ -97,6 +97,11 @@ def open_job(
             verbose=verbose,
             spark_properties=properties,
         )
+        try:
+            yield job
+        except BaseException:
+            job.findings.tell_of_stop(job.settings)
+            raise
 
 
 def _settled_snapshot(folder: Folder, resamples: bool) -> Snapshot:

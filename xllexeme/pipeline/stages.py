@@ -35,6 +35,7 @@ def run_stage(job: Job, name: str) -> Work:
         job.snapshot.require(stage.builds_on)
     before = keys.get(name)
     work = stage.run(job)
+    job.findings.tell(job.settings)
     if keys[name] != before:
         _outdate(keys, name)
     return work

@@ -4,16 +4,15 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from xllexeme.archive.problems import HELD_BACK
 from xllexeme.common.progress import log
+from xllexeme.inspection.facts import by_count
+from xllexeme.pipeline.findings import Findings, name_rejections
 from xllexeme.pipeline.job import Work
 from xllexeme.store.parts import document_count
 from xllexeme.store.snapshots import Snapshot
 
-_REJECTIONS_NAMED = 10
 
-
-def summarise(snapshot: Snapshot, work: Work, has_encoded: bool) -> dict[str, Any]:
+def summarise(snapshot: Snapshot, work: Work, findings: Findings, has_encoded: bool) -> dict[str, Any]:
     """Return what the store holds now and what the run did, as `xllexeme.run` gives it."""
     rejected = snapshot.rejected()
     depths = snapshot.table("samples").read(["depth"])["depth"]
@@ -30,6 +29,7 @@ def summarise(snapshot: Snapshot, work: Work, has_encoded: bool) -> dict[str, An
         "files_read": work.files_read,
         "rejected": rejected,
         "rejected_by_kind": dict(Counter(row["kind"] for row in rejected)),
+        "skipped": by_count(findings.tally.skips.counts),
         "usages": usages,
         "encoded": work.encoded,
         "reused": max(usages - work.encoded, 0) if has_encoded else 0,
@@ -40,12 +40,7 @@ def summarise(snapshot: Snapshot, work: Work, has_encoded: bool) -> dict[str, An
 
 
 def warn_of_unread_documents(rejected: Sequence[Mapping[str, str]], work: Work) -> None:
-    """Count the forgotten documents that were met again, and name the first rejections."""
+    """Count the forgotten documents that were met again, and name some rejections."""
     if work.forgotten:
         log.info("left out %s documents that `forget` was told to remove", f"{work.forgotten:,}")
-    held_first = sorted(rejected, key=lambda row: row["kind"] != HELD_BACK)
-    for row in held_first[:_REJECTIONS_NAMED]:
-        verb = "held back" if row["kind"] == HELD_BACK else "rejected"
-        log.warning("%s %s: %s", verb, row["file"], row["reason"])
-    if len(rejected) > _REJECTIONS_NAMED:
-        log.warning("and %d more, which --format json lists", len(rejected) - _REJECTIONS_NAMED)
+    name_rejections(rejected, listed_by="--format json")

@@ -58,11 +58,11 @@ def open_tar(entry: Entry) -> Iterator[Contents]:
         if not stream.seekable():
             # A table or a METS file may come after the files that it describes, so one pass would not do.
             copy = stack.enter_context(tempfile.TemporaryFile())
-            fault = _copy_until_fault(stream, copy)
+            fault = copy_until_fault(stream, copy)
             stream = copy
         members: list[Member] = []
         try:
-            members.extend(_tar_members(stream))
+            members.extend(tar_members(stream))
         except tarfile.TarError as error:
             fault = fault or error
         yield Contents(members, fault)
@@ -77,10 +77,10 @@ def cut_zip(file: LargeFile) -> list[Range]:
 def cut_tar(file: LargeFile) -> list[Range]:
     """Return ranges of a tar file's members."""
     with file.open() as stream:
-        return by_parts([member.size for member in _tar_members(stream)], file.piece_bytes)
+        return by_parts([member.size for member in tar_members(stream)], file.piece_bytes)
 
 
-def _copy_until_fault(stream: IO[bytes], copy: IO[bytes]) -> Exception | None:
+def copy_until_fault(stream: IO[bytes], copy: IO[bytes]) -> Exception | None:
     """Copy what can be read, rewind the copy, and return the damage that ended it early, if any."""
     fault = None
     try:
@@ -122,8 +122,7 @@ def _named(member: Member, name: bytes) -> Member:
         return member._replace(name=name.decode("cp437"), undecoded_name=name)
 
 
-def tar_member(archive: tarfile.TarFile, info: tarfile.TarInfo) -> Member:
-    """Return the member that a tar file's header describes."""
+def _tar_member(archive: tarfile.TarFile, info: tarfile.TarInfo) -> Member:
     expands = info.issparse() or info.islnk()
     is_special = not (info.isfile() or info.islnk())
     member = Member(info.name, info.size, partial(archive.extractfile, info), expands, is_special=is_special)
@@ -132,11 +131,12 @@ def tar_member(archive: tarfile.TarFile, info: tarfile.TarInfo) -> Member:
     return _named(member, info.name.encode(errors="surrogateescape"))
 
 
-def _tar_members(stream: IO[bytes]) -> Iterator[Member]:
+def tar_members(stream: IO[bytes]) -> Iterator[Member]:
+    """Yield the members from the stream's position on, and raise a TarError where it is damaged."""
     archive = tarfile.TarFile(fileobj=stream, encoding="utf-8")
     for info in archive:
         if not info.isdir():
-            yield tar_member(archive, info)
+            yield _tar_member(archive, info)
     # tarfile takes a cut or damaged header for the end.
     stream.seek(archive.offset)
     if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):

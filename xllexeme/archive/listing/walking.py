@@ -62,9 +62,11 @@ class Walk:
             if kind == "file":
                 self._add_file(path, status)
                 return
-            waiting = self.add_level(Folder(f"{path}/" if path else "", frozenset([_identity(status)])))
-            while recursive and waiting:
-                waiting += self.add_level(waiting.pop())
+            folder = Folder(f"{path}/" if path else "", frozenset([_identity(status)]))
+            if recursive:
+                self.add_tree(folder)
+            else:
+                self.add_level(folder)
 
     def add_tables(self, folder: str) -> None:
         """Add the metadata tables of one folder, without looking at its other files."""
@@ -79,6 +81,12 @@ class Walk:
             for name in os.listdir(f"{self.root}/{folder}"):
                 if "meta" in name.lower() and kind_of(name).format == METADATA and not is_hidden(name):
                     self.add(posixpath.join(folder, name), recursive=False)
+
+    def add_tree(self, top: Folder) -> None:
+        """Add the files in a local folder and in all below it."""
+        waiting = [top]
+        while waiting:
+            waiting += self.add_level(waiting.pop())
 
     def add_level(self, folder: Folder) -> list[Folder]:
         """Add the files that lie directly in a local folder, and return its subfolders."""

@@ -33,7 +33,9 @@ class Doubts:
         self._earlier_faults = _faults_by_file(rejections_in(earlier))
 
     def is_trusted(self, file: str) -> bool:
-        """Say whether the file itself is as it was, so that only new settings can have lost a document."""
+        """Say whether only new settings, or a preferred copy of the file, can have lost it a document."""
+        if file in self._harvest.copies:
+            return True
         return self._changed.is_unchanged(file) and file not in self._undelivered
 
     def is_rejected(self, stored: pa.Table) -> np.ndarray:

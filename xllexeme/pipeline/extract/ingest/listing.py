@@ -5,7 +5,7 @@ import posixpath
 from typing import NamedTuple
 
 from xllexeme.archive.documents import Rejection
-from xllexeme.archive.listing.sources import Source, list_sources
+from xllexeme.archive.listing.sources import NothingToRead, Source, list_sources
 from xllexeme.common.errors import UserError
 from xllexeme.common.locations import is_remote
 from xllexeme.pipeline.job import Job
@@ -62,7 +62,13 @@ def lies_in(path: str, folder: str) -> bool:
 
 
 def _list(job: Job, root: str, only: str = "") -> Listing:
-    sources, rejections = list_sources(root, job.settings, [only] if only else None)
+    findings = job.findings
+    try:
+        sources, rejections = list_sources(root, job.settings, [only] if only else None, findings.tally.skips)
+    except NothingToRead as error:
+        findings.rejections += error.rejections
+        raise
+    findings.rejections += rejections
     if not sources:
         raise UserError(f"{job.archive} has no files to read")
     return Listing(root, "", {source.path: source for source in sources}, rejections)

@@ -9,8 +9,10 @@ from xllexeme.archive.documents import BY_RECORD, Document, Rejection
 from xllexeme.archive.options import ReadOptions
 from xllexeme.archive.problems import IO_ERROR
 from xllexeme.archive.reading import Piece, read
-from xllexeme.common.errors import UserError
+from xllexeme.archive.skips import COPY, Skips
 from xllexeme.common.hashing import hash_text
+from xllexeme.contexts.admission import language_or_rejection
+from xllexeme.inspection.tally import Tally
 from xllexeme.pipeline.extract.ingest.part_writer import FiledDocument, PartWriter
 from xllexeme.store.identity import content_key, marks
 from xllexeme.store.parts import Part
@@ -36,6 +38,9 @@ class Harvest:
     rejections: list[Rejected] = field(default_factory=list)
     # For each made-up id that 0.2.0 was told to forget, the marks of the document that was found under it.
     better_marks: dict[int, set[int]] = field(default_factory=dict)
+    tally: Tally = field(default_factory=Tally)
+    # The files that were skipped because another format of them is read.
+    copies: set[str] = field(default_factory=set)
 
     @classmethod
     def joined(cls, harvests: Iterable["Harvest"]) -> "Harvest":
@@ -47,6 +52,8 @@ class Harvest:
             whole.forgotten.update(harvest.forgotten)
             whole.rejections += harvest.rejections
             whole.better_marks |= harvest.better_marks
+            whole.tally.update(harvest.tally)
+            whole.copies |= harvest.copies
         return whole
 
     def undelivered_files(self) -> set[str]:
@@ -74,7 +81,9 @@ class Reader:
     def _kept(self, piece: Piece, harvest: Harvest) -> Iterator[FiledDocument]:
         """Yield the documents to store, and note all that is found in the harvest."""
         file = self.prefix + piece.source.path
-        for found in self._read(piece):
+        skips = harvest.tally.skips
+        copies_before = skips.counts[COPY]
+        for found in self._read(piece, skips):
             if isinstance(found, Rejection):
                 self._note_rejection(file, found, harvest)
                 continue
@@ -88,19 +97,20 @@ class Reader:
             if self.forgotten and self._is_forgotten(found, columns, harvest):
                 harvest.forgotten[file] += 1
                 continue
-            try:
-                language = self._language(found)
-            except UserError as error:
-                why = Rejection(file, "language", f"{found.id}: {error}", found.id, found.record)
-                harvest.rejections.append(Rejected(file, why))
+            language = language_or_rejection(found, file, self.writer.analysis)
+            if isinstance(language, Rejection):
+                harvest.rejections.append(Rejected(file, language))
                 continue
             harvest.documents[file] += 1
+            harvest.tally.add(found)
             yield FiledDocument(found, language, columns)
+        if piece.source.originals and skips.counts[COPY] > copies_before:
+            harvest.copies.add(file)
 
-    def _read(self, piece: Piece) -> Iterator[Document | Rejection]:
+    def _read(self, piece: Piece, skips: Skips) -> Iterator[Document | Rejection]:
         if self.placer is None:
-            return read(self.root, piece, self.options)
-        return self.placer(piece.source.path, read(self.root, piece, self.options, ["no_date"]))
+            return read(self.root, piece, self.options, skips=skips)
+        return self.placer(piece.source.path, read(self.root, piece, self.options, ["no_date"], skips))
 
     def _note_rejection(self, file: str, why: Rejection, harvest: Harvest) -> None:
         if self.forgotten.isdisjoint({why.record, hash_text(why.id or "")}):
@@ -114,9 +124,3 @@ class Reader:
             harvest.better_marks[hash_text(document.id)] = known_by
             return True
         return not self.forgotten.isdisjoint(known_by)
-
-    def _language(self, document: Document) -> str:
-        analysis = self.writer.analysis
-        if document.tokens is None and (analysis.pos or analysis.match == "lemma-pos"):
-            raise UserError("its file marks no parts of speech, which --pos and --match lemma-pos need")
-        return analysis.language_of(document)

@@ -115,7 +115,9 @@ def _read(job: Job, changed: ChangedFiles, writer: PartWriter, placer: "Placer |
     forgotten = frozenset(job.snapshot.manifest.forgotten)
     reader = Reader(root, changed.listing.prefix, job.settings, writer, forgotten, placer)
     tasks = spread(job.spark, [pieces[batch] for batch in batches])
-    return Harvest.joined(collect("reading", tasks.map(reader)))
+    harvest = Harvest.joined(collect("reading", tasks.map(reader)))
+    job.findings.add(harvest.tally, (found.why for found in harvest.rejections))
+    return harvest
 
 
 def _improve_marks(manifest: Manifest, harvest: Harvest) -> None:
