@@ -45,9 +45,8 @@ class PeriodCounts:
         if self._years:
             firsts, lasts = np.array(list(self._years)).T
             periods = periods_for(self._periods or [f"{choose_width(firsts.tolist())}y"], firsts.tolist())
-            for number, count in zip(
-                place(firsts, lasts, periods).tolist(), self._years.values(), strict=True
-            ):
+            numbers = place(firsts, lasts, periods).tolist()
+            for number, count in zip(numbers, self._years.values(), strict=True):
                 placed[number] += count
         left_out = {
             "outside_periods": placed[OUTSIDE],

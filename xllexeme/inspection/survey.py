@@ -33,9 +33,8 @@ def inspect(archive: Location, *, config: Location | None = None, **settings: An
     survey = _Survey(Settings(**from_file | Settings.read_values(settings)))
     coverage = Coverage()
     forgiven = ["no_date"] if survey.settings.estimate_dates else []
-    for file, found in read_sample(
-        absolute(archive), survey.settings, forgiven, survey.tally.skips, coverage
-    ):
+    sample = read_sample(absolute(archive), survey.settings, forgiven, survey.tally.skips, coverage)
+    for file, found in sample:
         survey.add(file, found)
     return survey.result(coverage)
 
@@ -100,12 +99,9 @@ class _Survey:
         elif sum(map(bool, periods.values())) < 2:
             outcome = "in this sample" if coverage.is_sampled else "so a run would stop"
             warnings.append(f"fewer than two periods have documents, {outcome}")
-        named = [
-            *metadata.parse_where(settings.where),
-            *filter(None, (settings.unit, settings.language_field)),
-        ]
+        named = [*metadata.parse_where(settings.where), settings.unit, settings.language_field]
         try:
-            metadata.check_fields(named, {*metadata.BUILT_IN_FIELDS, *self._field_names})
+            metadata.check_fields(filter(None, named), {*metadata.BUILT_IN_FIELDS, *self._field_names})
         except UserError as error:
             warnings.append(str(error))
         return warnings

@@ -1,4 +1,4 @@
-"""Blocks from all over a bzip2 file. It unpacks too slowly to be read through, but each block stands alone."""
+"""Blocks from all over a bzip2 file. It is too slow to be read through, but each block stands alone."""
 
 import bz2
 import io

@@ -3,10 +3,6 @@
 import time
 from dataclasses import dataclass, field
 
-# Starting, finding words and telling the language take the rest of ten seconds.
-LISTING_SECONDS = 2.0
-READING_SECONDS = 3.5
-
 
 @dataclass
 class Coverage:
@@ -35,10 +31,11 @@ class Coverage:
         """Return what a user must know about the sample, or None if everything was read."""
         if not self.is_sampled:
             return None
-        listed = f"{self.listed:,}" if self.is_listed_whole else f"over {self.listed:,}"
-        notes = [
-            f"the archive is large, so all counts are of a sample, from {len(self.opened):,} of {listed} files"
-        ]
+        notes = ["the archive is large, so all counts are of a sample"]
+        if not self.is_listed_whole:
+            notes.append(f"it is from {len(self.opened):,} files, spread over more than could be listed")
+        elif len(self.opened) < self.listed:
+            notes.append(f"it is from {len(self.opened):,} of {self.listed:,} files")
         if self.only_begun:
             others = f" and {len(self.only_begun) - 1:,} more" if len(self.only_begun) > 1 else ""
             notes.append(f"time allowed only the start of {min(self.only_begun)}{others}")

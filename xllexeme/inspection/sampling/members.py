@@ -1,17 +1,19 @@
 """All members of a small zip or tar file, and runs of members from all over a large one."""
 
 import io
+import re
 import tarfile
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import IO
 
 from xllexeme.archive.entries import Entry
 from xllexeme.archive.formats.members import Contents, Member, copy_until_fault, open_zip, tar_members
 from xllexeme.archive.kinds import METADATA, kind_of
 from xllexeme.archive.options import MEGABYTE
+from xllexeme.inspection.sampling.bzip2 import has_windows, windows
 from xllexeme.inspection.sampling.coverage import Coverage
 from xllexeme.inspection.sampling.streams import BLOCK, Blocks
 
@@ -19,7 +21,7 @@ MOST_MEMBERS = 12_000
 # Members are taken in runs, since an issue's METS file and its pages lie together.
 _RUNS = 100
 _RUN_LENGTH = 50
-_MAGIC = b"ustar"
+_MAGIC = re.compile(rb"ustar(?:\x0000|  \x00)")
 _MAGIC_OFFSET = 257
 
 
@@ -31,15 +33,19 @@ def zip_sample(entry: Entry, coverage: Coverage) -> Iterator[Contents]:
         if len(members) > MOST_MEMBERS:
             coverage.is_sampled = True
             step = max(len(members) // _RUNS, _RUN_LENGTH)
-            members = [
-                each for number, each in enumerate(members) if number % step < _RUN_LENGTH or _is_table(each)
-            ]
+            runs = [members[start : start + _RUN_LENGTH] for start in range(0, len(members), step)]
+            members = _distinct(chain(*runs, filter(_is_table, members)))
         yield Contents(members)
 
 
 @contextmanager
 def tar_sample(entry: Entry, coverage: Coverage) -> Iterator[Contents]:
     """Yield a tar file's members, or some of them. A compressed one is unpacked as far as time allows."""
+    if has_windows(entry):
+        coverage.is_sampled = True
+        coverage.partly_listed.add(entry.path)
+        yield Contents(_distinct(_in_windows(entry, coverage)))
+        return
     with ExitStack() as stack:
         stream = stack.enter_context(entry.open())
         fault = None
@@ -55,8 +61,7 @@ def tar_sample(entry: Entry, coverage: Coverage) -> Iterator[Contents]:
         if len(members) > MOST_MEMBERS:
             coverage.is_sampled = True
             coverage.partly_listed.add(entry.path)
-            some = [*members[:_RUN_LENGTH], *filter(_is_table, members), *_runs(stream)]
-            members = list({member.name: member for member in some}.values())
+            members = _distinct(chain(members[:_RUN_LENGTH], filter(_is_table, members), _runs(stream)))
         yield Contents(members, fault)
 
 
@@ -78,24 +83,33 @@ def _runs(stream: IO[bytes]) -> Iterator[Member]:
     starts = [blocks * number // _RUNS for number in range(1, _RUNS)]
     starts += [blocks - (1 << power) for power in range(5, 18) if 1 << power < blocks]
     for start in starts:
-        if not _seek_header(stream, start * tarfile.BLOCKSIZE):
-            continue
-        with suppress(tarfile.TarError):
-            for number, member in enumerate(islice(tar_members(stream), _RUN_LENGTH)):
-                # The first may have lost the header before it, which holds a long name.
-                if number or _is_table(member):
-                    yield member
+        yield from _run_after(stream, start * tarfile.BLOCKSIZE)
 
 
-def _seek_header(stream: IO[bytes], offset: int) -> bool:
-    """Go to the first member's header within a megabyte of `offset`, and say whether there is one."""
+def _in_windows(entry: Entry, coverage: Coverage) -> Iterator[Member]:
+    reserve = coverage.seconds_left / 2
+    for window in windows(entry):
+        yield from _run_after(io.BytesIO(window), 0)
+        if coverage.seconds_left < reserve:
+            return
+
+
+def _run_after(stream: IO[bytes], offset: int) -> Iterator[Member]:
+    """Yield the members from the first header within a megabyte of `offset` on."""
     stream.seek(offset)
-    data = stream.read(MEGABYTE)
-    for start in range(0, len(data), tarfile.BLOCKSIZE):
-        if data.startswith(_MAGIC, start + _MAGIC_OFFSET):
-            stream.seek(offset + start)
-            return True
-    return False
+    magic = _MAGIC.search(stream.read(MEGABYTE), _MAGIC_OFFSET)
+    if magic is None:
+        return
+    header = stream.seek(offset + magic.start() - _MAGIC_OFFSET)
+    with suppress(tarfile.TarError):
+        for number, member in enumerate(islice(tar_members(stream), _RUN_LENGTH)):
+            # The first may have lost the header before it, which holds a long name.
+            if number or not header or _is_table(member):
+                yield member
+
+
+def _distinct(members: Iterable[Member]) -> list[Member]:
+    return list({member.name: member for member in members}.values())
 
 
 def _is_table(member: Member) -> bool:

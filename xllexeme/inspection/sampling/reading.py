@@ -1,5 +1,6 @@
 """An archive's files through the ordinary readers, in turns, until all are read or the time is up."""
 
+import math
 import re
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
@@ -14,15 +15,19 @@ from xllexeme.archive.kinds import kind_of
 from xllexeme.archive.listing.sources import NothingToRead, Source, list_sources
 from xllexeme.archive.options import MEGABYTE, ReadOptions
 from xllexeme.archive.problems import Skip, rejection
-from xllexeme.archive.reading import file_of, is_copy, read_file, split, unpacked_size
+from xllexeme.archive.reading import Piece, file_of, is_copy, read_file, split, unpacked_size
 from xllexeme.archive.skips import COPY, Skips, skipped_file
-from xllexeme.inspection.sampling import coverage as limits
 from xllexeme.inspection.sampling.coverage import Coverage
 from xllexeme.inspection.sampling.members import tar_sample, zip_sample
 from xllexeme.inspection.sampling.order import AT_ONCE, in_turns, spread
 from xllexeme.inspection.sampling.streams import can_be_thinned, thinned
 from xllexeme.inspection.sampling.walking import SampledWalk
 
+# Starting, finding words and telling the language take the rest of ten seconds.
+_LISTING_SECONDS = 2.0
+READING_SECONDS = 3.0
+# This much is read whole, however slow the machine.
+_SMALL_BYTES = MEGABYTE
 MOST_DOCUMENTS = 200_000
 # A file that unpacks to more is not read from its start to its end.
 LARGE_BYTES = 32 * MEGABYTE
@@ -36,7 +41,7 @@ def read_sample(
     archive: str, options: ReadOptions, forgiven: Sequence[str], skips: Skips, coverage: Coverage
 ) -> Iterator[tuple[str, Found]]:
     """Yield what is found, each with its source's path. The listing's skips are only counted, in `skips`."""
-    coverage.allow(limits.LISTING_SECONDS)
+    coverage.allow(_LISTING_SECONDS)
     try:
         walk = partial(SampledWalk, coverage=coverage)
         sources, rejections = list_sources(archive, options, skips=skips, start_walk=walk)
@@ -45,18 +50,17 @@ def read_sample(
         rejections = error.rejections
     yield from ((why.file, why) for why in rejections)
     coverage.listed = len(sources)
-    coverage.allow(limits.READING_SECONDS)
+    is_small = sum(unpacked_size(source.path, source.size) for source in sources) <= _SMALL_BYTES
+    coverage.allow(math.inf if is_small else READING_SECONDS + max(coverage.seconds_left, 0))
 
     def of_source(source: Source) -> Generator[tuple[str, Found], None, None]:
         coverage.opened.add(source.path)
         file = file_of(archive, source, options, forgiven)
-        ranges = []
-        if source.size > LARGE_BYTES and kind_of(source.path).format == "parquet":
-            ranges = split(archive, source, options, source.size * len(sources) // AT_ONCE)
-        parts = [
-            file._replace(entry=replace(file.entry, start=part.start, stop=part.stop)) for part in ranges
-        ]
-        with closing(in_turns(_read(part, coverage) for part in parts or [file])) as stream:
+        parts = [file]
+        if source.size > LARGE_BYTES and _format(source.path) == "parquet":
+            piece_bytes = unpacked_size(source.path, source.size) * len(sources) // AT_ONCE
+            parts = [_part_of(file, piece) for piece in split(archive, source, options, piece_bytes)]
+        with closing(in_turns(_read(part, coverage) for part in parts)) as stream:
             yield from ((source.path, found) for found in stream)
 
     documents = 0
@@ -69,6 +73,10 @@ def read_sample(
             if documents > MOST_DOCUMENTS or coverage.seconds_left < 0:
                 coverage.is_sampled = True
                 return
+
+
+def _part_of(file: File, piece: Piece) -> File:
+    return file._replace(entry=replace(file.entry, start=piece.start, stop=piece.stop))
 
 
 def _read(file: File, coverage: Coverage, depth: int = 0) -> Stream:
@@ -130,7 +138,7 @@ def _is_caused_by_sampling(found: Found, source: str, coverage: Coverage) -> boo
         return False
     if found.kind == "missing_page":
         return coverage.is_sampled
-    return found.kind == "unreadable" and source in coverage.only_begun & coverage.partly_listed
+    return found.kind == "unreadable" and source in coverage.partly_listed
 
 
 def _format(path: str) -> str:

@@ -10,11 +10,13 @@ from typing import IO, Any
 from xllexeme.archive.entries import Entry
 from xllexeme.archive.io.file_names import extensions_of, without_compression
 from xllexeme.archive.options import MEGABYTE
+from xllexeme.inspection.sampling.bzip2 import has_windows, windows
 from xllexeme.inspection.sampling.coverage import Coverage
 
 BLOCK = 1 << 16
-# About this much is kept of a file.
-KEPT_BYTES = 8 * MEGABYTE
+# A run is about a block long. The more files there are, the fewer runs each gives.
+MOST_RUNS = 96
+_FEWEST_RUNS = 8
 # A stream that has to be read through would otherwise end with nothing seen but its head.
 _LONGEST_GAP = 8 * MEGABYTE
 _BETWEEN_OBJECTS = re.compile(rb"\}\r?\n(?=\{)")
@@ -63,11 +65,24 @@ def thinned(entry: Entry, format: str, size: int, coverage: Coverage) -> Entry:
 
     @contextmanager
     def opener(_: str) -> Iterator[IO[bytes]]:
+        if format != "table" and has_windows(entry):
+            yield io.BufferedReader(Blocks(_whole_records(windows(entry), format)), BLOCK)
+            return
         with entry.open() as stream:
-            gap = size // (KEPT_BYTES // BLOCK) - BLOCK
+            gap = size // max(MOST_RUNS // coverage.listed, _FEWEST_RUNS) - BLOCK
             yield io.BufferedReader(Blocks(_runs(stream, format, gap, coverage)), BLOCK)
 
     return replace(entry, path=without_compression(entry.path), opener=opener)
+
+
+def _whole_records(stretches: Iterator[bytes], format: str) -> Iterator[bytes]:
+    """Yield the first whole records of each stretch. The first stretch is the start of the file."""
+    boundary = _BOUNDARIES[format]
+    for number, stretch in enumerate(stretches):
+        first = boundary.search(stretch)
+        start = first.end() if first and number else 0
+        if last := boundary.search(stretch, start + BLOCK):
+            yield stretch[start : last.end()]
 
 
 def _runs(stream: IO[bytes], format: str, gap: int, coverage: Coverage) -> Iterator[bytes]:

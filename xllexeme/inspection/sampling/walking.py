@@ -11,6 +11,7 @@ from xllexeme.archive.listing.walking import STORE_MARKER, Folder, Walk
 from xllexeme.inspection.sampling.coverage import Coverage
 
 MOST_FILES = 30_000
+_FEWEST_FILES = 1000
 # Of a folder with more than MOST_FILES entries, about this many of each extension are kept.
 _KEPT_OF_EACH = 3000
 # Choosing among a folder's XML files means reading its METS file, which costs as much as listing this many.
@@ -43,9 +44,8 @@ class SampledWalk(Walk):
             subfolders = sorted(self._add_with_parts(visit.folder), key=_lot)
             step = visit.step * len(subfolders)
             for number, folder in enumerate(subfolders):
-                heapq.heappush(
-                    waiting, _Visit(visit.turn + number * visit.step, visit.height - 1, step, folder)
-                )
+                turn = visit.turn + number * visit.step
+                heapq.heappush(waiting, _Visit(turn, visit.height - 1, step, folder))
         if waiting:
             self._note_gap()
 
@@ -79,7 +79,8 @@ class SampledWalk(Walk):
         return others
 
     def _has_enough(self) -> bool:
-        return bool(self.files) and (self._cost > MOST_FILES or self._coverage.seconds_left < 0)
+        is_late = self._cost > _FEWEST_FILES and self._coverage.seconds_left < 0
+        return bool(self.files) and (is_late or self._cost > MOST_FILES)
 
     def _note_gap(self) -> None:
         self._coverage.is_sampled = True
