@@ -2,7 +2,9 @@
 
 import pytest
 
+from tests.archive.made_files import epub, pdf
 from tests.archive.samples import tarred, write, zipped
+from tests.archive.test_html import scanned
 from tests.archive.test_listing import changed, stamps
 
 FERRY = "The ferry left the harbour before dawn and nobody on the quay saw it go"
@@ -95,3 +97,26 @@ def test_a_copy_is_read_again_when_its_original_changes_or_goes(tmp_path):
     assert stamps(tmp_path, ["1850/a.txt"]) == {"1850/a.txt": before["1850/a.txt"]}
     (tmp_path / "1850/a.xml").unlink()
     assert [path for path, stamp in stamps(tmp_path).items() if stamp != before[path]] == ["1850/a.txt"]
+
+
+def printed(text):
+    return pdf(f"BT /F1 12 Tf 50 700 Td ({text}) Tj ET")
+
+
+def test_a_book_with_a_text_file_keeps_that_document(reading):
+    book = f"{FERRY}. {MILL}."
+    text = {"1871/12/12-0.txt": book}
+    others = {
+        "1871/12/12-h/12-h.htm": f"<html><body><h1>The Ferry</h1><p>{book}</p></body></html>",
+        "1871/12/pg12-images.epub": epub([f"<p>{FERRY}.</p>", f"<p>{MILL}.</p>"]),
+        "1871/12/12.pdf": printed(FERRY),
+    }
+    result = reading(text | others)
+    assert (result.documents, result.rejections) == (reading(text).documents, [])
+    assert result.skipped == {"copy": 3}
+
+
+def test_hocr_and_a_scan_without_text_are_copies_of_the_alto_page(reading):
+    files = {"1850/1.xml": alto(FERRY), "1850/hocr/1.hocr": scanned((FERRY, 90)), "1850/1.pdf": pdf("")}
+    result = reading(files | {"1850/2.xml": alto(FERRY), "1850/2.pdf": printed(MILL)})
+    assert (result.ids, result.rejections) == (["1850/1.xml", "1850/2.pdf", "1850/2.xml"], [])
