@@ -10,6 +10,7 @@ from tests.corpus import ROOT
 HEAVY = {"numpy", "pyarrow", "scipy", "torch", "transformers", "faiss", "pyspark", "py4j", "deltalake"}
 HEAVY |= {"huggingface_hub", "peft", "sklearn", "gensim", "nltk", "matplotlib", "textblob", "rich", "lxml"}
 HEAVY |= {"simplemma", "pycountry", "regex", "sentencex", "python_calamine", "rjieba", "fugashi", "orjson"}
+HEAVY |= {"py3langid"}
 HEAVY |= {"botocore", "obstore"}
 HEAVY |= {"trafilatura", "webencodings", "warcio", "brotli", "pypdfium2", "docx"}
 # These cost as much again as the packages that they are part of.

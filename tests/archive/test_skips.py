@@ -67,6 +67,12 @@ def test_a_text_that_is_named_like_documentation_or_metadata_is_rejected_by_name
     assert rejected["1950/Licence.txt"] == rejected["articles_metadata.csv"] == "bad_name"
 
 
+def test_no_file_with_dated_text_is_skipped():
+    result = read_all(CASES / "skipped-files")
+    named = {why.file for why in result.rejections} | {id.partition("#")[0] for id in result.ids}
+    assert named >= {"tweets.csv", "no-header_1999.csv", "posts.json"} and not result.skipped
+
+
 def test_a_metadata_table_of_texts_is_read_if_there_is_nothing_else():
     assert read_all(CASES / "skipped-files/articles_metadata.csv").dates == ["1901", "1951"]
 

@@ -68,13 +68,13 @@ def test_every_number_has_bounds(refused, number):
         return is_count or isinstance(parameter.type, Whole | Real)
 
     for line in command_lines(number, is_number):
-        if "--seed" not in line or line[0] not in ("run", "extract", "plan"):
+        if "--seed" not in line or line[0] not in ("run", "inspect", "extract", "plan"):
             assert "must be" in refused(line), line
 
 
 def test_only_a_run_takes_a_seed_of_over_32_bits(refused):
     for line in command_lines(1 << 32, lambda parameter: parameter.name == "seed"):
-        if line[0] in ("run", "extract", "plan"):
+        if line[0] in ("run", "inspect", "extract", "plan"):
             assert keywords([str(word) for word in line])["seed"] == str(1 << 32)
         else:
             assert "--seed must be at most 4,294,967,295" in refused(line), line

@@ -32,7 +32,7 @@ def as_files(pattern):
 
 
 def as_csv():
-    return "date,text\n" + "".join(f'{row["date"]},"a, b\n1,""c""\n{row["text"]}"\n' for row in rows())
+    return "date,text\n" + "".join(f'{row["date"]},"a, b\nand ""c""\n{row["text"]}"\n' for row in rows())
 
 
 def as_conllu():

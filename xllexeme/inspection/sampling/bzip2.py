@@ -30,7 +30,7 @@ def windows(entry: Entry) -> Iterator[bytes]:
     with entry.opener(entry.path) as packed:
         size = packed.seek(0, io.SEEK_END)
         count = min(size // WINDOW_BYTES, _MOST_WINDOWS)
-        for number in spread(range(count), kind=lambda _: ""):
+        for number in spread(range(count)):
             packed.seek(number * (size - WINDOW_BYTES) // (count - 1))
             yield _unpacked(_from_first_block(packed.read(2 * WINDOW_BYTES)))
 

@@ -21,6 +21,8 @@ MOST_MEMBERS = 12_000
 # Members are taken in runs, since an issue's METS file and its pages lie together.
 _RUNS = 100
 _RUN_LENGTH = 50
+# The last header is looked for in up to 2 to this power blocks before the end.
+_LARGEST_TAIL_POWER = 19
 _MAGIC = re.compile(rb"ustar(?:\x0000|  \x00)")
 _MAGIC_OFFSET = 257
 
@@ -78,23 +80,25 @@ def _in_time(stream: IO[bytes], entry: Entry, coverage: Coverage) -> Iterator[by
 
 
 def _runs(stream: IO[bytes]) -> Iterator[Member]:
-    """Yield the members that follow evenly spaced places, and the last ones, where a table often is."""
+    """Yield the members that follow evenly spaced places, and any table at the end."""
     blocks = stream.seek(0, io.SEEK_END) // tarfile.BLOCKSIZE
-    starts = [blocks * number // _RUNS for number in range(1, _RUNS)]
-    starts += [blocks - (1 << power) for power in range(5, 18) if 1 << power < blocks]
-    for start in starts:
-        yield from _run_after(stream, start * tarfile.BLOCKSIZE)
+    for number in range(1, _RUNS):
+        yield from _run_after(stream, blocks * number // _RUNS * tarfile.BLOCKSIZE, _RUN_LENGTH)
+    for power in range(5, min(blocks.bit_length(), _LARGEST_TAIL_POWER)):
+        if last := list(_run_after(stream, (blocks - (1 << power)) * tarfile.BLOCKSIZE, MOST_MEMBERS)):
+            yield from filter(_is_table, last)
+            return
 
 
 def _in_windows(entry: Entry, coverage: Coverage) -> Iterator[Member]:
     reserve = coverage.seconds_left / 2
     for window in windows(entry):
-        yield from _run_after(io.BytesIO(window), 0)
+        yield from _run_after(io.BytesIO(window), 0, 4 * _RUN_LENGTH)
         if coverage.seconds_left < reserve:
             return
 
 
-def _run_after(stream: IO[bytes], offset: int) -> Iterator[Member]:
+def _run_after(stream: IO[bytes], offset: int, most: int) -> Iterator[Member]:
     """Yield the members from the first header within a megabyte of `offset` on."""
     stream.seek(offset)
     magic = _MAGIC.search(stream.read(MEGABYTE), _MAGIC_OFFSET)
@@ -102,7 +106,7 @@ def _run_after(stream: IO[bytes], offset: int) -> Iterator[Member]:
         return
     header = stream.seek(offset + magic.start() - _MAGIC_OFFSET)
     with suppress(tarfile.TarError):
-        for number, member in enumerate(islice(tar_members(stream), _RUN_LENGTH)):
+        for number, member in enumerate(islice(tar_members(stream), most)):
             # The first may have lost the header before it, which holds a long name.
             if number or not header or _is_table(member):
                 yield member

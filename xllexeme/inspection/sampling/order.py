@@ -3,7 +3,7 @@
 import math
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from itertools import islice
 from typing import TypeVar
 
@@ -15,16 +15,23 @@ _SECONDS_IN_TURN = 0.05
 _GOLDEN = (5**0.5 - 1) / 2
 
 
-def spread(items: Sequence[Item], kind: Callable[[Item], str]) -> Iterator[Item]:
-    """Yield all items, jumping across the sequence. One of each kind comes first, so that rare ones show."""
+def spread(items: Sequence[Item]) -> list[Item]:
+    """Return all items in an order that jumps across the sequence, beginning with the first."""
     count = len(items)
     step = round(count * _GOLDEN)
     while math.gcd(step, count) > 1:
         step += 1
-    order = [number * step % count for number in range(count)]
-    firsts = {kind(items[number]): number for number in reversed(order)}
-    for number in dict.fromkeys([*firsts.values(), *order]):
-        yield items[number]
+    return [items[number * step % count] for number in range(count)]
+
+
+def spread_by_kind(items: Sequence[Item], kind: Callable[[Item], str]) -> list[Item]:
+    """Return the items as `spread` does, but with one of each kind first, so that rare ones show."""
+    firsts: dict[str, Item] = {}
+    others = []
+    for item in spread(items):
+        if firsts.setdefault(kind(item), item) is not item:
+            others.append(item)
+    return [*firsts.values(), *others]
 
 
 def in_turns(streams: Iterable[Generator[Item, None, None]]) -> Generator[Item, None, None]:

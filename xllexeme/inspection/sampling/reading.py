@@ -19,7 +19,7 @@ from xllexeme.archive.reading import Piece, file_of, is_copy, read_file, split, 
 from xllexeme.archive.skips import COPY, Skips, skipped_file
 from xllexeme.inspection.sampling.coverage import Coverage
 from xllexeme.inspection.sampling.members import tar_sample, zip_sample
-from xllexeme.inspection.sampling.order import AT_ONCE, in_turns, spread
+from xllexeme.inspection.sampling.order import AT_ONCE, in_turns, spread_by_kind
 from xllexeme.inspection.sampling.streams import can_be_thinned, thinned
 from xllexeme.inspection.sampling.walking import SampledWalk
 
@@ -64,7 +64,9 @@ def read_sample(
             yield from ((source.path, found) for found in stream)
 
     documents = 0
-    with closing(in_turns(map(of_source, spread(sources, lambda source: _format(source.path))))) as stream:
+    with closing(
+        in_turns(map(of_source, spread_by_kind(sources, lambda source: _format(source.path))))
+    ) as stream:
         for path, found in stream:
             if not _is_caused_by_sampling(found, path, coverage):
                 yield path, found
@@ -114,7 +116,7 @@ def _read_members(file: File, format: str, coverage: Coverage) -> Stream:
                 members.append(member)
             else:
                 yield member
-        in_order = spread(members, lambda member: _format(member.entry.path))
+        in_order = spread_by_kind(members, lambda member: _format(member.entry.path))
         yield from in_turns(_read(member, coverage, depth=1) for member in in_order)
 
 

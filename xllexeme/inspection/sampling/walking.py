@@ -9,6 +9,7 @@ from zlib import crc32
 from xllexeme.archive.listing.twins import without_format_words
 from xllexeme.archive.listing.walking import STORE_MARKER, Folder, Walk
 from xllexeme.inspection.sampling.coverage import Coverage
+from xllexeme.inspection.sampling.order import spread
 
 MOST_FILES = 30_000
 _FEWEST_FILES = 1000
@@ -41,7 +42,7 @@ class SampledWalk(Walk):
         waiting = [_Visit(turn=0, height=0, step=1, folder=top)]
         while waiting and not self._has_enough():
             visit = heapq.heappop(waiting)
-            subfolders = sorted(self._add_with_parts(visit.folder), key=_lot)
+            subfolders = list(spread(sorted(self._add_with_parts(visit.folder))))
             step = visit.step * len(subfolders)
             for number, folder in enumerate(subfolders):
                 turn = visit.turn + number * visit.step
@@ -85,10 +86,6 @@ class SampledWalk(Walk):
     def _note_gap(self) -> None:
         self._coverage.is_sampled = True
         self._coverage.is_listed_whole = False
-
-
-def _lot(folder: Folder) -> int:
-    return crc32(os.fsencode(folder.path))
 
 
 def _some_of(names: list[str]) -> list[str]:
