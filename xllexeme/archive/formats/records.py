@@ -1,5 +1,6 @@
 """A record with named fields: its values as strings, and its hash."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ SAMPLE_ROWS = 100
 SAMPLE_BYTES = MEGABYTE
 _WRAPPERS = ("metadata", "meta")
 _PROSE_WORDS = 20
+_DATE = re.compile(r"(?:1\d|20)\d\d(?:-\d\d.*)?")
 
 
 class Record(NamedTuple):
@@ -87,7 +89,20 @@ def may_hold_documents(sample: Sequence[Fields], options: ReadOptions) -> bool:
     """Return whether records without a text field have dates or prose. Other tables are mere lists."""
     if any(roles(fields, options).date or _has_prose(fields) for fields in sample):
         return True
-    return bool(DateColumns(sample, options).unknown and prose_columns(sample))
+    if DateColumns(sample, options).unknown and prose_columns(sample):
+        return True
+    # Short posts, and a table without a header, show themselves only by their values.
+    return 2 * sum(map(_has_date_and_phrase, sample)) > len(sample)
+
+
+def _has_date_and_phrase(fields: Fields) -> bool:
+    values = fields.values()
+    return any(map(_DATE.fullmatch, values)) and any(map(_is_phrase, values))
+
+
+def _is_phrase(value: str) -> bool:
+    """Say whether a value has several words, which are not all capitalised as a name's are."""
+    return any(word[0].isalpha() and not word[0].isupper() for word in value.split()[1:])
 
 
 def _has_prose(fields: Fields) -> bool:
