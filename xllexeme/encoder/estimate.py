@@ -12,8 +12,6 @@ if TYPE_CHECKING:
 
 SAMPLE_SENTENCES = 500
 _SECONDS_TIMED = 0.5
-# Vectors are stored as float16.
-_BYTES_PER_VALUE = 2
 
 
 class Estimate(NamedTuple):
@@ -25,7 +23,7 @@ class Estimate(NamedTuple):
     device: str
 
 
-def estimate(encoder: "Encoder", sample: Sequence["Usage"], usages: int) -> Estimate:
+def estimate(encoder: "Encoder", sample: Sequence["Usage"], usages: int, bits: int = 8) -> Estimate:
     """Return the cost of so many usages, from a sample that holds all usages of some of their sentences."""
     began = time.perf_counter()
     windows = encoder.pieces.windows(sample)
@@ -48,6 +46,6 @@ def estimate(encoder: "Encoder", sample: Sequence["Usage"], usages: int) -> Esti
     return Estimate(
         tokens=round(lengths.sum() * scale),
         seconds=(tokenising_seconds + encoding_seconds) * scale,
-        size=usages * encoder.dimension * _BYTES_PER_VALUE,
+        size=usages * encoder.dimension * bits // 8,
         device=encoder.device.type,
     )

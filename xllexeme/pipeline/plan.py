@@ -28,7 +28,6 @@ from xllexeme.pipeline.spark.readiness import UnsharedStoreError
 from xllexeme.pipeline.spark.tasks import Addressed, by_hash, collect, regroup
 
 _SCRATCH = "XLLEXEME_SCRATCH"
-_TABLES_COUNTED = ("documents", "sentences", "usages")
 # A sentence seldom has more usages than this, so a task is sent enough sentences to time.
 _USAGES_IN_SENTENCE = 20
 
@@ -48,7 +47,7 @@ def plan(archive: Location, **options: Any) -> dict[str, Any]:
             log.info(
                 "these figures are for a whole sample with %s: --top needs a part of it", checkpoint.name
             )
-        table_bytes = sum(file.size for name in _TABLES_COUNTED for file in snapshot.table(name).files)
+        table_bytes = sum(file.size for files in snapshot.manifest.files.values() for file in files)
         return {
             "files": work.files_read,
             "documents": snapshot.table("documents").rows,
@@ -58,8 +57,8 @@ def plan(archive: Location, **options: Any) -> dict[str, Any]:
             "words": pc.count_distinct(samples["word"]).as_py(),
             "usages": usages,
             "tokens": encoding.tokens,
-            # The index takes half as much again as the vectors.
-            "disk_bytes": table_bytes + encoding.size * 3 // 2,
+            # The index and the means add about a quarter to the vectors.
+            "disk_bytes": table_bytes + encoding.size * 5 // 4,
             "model": checkpoint.name,
             "device": encoding.device,
             "extract_seconds": round(extract_seconds),
@@ -118,7 +117,7 @@ def _time_encoding(job: Job, samples: pa.Table) -> tuple[int, Estimate]:
     def measure(item: tuple[int, pa.Table]) -> Estimate:
         task, rows = item
         _, timed = usages_of(rows.sort_by("sentence")[:SAMPLE_SENTENCES])
-        return estimate(placement.encoder(task), timed, usages)
+        return estimate(placement.encoder(task), timed, usages, model.bits)
 
     estimates = collect("measuring", regroup(sentences.map(thin_out), tasks).map(measure))
     tokens = round(fmean(each.tokens for each in estimates))

@@ -18,7 +18,7 @@ from xllexeme.pipeline.encode.watching import Reporter
 from xllexeme.pipeline.job import Work
 from xllexeme.pipeline.spark.tasks import task_number
 from xllexeme.store.tables import Table
-from xllexeme.store.vectors import save_vectors
+from xllexeme.store.vectors import bits_of, save_vectors
 
 if TYPE_CHECKING:
     from xllexeme.encoder.encoder import Encoder
@@ -76,7 +76,7 @@ class Worker:
         expected = None
         if total >= _USAGES_WORTH_AN_ESTIMATE:
             _, timed = usages_of(sentences[:SAMPLE_SENTENCES])
-            expected = estimate(encoder, timed, total)
+            expected = estimate(encoder, timed, total, bits_of(self.vectors))
         return Reporter(self.vectors.folder, f"{self.report_prefix}-{batch}.json", total, expected)
 
 
