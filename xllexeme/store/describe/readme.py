@@ -19,8 +19,12 @@ These files describe format {format} of a [store](../docs/store.md). They are ge
 1. Check that `format` in `xllexeme-store.json` is at most {format}.
 2. Read the file in `snapshots/` with the highest number. For scores, take the highest whose `stages` has
    `score`.
-3. Read the Parquet files that its `files` lists for the table. Or give a Delta Lake reader the table's folder
-   and the version in `tables`.
+3. Read the Parquet files that its `files` lists for the table. Each has a layer.
+4. If the table has a `cell`, keep for each cell only the rows of the highest layer that has any, and then drop
+   the rows in which `removed` is true.
+
+After a first build, and after `xllexeme vacuum --compact`, each table has one layer and step 4 has nothing to do.
+A table that the snapshot's `tables` names can also be given to a Delta Lake reader, with that version.
 
 Do not read all files in a table's folder, or its newest Delta version: they may be of other snapshots, or of
 a run that was interrupted. `vacuum` and `forget` delete and rewrite files, so do not read while they run.
@@ -29,8 +33,9 @@ a run that was interrupted. `vacuum` and `forget` delete and rewrite files, so d
 
 | Field | Meaning |
 |---|---|
-| `folder` | Where its files are. `FINGERPRINT` stands for that of one of the snapshot's `models`. |
-| `sort_key` | The column by whose UTF-8 bytes each file is sorted, or null. Two files' ranges may overlap. |
+| `folder` | Where its files are. `FINGERPRINT` is that of one of the `models`, then `-8` if it has 8 `bits`. |
+| `sort_key` | The column by which each file is sorted, a text by its UTF-8 bytes. Files may overlap. |
+| `cell` | The columns by which a higher layer replaces rows. Without any, layers only add rows. |
 | `arrow_type`, `parquet_type` | A column's type. `STRING` is a `BYTE_ARRAY` of UTF-8. |
 | `nullable`, `null_when` | Whether a value can be null, and when. Parquet marks every column as optional. |
 | `offset` | What an offset counts in: code points from 0, not bytes or UTF-16 units. Ends are exclusive. |

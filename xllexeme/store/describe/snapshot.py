@@ -31,17 +31,19 @@ def _record(meaning: str, fields: dict[str, Schema], optional: Collection[str] =
 
 
 _INTEGER = {"type": "integer"}
+_KEY = ["string", "integer", "null"]
 
 _DATA_FILE = _value("array", "A Parquet file in the table's folder.") | {
     "prefixItems": [
         _value("string", "Its name."),
         _value("integer", "Its rows."),
         _value("integer", "Its size in bytes."),
-        _value(["string", "null"], "The lowest value of the sort key, or null without a key or rows."),
-        _value(["string", "null"], "The highest value of the sort key, in the same way."),
+        _value(_KEY, "The lowest value of the sort key, or null without a key or rows."),
+        _value(_KEY, "The highest value of the sort key, in the same way."),
+        _value("integer", "Its layer. In formats 1 and 2, which lack it, it is 0."),
     ],
     "minItems": 5,
-    "maxItems": 5,
+    "maxItems": 6,
 }
 
 _MODEL = _record(
@@ -49,7 +51,9 @@ _MODEL = _record(
     {
         "name": _value("string", "The model as the user named it."),
         "fingerprint": _value("string", "A hash of its weights, its tokenizer and its length limit."),
+        "bits": _value("integer", "The bits of each number in its vectors: 8, or 16 as in formats 1 and 2."),
     },
+    optional=["bits"],
 )
 
 _QUANTISER = _record(
@@ -99,13 +103,23 @@ _FIELDS = {
         "For each stage that is up to date, a hash of its inputs, settings and versions. The stages are "
         "`extract`, `encode`, `index` and `score`. What an absent stage has left is of an earlier sample.",
     ),
-    "tables": _mapping(_INTEGER, "The Delta version of each table, by its folder. An absent one is empty."),
-    "files": _mapping({"type": "array", "items": _DATA_FILE}, "The files of each of those versions."),
+    "bases": _mapping(
+        _INTEGER,
+        "For each stage that can update its tables by additions, a hash of the settings they hold for.",
+    ),
+    "tables": _mapping(_INTEGER, "The Delta version of each table that has one, by its folder."),
+    "files": _mapping({"type": "array", "items": _DATA_FILE}, "The files of each table, by its folder."),
     "periods": _mapping(_INTEGER, "The documents of each period, by its label. The earliest comes first."),
     "tokens": _mapping(_INTEGER, "The running words of each period. A repeated sentence counts once."),
     "left_out": _mapping(
         _INTEGER, "The documents in no period: `outside_periods`, `spanning_periods` and `filtered_out`."
     ),
+    "years": _list(
+        {"type": "array", "items": _INTEGER},
+        "The documents that `--where` keeps, each entry a first year, a last year and their number.",
+    ),
+    "in_shared_units": _value("integer", "How many of them belong to a unit that may have others too."),
+    "holds_traces": _value("boolean", "Whether replaced rows may still hold something of removed documents."),
     "models": _list(_MODEL, "The model that scores every word, then any that confirms its candidates."),
     "index": _record(
         "The index behind `similar`. It is empty if there is none.", _INDEX_FIELDS, _INDEX_FIELDS

@@ -28,6 +28,7 @@ def describe_table(name: str) -> dict[str, Any]:
         "folder": f"{VECTORS_PREFIX}FINGERPRINT" if name == "vectors" else name,
         "meaning": layout.meaning,
         "sort_key": layout.key,
+        "cell": list(layout.cell),
         "columns": [_describe_column(column) for column in layout.stored_columns],
     }
 
