@@ -6,11 +6,13 @@ from dataclasses import astuple, dataclass, field
 from functools import cached_property
 from typing import Any
 
+from xllexeme.common.errors import UserError
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.pipeline.findings import Findings
 from xllexeme.pipeline.spark.readiness import await_executors, check_cluster
 from xllexeme.pipeline.spark.session import runs_here, spark_context
 from xllexeme.settings import Settings
+from xllexeme.store.manifest import Model
 from xllexeme.store.snapshots import Snapshot
 
 
@@ -70,3 +72,10 @@ class Job:
         names = filter(None, (self.settings.screen, self.settings.model))
         stored = [model.fingerprint for model in self.snapshot.manifest.models]
         return [Checkpoint.find(name).as_known_by(stored) for name in names]
+
+    def checkpoint_of(self, model: Model) -> Checkpoint:
+        """Return the checkpoint that gives a model's vectors."""
+        for checkpoint in self.checkpoints:
+            if checkpoint.fingerprint() == model.fingerprint:
+                return checkpoint
+        raise UserError(f"{model.name} is no longer the model that made the store's vectors")

@@ -100,6 +100,20 @@ class Folder:
         """Write the marker that makes the folder a store of this release's format."""
         self.write_json(MARKER, {"format": FORMAT})
 
+    @contextmanager
+    def upgrading(self) -> Iterator[None]:
+        """Mark the store as of this format for a write. If that fails, earlier releases can still open it."""
+        earlier = self.format
+        if earlier < FORMAT:
+            self.mark()
+        try:
+            yield
+        except OSError as error:
+            # A file that exists is another run's, which needs the new mark too.
+            if earlier < FORMAT and not isinstance(error, FileExistsError):
+                self.write_json(MARKER, {"format": earlier})
+            raise
+
     def remove_if_unused(self) -> None:
         """Leave nothing behind of a first run that failed before it wrote anything."""
         if not self.remote and {entry.base_name for entry in self.entries("")} == {MARKER, LOCK}:

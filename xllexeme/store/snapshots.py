@@ -8,7 +8,7 @@ from itertools import chain
 
 from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log
-from xllexeme.store.folder import FORMAT, Folder
+from xllexeme.store.folder import Folder
 from xllexeme.store.lease import confirm_lease
 from xllexeme.store.manifest import Manifest, Model
 from xllexeme.store.tables import Table
@@ -146,8 +146,6 @@ class Snapshot:
 
         manifest = self.manifest
         confirm_lease(self.folder)
-        if self.folder.format < FORMAT:
-            self.folder.mark()
         if not manifest.number:
             self.folder.write_json(_FIRST_COMMIT, {})
         for name in sorted(self._changed):
@@ -161,7 +159,8 @@ class Snapshot:
         manifest.number += 1
         manifest.created = datetime.now(UTC).isoformat(timespec="seconds")
         try:
-            manifest.write(self.folder.create_only(), manifest_name(manifest.number))
+            with self.folder.upgrading():
+                manifest.write(self.folder.create_only(), manifest_name(manifest.number))
         except FileExistsError as error:
             raise UserError(
                 f"another run has written to {self.folder.location} meanwhile: run this one again"

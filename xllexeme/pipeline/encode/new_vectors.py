@@ -8,7 +8,6 @@ import pyarrow as pa
 
 from xllexeme.common.columns import positions_in, runs, sort_by, with_column
 from xllexeme.common.progress import log
-from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.pipeline.encode.placement import place
 from xllexeme.pipeline.encode.sentence_rows import sentence_rows
 from xllexeme.pipeline.encode.watching import Watch
@@ -63,9 +62,7 @@ def missing_sentences(job: Job, model: Model, samples: pa.Table, look_ahead: int
     return regroup(found, tasks).values().map(read_sentences), count
 
 
-def encode_missing(
-    job: Job, checkpoint: Checkpoint, model: Model, samples: pa.Table, look_ahead: int = 0
-) -> Work:
+def encode_missing(job: Job, model: Model, samples: pa.Table, look_ahead: int = 0) -> Work:
     """Encode the usages of these samples that lack a vector, and add their vectors to the snapshot."""
     if not len(samples):
         return Work()
@@ -73,6 +70,7 @@ def encode_missing(
     if not count:
         return Work()
     snapshot = job.snapshot
+    checkpoint = job.checkpoint_of(model)
     placement = place(job, checkpoint, model.fingerprint, count)
     watch = Watch(snapshot.folder, count, min(placement.tasks, job.slots))
     # Each task takes its batches in turn, so that it never holds more than one.

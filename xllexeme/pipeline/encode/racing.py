@@ -51,7 +51,7 @@ def race(job: Job, samples: pa.Table, places: int) -> Race:
         growing = samples.filter(is_growing)
         # Any word may need the next looks' usages, and one that has passed a look may need them all.
         look_ahead = job.settings.sample if forecasts else 4 * FIRST_DEPTH
-        work += encode_missing(job, job.checkpoints[0], model, growing, look_ahead)
+        work += encode_missing(job, model, growing, look_ahead)
         forecasts |= judge.forecasts(growing)
         unfinished = set(samples.filter(limit < drawn)["word"].to_pylist())
         contenders = worth_deepening(forecasts, unfinished, places)

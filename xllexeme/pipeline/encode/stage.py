@@ -27,13 +27,17 @@ def describe(job: Job, checkpoint: Checkpoint) -> Model:
 
 def encode(job: Job) -> Work:
     """Encode the usages that have no vector, or with --top and --screen only those that matter."""
-    snapshot = job.snapshot
     models = [describe(job, checkpoint) for checkpoint in job.checkpoints]
-    key = _key(job, models)
-    if snapshot.manifest.stages.get("encode") == key:
+    if job.snapshot.manifest.stages.get("encode") == _key(job, models):
         return Work()
     for caution in job.checkpoints[-1].cautions(language_code(job.settings.language)):
         log.warning(caution)
+    return encode_with(job, models)
+
+
+def encode_with(job: Job, models: list[Model]) -> Work:
+    """Run the stage for these models, whose files are looked for only if a vector is missing."""
+    snapshot = job.snapshot
     snapshot.manifest.models = models
     for model in models:
         narrow_vectors(job, model)
@@ -45,11 +49,11 @@ def encode(job: Job) -> Work:
     samples, work, candidates = _encode_with_first_model(job, before, is_encoded)
     is_confirmed = positions_in(samples["word"], candidates) >= 0
     if candidates:
-        work += encode_missing(job, job.checkpoints[1], models[1], samples.filter(is_confirmed))
+        work += encode_missing(job, models[1], samples.filter(is_confirmed))
     samples = with_column(samples, "confirmed", is_confirmed)
     snapshot.put(table.revised(before, with_column(samples, "encoded", np.ones(len(samples), bool))))
     snapshot.manifest.bases["encode"] = basis
-    snapshot.manifest.stages["encode"] = key
+    snapshot.manifest.stages["encode"] = _key(job, models)
     return work
 
 
@@ -74,9 +78,7 @@ def _encode_with_first_model(
     else:
         whole = with_column(samples, "depth", samples["drawn"])
         is_done = is_encoded & (samples["depth"].to_numpy() == samples["drawn"].to_numpy())
-        work = encode_missing(
-            job, job.checkpoints[0], job.snapshot.manifest.models[0], whole.filter(~is_done)
-        )
+        work = encode_missing(job, job.snapshot.manifest.models[0], whole.filter(~is_done))
         result = Race(whole, Judge(job, whole).forecasts(whole) if settings.screen else {}, work)
     candidates = result.leaders(places) if settings.screen else []
     return result.samples, result.work, candidates

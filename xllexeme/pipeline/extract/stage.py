@@ -1,5 +1,7 @@
 """The extract stage: the archive to documents, sentences, frequencies and sampled usages."""
 
+import pyarrow as pa
+
 from xllexeme.common.hashing import hash_data
 from xllexeme.common.progress import log
 from xllexeme.contexts import metadata
@@ -12,10 +14,12 @@ from xllexeme.pipeline.extract.ingest.update import ingest
 from xllexeme.pipeline.extract.periods import settle_periods, warn_of_unused_documents
 from xllexeme.pipeline.extract.sampling.changes import PartChanges
 from xllexeme.pipeline.extract.sampling.counting import count_words
+from xllexeme.pipeline.extract.sampling.remarking import Flips
 from xllexeme.pipeline.extract.sampling.repeats import settle_repeats
 from xllexeme.pipeline.extract.sampling.samples import update_samples
 from xllexeme.pipeline.extract.sampling.scan import Scan
 from xllexeme.pipeline.extract.sampling.vocabulary import choose_cells
+from xllexeme.pipeline.extract.years import YearCounts
 from xllexeme.pipeline.job import Job, Work
 from xllexeme.store.parts import Parts, parts_of
 from xllexeme.store.snapshots import Snapshot
@@ -29,7 +33,7 @@ def extract(job: Job) -> Work:
     analysis = settings.analysis()
     if settings.periods:
         parse_periods(settings.periods)
-    where = metadata.parse_where(settings.where)
+    metadata.parse_where(settings.where)
     words = settings.listed(settings.words)
     excluded = settings.listed(settings.exclude)
     _check_language(analysis)
@@ -38,30 +42,51 @@ def extract(job: Job) -> Work:
     covered = parts_of(snapshot)
     work, new_years = ingest(job, analysis)
     manifest.holds_traces |= bool(work.removed or work.replaced)
-    basis = _basis(snapshot, words, excluded)
+    basis = basis_of(snapshot, words, excluded)
     if manifest.stages.get("extract") == _key(snapshot, basis):
         return work
     changes = PartChanges.since(snapshot, covered if manifest.bases.get("extract") == basis else None)
-    # A part that goes may take a period with it, and must still be counted out of that.
-    earlier_periods = [] if changes.is_fresh else list(map(parse_period, manifest.periods))
-    periods = settle_periods(job, where, changes)
-    warn_of_unused_documents(new_years, periods)
-    listed = parse_listed_words(words, analysis) if words else None
-    scan = Scan(
-        Parts(snapshot), sorted({*periods, *earlier_periods}), where, settings.unit, settings.seed, listed
-    )
-
-    old_remarks = changes.table("remarks")
-    flips = settle_repeats(job, scan, changes)
-    touched = count_words(job, scan, changes, flips, old_remarks)
-    wanted = choose_cells(job, scan, _left_out(excluded, listed, analysis))
-    update_samples(job, scan, changes, flips, wanted, touched)
-    manifest.bases["extract"] = _basis(snapshot, words, excluded)
-    manifest.stages["extract"] = _key(snapshot, manifest.bases["extract"])
+    count_and_sample(job, changes, analysis, words, excluded, new_years)
     return work
 
 
-def _basis(snapshot: Snapshot, words: list[str], excluded: list[str]) -> int:
+def count_and_sample(
+    job: Job,
+    changes: PartChanges,
+    analysis: Analysis,
+    words: list[str],
+    excluded: list[str],
+    new_years: YearCounts,
+) -> None:
+    """Apply the parts that came and went to all of this stage's tables, and record its key."""
+    manifest = job.snapshot.manifest
+    listed = parse_listed_words(words, analysis) if words else None
+    scan, flips, touched = count(job, changes, listed, new_years)
+    wanted = choose_cells(job, scan, _left_out(excluded, listed, analysis))
+    update_samples(job, scan, changes, flips, wanted, touched)
+    manifest.bases["extract"] = basis_of(job.snapshot, words, excluded)
+    manifest.stages["extract"] = _key(job.snapshot, manifest.bases["extract"])
+
+
+def count(
+    job: Job, changes: PartChanges, listed: list[ListedWord] | None, new_years: YearCounts
+) -> tuple[Scan, Flips, pa.Table]:
+    """Update all but the usages and samples. Return the scan, the flips and the touched cells for those."""
+    settings = job.settings
+    where = metadata.parse_where(settings.where)
+    # A part that goes may take a period with it, and must still be counted out of that.
+    earlier_periods = [] if changes.is_fresh else list(map(parse_period, job.snapshot.manifest.periods))
+    periods = settle_periods(job, where, changes)
+    warn_of_unused_documents(new_years, periods)
+    scan = Scan(
+        Parts(job.snapshot), sorted({*periods, *earlier_periods}), where, settings.unit, settings.seed, listed
+    )
+    old_remarks = changes.table("remarks")
+    flips = settle_repeats(job, scan, changes)
+    return scan, flips, count_words(job, scan, changes, flips, old_remarks)
+
+
+def basis_of(snapshot: Snapshot, words: list[str], excluded: list[str]) -> int:
     """Hash the snapshot's settings and not the job's, since they get the periods if this run chooses them."""
     manifest = snapshot.manifest
     inputs = [manifest.reading, manifest.forgotten]

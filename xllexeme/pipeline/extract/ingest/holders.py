@@ -21,7 +21,7 @@ def parts_holding(snapshot: Snapshot, files: Collection[str], contents: pa.Array
     """Return the parts that may have documents of these files or contents. Without the table, all may."""
     if not snapshot.has("holders"):
         return parts_of(snapshot)
-    keys = [*map(_file_key, files), *contents.to_pylist()]
+    keys = [*map(file_key, files), *contents.to_pylist()]
     names = set(snapshot.table("holders").lookup(keys, ["part"], ordered=False)["part"].unique().to_pylist())
     return [part for part in parts_of(snapshot) if part.name in names]
 
@@ -50,10 +50,11 @@ def record_holders(job: Job, earlier: list[Part]) -> None:
 def _rows(parts: Parts, name: str) -> pa.Table:
     documents = identified_documents(parts, name)
     documents = documents.filter(is_present(documents))
-    file_keys = np.array([_file_key(file) for file in documents["file"].unique().to_pylist()], np.int64)
+    file_keys = np.array([file_key(file) for file in documents["file"].unique().to_pylist()], np.int64)
     keys = np.union1d(file_keys, documents["content"].to_numpy())
     return pa.table([keys, pa.repeat(name, len(keys))], schema=HOLDERS.schema)
 
 
-def _file_key(file: str) -> int:
+def file_key(file: str) -> int:
+    """Return the key under which the table lists a file."""
     return hash_text("holder", file)

@@ -75,10 +75,10 @@ class Reader:
     def __call__(self, pieces: Sequence[Piece]) -> Harvest:
         """Read these pieces, and write their documents as parts."""
         harvest = Harvest()
-        harvest.parts = self.writer.write(filed for piece in pieces for filed in self._kept(piece, harvest))
+        harvest.parts = self.writer.write(filed for piece in pieces for filed in self.kept(piece, harvest))
         return harvest
 
-    def _kept(self, piece: Piece, harvest: Harvest) -> Iterator[FiledDocument]:
+    def kept(self, piece: Piece, harvest: Harvest) -> Iterator[FiledDocument]:
         """Yield the documents to store, and note all that is found in the harvest."""
         file = self.prefix + piece.source.path
         skips = harvest.tally.skips

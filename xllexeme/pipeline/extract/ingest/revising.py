@@ -64,6 +64,13 @@ def revised_parts(
     return parts
 
 
+def without_rows(
+    writer: PartWriter, part: Part, dropped: list[int], retained: list[int], outdated: Analysis | None
+) -> list[Part]:
+    """Write one part anew, here and now, as `revised_parts` does."""
+    return _Reviser(writer)(_Revision([_Edit(part, dropped, retained)], outdated))
+
+
 def _edits(parts: list[Part], fates: Fates) -> list[_Edit]:
     """Return an edit for each part that keeps a document."""
     dropped = _rows_by_part(fates.dropped)

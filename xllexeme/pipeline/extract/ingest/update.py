@@ -1,9 +1,11 @@
 """Bringing the stored documents and sentences up to date with the archive."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from xllexeme.archive.listing.sources import Source
 from xllexeme.archive.reading import divide_among_cores, split
 from xllexeme.common.columns import in_batches
 from xllexeme.common.versions import version_of
@@ -39,7 +41,7 @@ def ingest(job: Job, analysis: Analysis) -> tuple[Work, YearCounts]:
 
     Also count by their years the documents that are added to a store which had some.
     """
-    placer = _placer(job.settings)
+    placer = placer_of(job.settings)
     work = Work()
     new_years: YearCounts = Counter()
     for listing in list_files(job):
@@ -54,8 +56,7 @@ def _ingest_listing(
 ) -> tuple[Work, YearCounts]:
     manifest = job.snapshot.manifest
     analysis_key = _analysis_key(job.settings, analysis)
-    # A document can be rejected under the analysis too, so its file is then read again.
-    read_key = job.settings.key("read", analysis_key, estimate_dates=placer.fingerprint if placer else None)
+    read_key = read_key_of(job.settings, analysis, placer)
     changed = find_changed_files(job, listing, read_key)
     if not (job.append and manifest.archive):
         manifest.archive = job.archive
@@ -91,7 +92,8 @@ def _ingest_listing(
     return work, fates.new_years
 
 
-def _placer(settings: Settings) -> "Placer | None":
+def placer_of(settings: Settings) -> "Placer | None":
+    """Load the model of --estimate-dates, if there is one."""
     if not settings.estimate_dates:
         return None
     # It brings much of scipy, which a refresh with nothing new should not wait for.
@@ -111,14 +113,26 @@ def _analysis_key(settings: Settings, analysis: Analysis) -> int:
     )
 
 
-def _read(job: Job, changed: ChangedFiles, writer: PartWriter, placer: "Placer | None") -> Harvest:
-    root = changed.listing.root
-    pieces = [piece for source in changed.to_read.values() for piece in split(root, source, job.settings)]
+def read_key_of(settings: Settings, analysis: Analysis, placer: "Placer | None") -> int:
+    """Return the `reading` of the files that are read now."""
+    # A document can be rejected under the analysis too, so its file is then read again.
+    analysis_key = _analysis_key(settings, analysis)
+    return settings.key("read", analysis_key, estimate_dates=placer.fingerprint if placer else None)
+
+
+def reading_tasks(job: Job, root: str, sources: Iterable[Source]) -> Any:
+    """Return an RDD of lists of the sources' pieces."""
+    pieces = [piece for source in sources for piece in split(root, source, job.settings)]
     pieces = divide_among_cores(pieces, job.slots)
     batches = in_batches([piece.size + _FILE_COST for piece in pieces], _TASK_BYTES, job.slots)
+    return spread(job.spark, [pieces[batch] for batch in batches])
+
+
+def _read(job: Job, changed: ChangedFiles, writer: PartWriter, placer: "Placer | None") -> Harvest:
+    root = changed.listing.root
     forgotten = frozenset(job.snapshot.manifest.forgotten)
     reader = Reader(root, changed.listing.prefix, job.settings, writer, forgotten, placer)
-    tasks = spread(job.spark, [pieces[batch] for batch in batches])
+    tasks = reading_tasks(job, root, changed.to_read.values())
     harvest = Harvest.joined(collect("reading", tasks.map(reader)))
     job.findings.add(harvest.tally, (found.why for found in harvest.rejections))
     return harvest
