@@ -45,12 +45,13 @@ def verify(store: str, snapshot: int | None, repair: bool, rebuild_index: bool, 
 @store_flag
 @flag("--keep", type=WHOLE, default=7, help="snapshots to keep")
 @switch("--drop-vectors", help="also drop vectors that are not in use")
+@switch("--compact", help="also fold every table into one layer, which Delta readers need")
 @format_flag
-def vacuum(store: str, keep: int, drop_vectors: bool, format: str) -> None:
-    """Merge small files and delete what no kept snapshot needs."""
+def vacuum(store: str, keep: int, drop_vectors: bool, compact: bool, format: str) -> None:
+    """Delete what no kept snapshot needs."""
     from xllexeme.store.upkeep.vacuum import vacuum as vacuum_store
 
-    print_record(vacuum_store(store, keep, drop_vectors), format)
+    print_record(vacuum_store(store, keep, drop_vectors, compact), format)
 
 
 @command("xllexeme forget letter-17 --store store/")

@@ -87,6 +87,9 @@ def open_job(
         cleanup.callback(folder.remove_if_unused)
         snapshot = _settled_snapshot(folder, resamples=archive is not None)
         adopt_vectors(snapshot)
+        if snapshot.has_changed_tables:
+            # An interrupted run saved them, perhaps for text that has since been deleted.
+            snapshot.manifest.last_holders.append(snapshot.manifest.number)
         job = Job(
             snapshot,
             settings=replace(snapshot.manifest.settings, **given),

@@ -83,7 +83,7 @@ def plan_compactions(snapshot: Snapshot, whole: bool = False) -> list[Compaction
         folded = table.with_files(file for layer in layers[first:] for file in layer)
         folds = [
             Fold(folded, low, stop, first > 0 and bool(table.layout.cell), parts if names_parts else None)
-            for low, stop in _key_ranges(folded)
+            for low, stop in key_ranges(folded)
         ]
         kept = table.with_files(file for file in set(table.files) - set(folded.files) if file.rows)
         planned.append(Compaction(kept, folds))
@@ -108,7 +108,7 @@ def _overlap(files: list[DataFile]) -> int:
     return -int(np.cumsum([step for _, step in edges]).min())
 
 
-def _key_ranges(table: Table) -> list[tuple[Key, Key | None]]:
+def key_ranges(table: Table) -> list[tuple[Key, Key | None]]:
     """Divide the keys so that each range has about one file's worth of rows."""
     limit = _VECTOR_FILE_BYTES if table.name.startswith(VECTORS_PREFIX) else _FILE_BYTES
     groups = []

@@ -109,6 +109,8 @@ class Manifest:
     in_shared_units: int = 0
     # Whether lower layers and shards may still hold what was derived from documents that are gone.
     holds_traces: bool = False
+    # The snapshots that may be the last to hold some sentences, whose vectors must go when they do.
+    last_holders: list[int] = field(default_factory=list)
     # The model that scores every word, then the one that confirms its candidates, if there are two.
     models: list[Model] = field(default_factory=list)
     index: Index | None = None
@@ -158,7 +160,11 @@ class Manifest:
             "models": [Model(**model) for model in content["models"]],
             "index": _index_from_json(content["index"]) if content["index"] else None,
         }
-        return cls(**content | typed)
+        # Formats 1 and 2 kept no record of it, so any earlier snapshot may be one.
+        assumed: dict[str, Any] = (
+            {} if "last_holders" in content else {"last_holders": [*range(content["number"])]}
+        )
+        return cls(**content | assumed | typed)
 
     def _as_json(self) -> dict[str, Any]:
         return vars(self) | {

@@ -38,7 +38,7 @@ def test_vacuum_keeps_what_kept_snapshots_and_readers_need(original, store):
     assert reader.usages("plane").equals(Store.open(original[1], 1).usages("plane"))
     assert contents(store) == contents(original[1])
     del reader
-    assert vacuum(store, keep=1)["snapshots_kept"] == 1
+    assert vacuum(store, keep=1, compact=True)["snapshots_kept"] == 1
     assert (find_problems(store), len(list(store.glob("vectors-*/*.parquet")))) == ([], 1)
     assert xllexeme.run(original[0], store, sample=100)["encoded"] == 0
 

@@ -40,8 +40,11 @@ def extract(job: Job) -> Work:
 
     manifest = snapshot.manifest
     covered = parts_of(snapshot)
+    earlier_reading = manifest.reading
     work, new_years = ingest(job, analysis)
     manifest.holds_traces |= bool(work.removed or work.replaced)
+    if covered and (work.removed or work.replaced or manifest.reading != earlier_reading):
+        manifest.last_holders.append(manifest.number)
     basis = basis_of(snapshot, words, excluded)
     if manifest.stages.get("extract") == _key(snapshot, basis):
         return work

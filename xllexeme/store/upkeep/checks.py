@@ -15,7 +15,7 @@ from xllexeme.store.parts import Parts
 from xllexeme.store.samples import by_model, scored_usages
 from xllexeme.store.snapshots import SPARE_COPY, Snapshot, manifest_name
 from xllexeme.store.tables import Table
-from xllexeme.store.vectors import without_vectors
+from xllexeme.store.vectors import bits_of, without_vectors
 
 Check = Callable[[], object]
 
@@ -64,7 +64,7 @@ def check_file(table: Table, file: DataFile) -> None:
     if len(rows) > file.rows:
         raise table.folder.damaged(table.path(file.name), "is not the file that was committed")
     has_vectors = "vector" in rows.column_names and len(rows) > 0
-    if has_vectors and not np.isfinite(as_matrix(rows["vector"])).all():
+    if has_vectors and not np.isfinite(as_matrix(rows["vector"], bits_of(table))).all():
         raise table.folder.damaged(table.path(file.name), "holds a vector that is not finite")
 
 

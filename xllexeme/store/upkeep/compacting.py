@@ -1,52 +1,84 @@
-"""Putting the vectors into fewer files, and leaving out those that are not used."""
+"""Folding the layers of kept snapshots, so that no row of a deleted text is left under a newer one."""
 
-import numpy as np
+from collections.abc import Hashable
 
-from xllexeme.common.columns import positions_in_sorted
-from xllexeme.store.compaction import plan_compactions
+from xllexeme.common.progress import log
+from xllexeme.store.compaction import Compaction, plan_compactions
 from xllexeme.store.folder import Folder
 from xllexeme.store.snapshots import Snapshot
-from xllexeme.store.tables import Table
-from xllexeme.store.vectors import (
-    USAGE_KEY_COLUMNS,
-    VECTOR_KEY_COLUMNS,
-    adopt_vectors,
-    vector_keys,
-    vector_tables,
-)
+from xllexeme.store.tables import VECTORS_PREFIX, Table
+from xllexeme.store.upkeep.derived import LOOKUPS, drop_lookups, drop_outdated_scores
+from xllexeme.store.upkeep.rewriting import lacks_version, save
+from xllexeme.store.upkeep.unused_vectors import drop_unused_vectors
+from xllexeme.store.vectors import adopt_vectors
 
 
-def compact_vectors(folder: Folder, drop_unused: bool) -> bool:
-    """Merge the small files of every model, and say whether that gave a new snapshot."""
-    newest = Snapshot.newest(folder)
-    adopt_vectors(newest)
-    for name in vector_tables(newest):
-        table = newest.table(name)
-        used = _without_unused(newest, table) if drop_unused else table
-        if used.files != table.files:
-            newest.put(used)
-    for compaction in plan_compactions(newest, whole=newest.manifest.holds_traces):
-        newest.put(compaction.result(file for fold in compaction.folds for file in fold.write()))
-    if not newest.has_changed_tables:
-        return False
-    newest.publish()
-    return True
+class Compactor:
+    """One vacuum's compactions. What several snapshots share is compacted once."""
+
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+        self._results: dict[Hashable, Table] = {}
+
+    def renew(self, whole: bool, drop_vectors: bool) -> bool:
+        """Publish a compacted copy of the newest snapshot, and say whether there was any need to."""
+        newest = Snapshot.newest(self._folder)
+        manifest = newest.manifest
+        held_traces = manifest.holds_traces
+        adopt_vectors(newest)
+        if newest.has_changed_tables:
+            # An interrupted run saved them, perhaps for sentences that never come.
+            manifest.last_holders.append(manifest.number + 1)
+        if drop_vectors:
+            drop_unused_vectors(newest)
+        if whole:
+            self._apply(newest, plan_compactions(newest, whole=True), clears_traces=held_traces)
+            for name in [name for name in manifest.files if lacks_version(newest, name)]:
+                newest.put(newest.table(name))
+        elif held_traces:
+            self._apply(newest, _against_traces(newest), clears_traces=True)
+        self._apply(newest, plan_compactions(newest))
+        if not (newest.has_changed_tables or held_traces):
+            return False
+        newest.publish()
+        return True
+
+    def clear_traces(self, snapshot: Snapshot) -> None:
+        """Compact an earlier snapshot in its place. It gives the same answers as before."""
+        compactions = _against_traces(snapshot)
+        # They are the largest tables, and not worth a copy of their own in a snapshot that no run builds on.
+        if any(each.kept.name in LOOKUPS and not self._is_known(snapshot, each) for each in compactions):
+            drop_lookups(snapshot)
+        self._apply(snapshot, compactions, clears_traces=True)
+        save(snapshot)
+
+    def _apply(self, snapshot: Snapshot, compactions: list[Compaction], clears_traces: bool = False) -> None:
+        if clears_traces:
+            drop_outdated_scores(snapshot)
+            snapshot.manifest.holds_traces = False
+        for compaction in compactions:
+            name = compaction.kept.name
+            if not snapshot.has(name):
+                continue
+            key = _key(snapshot, compaction)
+            if key not in self._results:
+                log.debug("compacting %s", name)
+                self._results[key] = compaction.result(
+                    file for fold in compaction.folds for file in fold.write()
+                )
+            snapshot.put(self._results[key])
+            snapshot.manifest.tables.pop(name, None)
+
+    def _is_known(self, snapshot: Snapshot, compaction: Compaction) -> bool:
+        return _key(snapshot, compaction) in self._results
 
 
-def _without_unused(snapshot: Snapshot, vectors: Table) -> Table:
-    """Return only the vectors of the snapshot's own models and usages."""
-    usages = snapshot.table("usages")
-    tables_in_use = {snapshot.vectors(model).name for model in snapshot.manifest.models}
-    if not usages.files or vectors.name not in tables_in_use:
-        return vectors.with_files([])
-    keys_by_file = [vector_keys(usages.read_file(file.name, USAGE_KEY_COLUMNS)) for file in usages.files]
-    used = np.unique(np.concatenate(keys_by_file))
-    files = []
-    for file in vectors.files:
-        keys = vector_keys(vectors.read_file(file.name, VECTOR_KEY_COLUMNS))
-        is_used = positions_in_sorted(keys, used) >= 0
-        if is_used.all():
-            files.append(file)
-        elif is_used.any():
-            files.append(vectors.write(vectors.read_file(file.name).filter(is_used)))
-    return vectors.with_files(files)
+def _against_traces(snapshot: Snapshot) -> list[Compaction]:
+    """Plan to fold every table but the vectors, in which no layer hides another."""
+    planned = plan_compactions(snapshot, whole=True)
+    return [compaction for compaction in planned if not compaction.kept.name.startswith(VECTORS_PREFIX)]
+
+
+def _key(snapshot: Snapshot, compaction: Compaction) -> Hashable:
+    table = snapshot.table(compaction.kept.name)
+    return table.name, tuple(table.files), tuple(compaction.folds[0].parts or ())

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from xllexeme.common.schemas import LAYOUTS
+from xllexeme.store import delta
 from xllexeme.store.folder import PARTIAL, Folder
 from xllexeme.store.snapshots import Snapshot, all_snapshots
-from xllexeme.store.tables import VECTORS_PREFIX
+from xllexeme.store.tables import VECTORS_PREFIX, Table
 from xllexeme.store.vectors import adopt_vectors
 
 # The endings of what may be swept from the folders that are not tables.
@@ -18,12 +19,22 @@ def sweep(folder: Folder) -> dict[str, int]:
     # The next run takes up the vectors of an interrupted one.
     adopt_vectors(newest)
     needed = set(newest.data_files())
+    versioned: set[str] = set()
     for snapshot in all_snapshots(folder):
         needed.update(snapshot.data_files())
+        versioned.update(snapshot.manifest.tables)
+    # Such a log would lead a Delta reader to old or deleted files, and one of 0.2.0 holds words.
+    for entry in folder.entries(""):
+        if not entry.is_file and _is_table(entry.base_name) and entry.base_name not in versioned:
+            delta.delete_log(Table(folder, entry.base_name))
     unneeded = {name: size for name, size in _written_files(folder) if name not in needed}
     for name in unneeded:
         folder.delete(name)
     return unneeded
+
+
+def _is_table(name: str) -> bool:
+    return name in LAYOUTS or name.startswith(VECTORS_PREFIX)
 
 
 def _written_files(folder: Folder) -> Iterator[tuple[str, int]]:
@@ -34,8 +45,7 @@ def _written_files(folder: Folder) -> Iterator[tuple[str, int]]:
             if name.endswith(PARTIAL) and ".json." in name:
                 yield name, outer.size
             continue
-        is_table = name in LAYOUTS or name.startswith(VECTORS_PREFIX)
-        endings = (".parquet", PARTIAL) if is_table else _ENDINGS.get(name)
+        endings = (".parquet", PARTIAL) if _is_table(name) else _ENDINGS.get(name)
         if endings:
             for entry in folder.entries(name):
                 if entry.base_name.endswith(endings):

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from xllexeme.common.columns import positions_in, with_column
 from xllexeme.common.hashing import mix
+from xllexeme.contexts.sampling import NO_LIMIT
+from xllexeme.store.cells import cell_names, cell_positions
 from xllexeme.store.samples import with_first_numbers
-from xllexeme.store.upkeep.scrubbing.cells import cell_names
 
 # The columns of the usages that `shrink_samples` needs.
 SHRINKING_COLUMNS = ["word", "period", "rank", "unit"]
@@ -22,9 +24,14 @@ class Shrunk(NamedTuple):
     # For each period, the sorted numbers under which the index holds its remaining scored usages.
     numbers: dict[str, np.ndarray]
 
+    def among(self, rows: pa.Table) -> pa.Table:
+        """Return what is left of these rows of the table."""
+        places = cell_positions(rows, self.samples)
+        return self.samples.take(places[places >= 0])
+
 
 def shrink_samples(samples: pa.Table, usages: Iterable[pa.Table]) -> Shrunk:
-    """Count the remaining usages, which come a file at a time and still have their old ranks."""
+    """Count the remaining usages, which come in whole cells and still have their old ranks."""
     cells = cell_names(samples)
     old_depth = samples["depth"].to_numpy()
     first_number = with_first_numbers(samples)["first"].to_numpy()
@@ -53,6 +60,7 @@ def shrink_samples(samples: pa.Table, usages: Iterable[pa.Table]) -> Shrunk:
     digest = np.where(has_shrunk, mix(old_digest, drawn).view(np.int64), old_digest)
     for name, values in {"drawn": drawn, "depth": depth, "units": units, "digest": digest}.items():
         samples = with_column(samples, name, values)
+    samples = with_column(samples, "cutoff", pc.if_else(has_shrunk, NO_LIMIT, samples["cutoff"]))
     return Shrunk(samples.filter(depth > 0), numbers)
 
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.common.columns import is_among, with_column
-from xllexeme.store.upkeep.scrubbing.cells import cell_names
+from xllexeme.store.cells import cell_names
 
 _QUOTATION = re.compile("“.*”")
 
@@ -16,16 +16,18 @@ class ScoreScrubber:
     """A revision that drops the scores of emptied samples, and flags that may quote a forgotten document."""
 
     def __init__(self, samples_before: pa.Table, samples_after: pa.Table) -> None:
-        shrunk = samples_before.filter(~is_among(samples_before["digest"], samples_after["digest"]))
-        gone_words = set(shrunk["word"].to_pylist()) - set(samples_after["word"].to_pylist())
         self._remaining_cells = cell_names(samples_after)
-        self._shrunk_cells = cell_names(shrunk)
+        # The rows that these samples had before. An emptied one has shrunk too.
+        self.shrunk = samples_before.filter(~is_among(samples_before["digest"], samples_after["digest"]))
+        self._shrunk_cells = cell_names(self.shrunk)
+        self.emptied = self.shrunk.filter(~is_among(self._shrunk_cells, self._remaining_cells))
+        gone_words = set(self.emptied["word"].to_pylist()) - set(samples_after["word"].to_pylist())
         self._quoted_gone_words = {f"“{word}”" for word in gone_words}
 
     def __call__(self, scores: pa.Table) -> pa.Table:
         """Return what is left of these rows of the scores table."""
-        earlier = cell_names(scores, "period_a")
-        later = cell_names(scores, "period_b")
+        earlier = cell_names(scores, ("word", "period_a"))
+        later = cell_names(scores, ("word", "period_b"))
         remains = is_among(earlier, self._remaining_cells) & is_among(later, self._remaining_cells)
         has_shrunk = is_among(earlier, self._shrunk_cells) | is_among(later, self._shrunk_cells)
 

@@ -1,24 +1,24 @@
 """Revising each derived table of a snapshot in turn."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Hashable, Iterator
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
 from xllexeme.common.columns import run_lengths, run_starts, with_column
-from xllexeme.store.data_files import DataFile
 from xllexeme.store.manifest import Shard
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import Table
+from xllexeme.store.upkeep.derived import SUMMARIES, drop_lookups, drop_outdated_scores
+from xllexeme.store.upkeep.flattening import Flattener, Revision, pieces_of
 from xllexeme.store.upkeep.removal import Removal
 from xllexeme.store.upkeep.scrubbing.counts import contribution
 from xllexeme.store.upkeep.scrubbing.index import shrink_index
+from xllexeme.store.upkeep.scrubbing.matrices import MatrixScrubber
 from xllexeme.store.upkeep.scrubbing.mentions import with_hidden_names, without_mentions
 from xllexeme.store.upkeep.scrubbing.samples import SHRINKING_COLUMNS, shrink_samples
 from xllexeme.store.upkeep.scrubbing.scores import ScoreScrubber
-
-Revision = Callable[[pa.Table], pa.Table]
 
 
 class Scrubber:
@@ -26,8 +26,7 @@ class Scrubber:
 
     def __init__(self, removal: Removal) -> None:
         self._removal = removal
-        # What has become of each file, by its path within the store.
-        self._revised_files: dict[str, DataFile] = {}
+        self._flattener = Flattener()
         self._revised_shards: dict[str, Shard] = {}
         # The sentence, start and end of each usage that has gone.
         self._removed_usages: set[tuple[int, int, int]] = set()
@@ -42,40 +41,33 @@ class Scrubber:
         manifest = snapshot.manifest
         counted = contribution(snapshot, self._removal)
         counted.take_off_totals(manifest)
-        self._revise(snapshot, "frequencies", counted.taken_off)
+        self._revise(snapshot, "frequencies", counted.taken_off_frequencies, counted.key)
         self._revise(snapshot, "rejections", partial(without_mentions, self._removal))
         self._revise(snapshot, "files", partial(with_hidden_names, self._removal))
 
-        samples = snapshot.table("samples").read()
-        shrunk = shrink_samples(samples, self._remaining_usages(snapshot.table("usages")))
+        samples = snapshot.table("samples")
+        usages = snapshot.table("usages")
+        basis = (counted.key, *samples.files, *usages.files)
+        before = samples.read()
+        shrunk = shrink_samples(before, self._remaining_usages(usages))
         self._revise(snapshot, "usages", self._renumbered)
-        # The samples table is always one file. A sample that still has usages must keep a count.
-        self._revise(snapshot, "samples", lambda _: counted.taken_off(shrunk.samples, least=1))
+        self._revise(snapshot, "samples", lambda rows: counted.taken_off_samples(shrunk.among(rows)), basis)
         shrink_index(snapshot, shrunk.numbers, self._revised_shards)
-        if "score" in manifest.stages:
-            self._revise(snapshot, "scores", ScoreScrubber(samples, shrunk.samples))
-        else:
-            # These scores are of an earlier sample, and were only kept to spare work.
-            self._revise(snapshot, "scores", lambda rows: rows[:0])
+        drop_outdated_scores(snapshot)
+        self._revise(snapshot, "scores", ScoreScrubber(before, shrunk.samples), basis)
+        self._revise(snapshot, "matrices", MatrixScrubber(before, shrunk.samples), basis)
+
+        drop_lookups(snapshot)
+        for name in SUMMARIES:
+            snapshot.drop(name)
         manifest.forgotten = sorted({*manifest.forgotten, *self._removal.marks})
 
-    def _revise(self, snapshot: Snapshot, name: str, revision: Revision) -> None:
-        table = snapshot.table(name)
-        if table.files:
-            files = [self._revised(table, file.name, revision) for file in table.files]
-            snapshot.put(table.with_files(file for file in files if file.rows))
-
-    def _revised(self, table: Table, name: str, revision: Revision) -> DataFile:
-        path = table.path(name)
-        if path not in self._revised_files:
-            before = table.read_file(name)
-            after = revision(before)
-            self._revised_files[path] = table.describe(name) if after.equals(before) else table.write(after)
-        return self._revised_files[path]
+    def _revise(self, snapshot: Snapshot, name: str, revision: Revision, basis: Hashable = None) -> None:
+        if snapshot.has(name):
+            snapshot.put(self._flattener.revised(snapshot.table(name), revision, basis))
 
     def _remaining_usages(self, usages: Table) -> Iterator[pa.Table]:
-        for file in usages.files:
-            rows = usages.read_file(file.name, [*SHRINKING_COLUMNS, "part", "document_row"])
+        for rows in pieces_of(usages, [*SHRINKING_COLUMNS, "part", "document_row"]):
             yield rows.filter(~self._removal.usage_mask(rows))
 
     def _renumbered(self, usages: pa.Table) -> pa.Table:
