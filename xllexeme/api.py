@@ -113,16 +113,27 @@ class Store:
 
         By default the periods are the main pair, and a word about which it can say nothing takes another.
         """
-        from xllexeme.queries.turnover import turnover
+        from xllexeme.queries.turnover.listing import turnover
 
         return turnover(self.snapshot, n, between)
 
-    def usages(self, word: str, period: Period | None = None, where: Iterable[str] | str = ()) -> pa.Table:
+    def usages(
+        self, word: str, period: Period | None = None, where: Iterable[str] | str = (), all: bool = False
+    ) -> pa.Table:
         """Return the scored sample of a word with its sentences and documents, by period and priority.
 
-        `period` keeps one period, and `where` the documents that pass filters such as "genre=news".
+        Args:
+            word: The word to quote.
+            period: Keep only this period.
+            where: Keep only the documents that pass filters such as "genre=news".
+            all: Give every occurrence in the archive instead, the earliest first, for a word that is sampled
+                or not. Outside the periods `period` is null. Over 200,000 are refused.
         """
-        return usages(self.snapshot, word, period, where)
+        if not all:
+            return usages(self.snapshot, word, period, where)
+        from xllexeme.queries.all_usages import all_usages
+
+        return all_usages(self.snapshot, word, period, where)
 
     def frequencies(self, word: str) -> dict[str, int]:
         """Count a sampled word's usages in each period, before sampling."""

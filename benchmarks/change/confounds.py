@@ -8,8 +8,8 @@ from scipy.stats import spearmanr
 
 from benchmarks.change.discovery import ARCHIVES, scored
 from benchmarks.common import report
-from xllexeme.scoring.background import Background
-from xllexeme.scoring.words import StoredWords
+from xllexeme.scoring.means import Means
+from xllexeme.scoring.style import anchors_of, styles_from
 
 TOP = 100
 
@@ -25,7 +25,8 @@ def measure(name):
         for row in samples.group_by("word").aggregate([("count", "sum")]).to_pylist()
     }
     counts = np.array([totals[row["word"]] for row in rows])
-    style = Background.of(StoredWords.of(store.snapshot), samples, [pair]).pairs[pair].style
+    anchors = anchors_of(samples)["word"].unique().to_pylist()
+    style = styles_from(Means.of(store.snapshot).of_words(anchors), [pair])[pair]
     shifts = sorted((row["shift"] for row in rows), reverse=True)
     return {
         "archive": name,

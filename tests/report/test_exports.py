@@ -22,7 +22,12 @@ def test_exports_hold_what_the_store_holds(cli, built, store, one_pass_model, tm
         )["apd"].to_pylist()
     rows = pq.read_table(tmp_path / "vectors.parquet").to_pylist()
     expected = Encoder.load(one_pass_model).encode((row["text"], row["start"], row["end"]) for row in rows)
-    np.testing.assert_allclose(np.load(tmp_path / "vectors.npy"), expected, atol=0.01)
+    # A stored number has 8 bits, so it is off by up to half a step of its vector's largest number over 127.
+    errors = np.abs(np.load(tmp_path / "vectors.npy") - expected).max(axis=1)
+    assert (errors < np.abs(expected).max(axis=1) / 200).all()
+    scores = pq.read_table(tmp_path / "scores.parquet").drop_columns("model").to_pylist()
+    every = store.top(all=True).drop_columns("model").to_pylist()
+    assert scores == [row for row in every if row["word"] in ("horse", "plane")]
     file = tmp_path / "wug" / "data" / "horse" / "uses.csv"
     uses = read_uses(file).values()
     assert len(uses) == len(store.usages("horse"))

@@ -60,19 +60,32 @@ def turnover(
     print_rows(rows.to_pylist(), format, rows.column_names)
 
 
-@command("xllexeme usages plane --store store/ --period 1950 --where genre=news")
+@command(
+    "xllexeme usages plane --store store/ --period 1950 --where genre=news",
+    "xllexeme usages zeppelin --store store/ --all --format csv",
+)
 @word_argument
 @query_flags
 @period_flag
 @where_flag
+@switch("--all", help="list every occurrence in the archive, sampled or not")
 def usages(
-    word: str, store: str, snapshot: int | None, format: str, period: str | None, where: Sequence[str]
+    word: str,
+    store: str,
+    snapshot: int | None,
+    format: str,
+    period: str | None,
+    where: Sequence[str],
+    all: bool,
 ) -> None:
-    """List the scored sample of one word."""
+    """List the scored sample of one word, or all its usages."""
     opened = open_store(store, snapshot)
-    rows = opened.usages(word, period, where)
+    rows = opened.usages(word, period, where, all)
     _print_usages(rows, format)
-    if format == "table":
+    if format == "table" and all:
+        print()
+        print(f"usages in all: {len(rows):,}")
+    elif format == "table":
         totals = opened.frequencies(word)
         shown = Counter(rows["period"].to_pylist())
         print()

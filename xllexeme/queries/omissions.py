@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -36,16 +37,22 @@ def default_notes(snapshot: Snapshot, coverage: Coverage, rows: pa.Table, main: 
 def on_other_pairs(rows: pa.Table, main: Pair) -> list[str]:
     """Return a note on the rows that are not about the main pair, if there are any."""
     a, b = main
+    others = rows["word"].filter(is_on_other_pair(rows, main))
+    return _note(others, f"compared between other periods, being too rare in {a} or {b}")
+
+
+def is_on_other_pair(rows: pa.Table, main: Pair) -> np.ndarray:
+    """Mark the rows that are not about the main pair."""
+    a, b = main
     # An expression with `pc.field` would load Arrow's query engine, which `top` does not otherwise need.
-    others = rows.filter(pc.or_(pc.not_equal(rows["period_a"], a), pc.not_equal(rows["period_b"], b)))
-    return _note(others["word"], f"compared between other periods, being too rare in {a} or {b}")
+    return pc.or_(pc.not_equal(rows["period_a"], a), pc.not_equal(rows["period_b"], b)).to_numpy()
 
 
 def left_out(snapshot: Snapshot, coverage: Coverage, rows: pa.Table, pair: Pair | None = None) -> list[str]:
     """Return a note on the sampled or listed words that have no row, if there are any."""
     words = coverage.words
     if snapshot.manifest.settings.words:
-        words = pc.unique(snapshot.table("frequencies").read(["word"])["word"])
+        words = pc.unique(snapshot.table("frequencies").read(["word"], ordered=False)["word"])
     missing = words.filter(positions_in(words, rows["word"]) < 0).sort()
     where = f"between {' and '.join(pair)}" if pair else "in two periods"
     return _note(missing, f"left out, for want of a score {where}")

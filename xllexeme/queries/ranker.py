@@ -1,5 +1,6 @@
 """Choosing and ordering rows of the scores table."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.change.measures import DISCOUNT
-from xllexeme.common.columns import positions_in
+from xllexeme.common.columns import is_among, positions_in
 from xllexeme.queries.measuring import with_measure
 from xllexeme.queries.strongest import candidate_pairs, first_of_each_word
 from xllexeme.scoring.coverage import Coverage
@@ -56,12 +57,17 @@ class Ranker:
     def on_strongest_pairs(self) -> pa.Table:
         """Return one row for each word, on the pair between which it changed most."""
         candidates = candidate_pairs(self.snapshot, self.coverage, self._all_scores(), self.by)
-        # A later row of one word may come first once the flags are known, so none can be spared.
-        return with_q(first_of_each_word(replace(self, places=None).ordered(candidates)))
+        counted = pc.value_counts(candidates["word"])
+        has_choice = is_among(
+            candidates["word"], counted.field("values").filter(pc.greater(counted.field("counts"), 1))
+        )
+        # A later row of one word may come first once the flags are known, so none of these can be spared.
+        chosen = first_of_each_word(replace(self, places=None).ordered(candidates.filter(has_choice)))
+        return self.ordered(with_q(pa.concat_tables([chosen, candidates.filter(~has_choice)])))
 
-    def on_all_pairs(self) -> pa.Table:
-        """Return a row for every word and pair."""
-        return self.ordered(self._all_scores())
+    def on_all_pairs(self, words: Collection[str] | None = None) -> pa.Table:
+        """Return a row for every pair of these words, or of all."""
+        return self.ordered(self._all_scores(words))
 
     def ordered(self, scores: pa.Table) -> pa.Table:
         """Complete the flags, and put the most changed first."""
@@ -99,8 +105,8 @@ class Ranker:
         is_look_alike = pc.and_(scores["flag"].is_valid(), pc.greater(values, 0))
         return pc.if_else(is_look_alike, pc.multiply(values, DISCOUNT), values)
 
-    def _all_scores(self) -> pa.Table:
-        rows = scores_of(self.snapshot).of_words()
+    def _all_scores(self, words: Collection[str] | None = None) -> pa.Table:
+        rows = scores_of(self.snapshot).of_words(words)
         if len(self.periods) < len(self.snapshot.manifest.periods):
             within = pc.field("period_a").isin(self.periods) & pc.field("period_b").isin(self.periods)
             rows = rows.filter(within)

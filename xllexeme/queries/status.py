@@ -13,7 +13,7 @@ from xllexeme.store.snapshots import Snapshot, readable_snapshots, snapshot_numb
 def status(snapshot: Snapshot) -> dict[str, Any]:
     """Return the snapshot's counts, models, index and settings as plain data."""
     manifest = snapshot.manifest
-    samples = snapshot.table("samples").read(["word", "depth"])
+    samples = snapshot.table("samples").read(["word", "depth"], ordered=False)
     return {
         "format": snapshot.folder.format,
         "snapshot": manifest.number,

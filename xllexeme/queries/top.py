@@ -70,7 +70,8 @@ def _log_lowered(rows: pa.Table, n: int) -> None:
     last_change = rows["change"][n - 1].as_py()
     if last_change is None:
         return
-    lowered = rows[n:].filter(pc.field("flag").is_valid() & (pc.field("change") > last_change))
+    rest = rows.select(["word", "flag", "change"])[n:]
+    lowered = rest.filter(pc.and_(rest["flag"].is_valid(), pc.greater(rest["change"], last_change)))
     if len(lowered):
         names = [f"{row['word']} ({row['flag']})" for row in lowered[:NAMED].to_pylist()]
         log.info("ranked lower as look-alikes: %s", some_of(names, len(lowered)))

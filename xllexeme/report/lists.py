@@ -5,11 +5,11 @@ from typing import Any
 
 from xllexeme.queries.arguments import main_pair
 from xllexeme.queries.comparability import periods_with_documents
-from xllexeme.queries.concordance import Concordance
+from xllexeme.queries.earliest import earliest_usages
 from xllexeme.queries.omissions import on_other_pairs
 from xllexeme.queries.ranker import Ranker
 from xllexeme.queries.ranking import Between, Ranking, ranking
-from xllexeme.queries.turnover import all_turnover, first_of_each_trend
+from xllexeme.queries.turnover.listing import find_turnover
 from xllexeme.report.publishing import public_scores
 from xllexeme.report.quotes import quoted
 from xllexeme.store.samples import Pair
@@ -41,12 +41,11 @@ def rankings(ranker: Ranker, between: Pair | None, quoting: bool) -> dict[str, R
 
 def turnover_list(snapshot: Snapshot, pair: Pair, other_pairs: bool, quote_words: int) -> dict[str, Any]:
     """Return the `rows` with their earliest usages, the `pair` that most are about, and `notes`."""
-    every = all_turnover(snapshot, pair, other_pairs)
-    rows = first_of_each_trend(every, _TURNOVER).to_pylist()
-    notes = on_other_pairs(every, pair)
-    if len(rows) < len(every):
-        notes.append(f"{len(every) - len(rows):,} more words are left out: `turnover --all` lists them")
-    earliest = Concordance(snapshot).earliest([row["word"] for row in rows])
+    first, total, notes = find_turnover(snapshot, pair, _TURNOVER, other_pairs)
+    rows = first.to_pylist()
+    if len(rows) < total:
+        notes.append(f"{total - len(rows):,} more words are left out: `turnover --all` lists them")
+    earliest = earliest_usages(snapshot, [row["word"] for row in rows])
     for row in rows:
         row["earliest"] = quoted(earliest.get(row["word"]), quote_words)
     return {"rows": rows, "pair": pair, "notes": notes}

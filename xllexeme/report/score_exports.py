@@ -11,7 +11,7 @@ from xllexeme.change.measures import STORED
 from xllexeme.common.columns import positions_in
 from xllexeme.common.errors import UserError
 from xllexeme.common.spreadsheets import write_csv
-from xllexeme.queries.top import top
+from xllexeme.queries.ranker import Ranker
 from xllexeme.report.publishing import public_scores
 from xllexeme.store.snapshots import Snapshot
 
@@ -28,9 +28,7 @@ def write_matrices(snapshot: Snapshot, words: list[str], folder: Path, text: boo
         raise UserError(
             f"{cells:,} cells are over the limit of {_MOST_CELLS:,}: choose words with -n or --words"
         )
-    rows = top(snapshot, all=True)
-    rows = rows.filter(positions_in(rows["word"], words) >= 0)
-    rows = public_scores(rows, snapshot.manifest, quoting=text)
+    rows = public_scores(Ranker.of(snapshot).on_all_pairs(words), snapshot.manifest, quoting=text)
     pq.write_table(rows, folder / "scores.parquet")
     with (folder / "scores.csv").open("w", encoding="utf-8", newline="") as file:
         lines = (row for batch in rows.to_batches(_ROWS_AT_ONCE) for row in batch.to_pylist())

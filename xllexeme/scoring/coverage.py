@@ -1,12 +1,10 @@
 """Which periods hold which words, and so which pairs of periods are compared and tested."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from xllexeme.change.thresholds import MIN_UNITS, WELL_SUPPORTED
 from xllexeme.common.columns import positions_in
@@ -28,11 +26,12 @@ class Coverage:
     def __init__(self, samples: pa.Table, periods: Sequence[str]) -> None:
         samples = samples.filter(positions_in(samples["period"], periods) >= 0)
         self.periods = list(periods)
-        self.words = pc.unique(samples["word"])
-        rows = positions_in(samples["word"], self.words)
+        coded = samples["word"].combine_chunks().dictionary_encode()
+        self.words = coded.dictionary
+        rows = coded.indices.to_numpy()
         columns = positions_in(samples["period"], periods)
         self._units = np.zeros((len(self.words), len(periods)), np.int32)
-        self._units[rows, columns] = samples["units"]
+        self._units[rows, columns] = samples["units"].to_numpy()
 
     @classmethod
     def of(cls, snapshot: Snapshot, periods: Sequence[str] | None = None) -> "Coverage":
@@ -68,8 +67,10 @@ class Coverage:
             tested[self.main_pair] = True
             tested[held[0], held[-1]] = True
         preferred = self._preferred[self._can_test(self._preferred)]
-        # Sorted, so that ties do not depend on the order of the words.
-        for (a, b), _ in Counter(sorted(map(tuple, preferred.tolist()))).most_common():
+        codes, words = np.unique(np.ravel_multi_index(tuple(preferred.T), tested.shape), return_counts=True)
+        # Ties go by the periods, so that they do not depend on the order of the words.
+        for code in codes[np.argsort(-words, kind="stable")].tolist():
+            a, b = divmod(code, len(self.periods))
             if not tested[a, b] and costs[a, b] <= spare:
                 tested[a, b] = True
                 spare -= costs[a, b]

@@ -43,4 +43,4 @@ def tested_now(snapshot: Snapshot, word_pairs: pa.Table) -> pa.Table:
     samples = snapshot.table("samples").read()
     scorer = Scorer.of(snapshot, samples, rows_by_pair(word_pairs).keys())
     rows = scorer.on_pairs(samples, word_pairs.select(["word", "period_a", "period_b"]))
-    return with_style_flags(snapshot, rows)
+    return with_style_flags(snapshot, rows, tested_by_run=False)

@@ -18,6 +18,9 @@ from xllexeme.store.samples import Pair
 from xllexeme.store.snapshots import Snapshot
 
 _TEST_COLUMNS = {name: f"test_{name}" for name in TEST_FIELDS if name != "digest"}
+_TESTED = ["word", "confirmed", *_TEST_COLUMNS.values()]
+# So few words are looked up, and for more the whole table is read once.
+_LOOKED_UP = 10
 _TRIANGLES = ("apd", "prt", "shift")
 _PAIR = ("word", "period_a", "period_b")
 
@@ -32,7 +35,7 @@ class StoredScores:
 
     def of_words(self, words: Collection[str] | None = None) -> pa.Table:
         """Return the rows of every pair of periods, for these words or for all."""
-        matrices = self._table.read() if words is None else self._table.lookup(words)
+        matrices = self._table.read(ordered=False) if words is None else self._table.lookup(words)
         tests = self._tests(matrices)
         others = self._untested(matrices)
         is_new = ~is_among(cell_names(others, _PAIR), cell_names(tests, _PAIR)) if len(others) else []
@@ -40,7 +43,11 @@ class StoredScores:
 
     def on_pairs(self, word_pairs: pa.Table) -> pa.Table:
         """Return the row of the one `period_a` and `period_b` of each `word`, if it has one."""
-        tests = self._tests(self._every_test, word_pairs)
+        if len(word_pairs) <= _LOOKED_UP:
+            matrices = self._table.lookup(word_pairs["word"].to_pylist(), _TESTED, ordered=False)
+        else:
+            matrices = self._every_test
+        tests = self._tests(matrices, word_pairs)
         rest = word_pairs.filter(~is_among(word_pairs["word"], tests["word"]))
         if not len(rest):
             return tests
@@ -57,7 +64,7 @@ class StoredScores:
 
     @cached_property
     def _every_test(self) -> pa.Table:
-        return self._table.read(["word", "confirmed", *_TEST_COLUMNS.values()], ordered=False)
+        return self._table.read(_TESTED, ordered=False)
 
     @cached_property
     def _rates(self) -> dict[Pair, tuple[np.ndarray, np.ndarray]]:

@@ -70,13 +70,16 @@ def as_rows(styles: dict[Pair, np.ndarray]) -> pa.Table:
     return pa.Table.from_pylist(rows, STYLES.schema)
 
 
-def with_style_flags(snapshot: Snapshot, scores: pa.Table) -> pa.Table:
-    """Flag the rows that have moved, have no other flag, and are explained by their periods' style."""
+def with_style_flags(snapshot: Snapshot, scores: pa.Table, tested_by_run: bool = True) -> pa.Table:
+    """Flag the rows that have moved, have no other flag, and are explained by their periods' style.
+
+    The run has kept the style of each pair that it tested, if that is known. Any other must be worked out.
+    """
     suspects = np.flatnonzero(_is_suspect(snapshot, scores))
     if not len(suspects):
         return scores
     rows = scores.select(["word", "period_a", "period_b", "shift"]).take(suspects)
-    styles = _styles(snapshot, rows_by_pair(rows).keys())
+    styles = _styles(snapshot, () if tested_by_run and snapshot.has("styles") else rows_by_pair(rows).keys())
     if not styles:
         return scores
     words = rows["word"].unique().sort().to_pylist()
@@ -99,7 +102,7 @@ def _is_suspect(snapshot: Snapshot, scores: pa.Table) -> np.ndarray:
 
 
 def _styles(snapshot: Snapshot, pairs: Collection[Pair]) -> dict[Pair, np.ndarray]:
-    """Return the styles that the run has kept, and work out the others."""
+    """Return the styles that the run has kept, and work out those of these pairs that it has not."""
     styles = {}
     for row in snapshot.table("styles").read().to_pylist():
         styles[row["period_a"], row["period_b"]] = np.frombuffer(row["vector"], HALF).astype(np.float32)

@@ -13,7 +13,7 @@ from xllexeme.store.tables import Table
 
 def cite(parts: Parts, usages: pa.Table) -> pa.Table:
     """Return rows of word, period, document, date, text, start, end, file and metadata."""
-    documents = fetch(parts.documents, usages, "document_row")
+    documents = fetch(parts.documents, usages, "document_row", ["id", "date", "file", "metadata"])
     return pa.table(
         {
             "word": usages["word"],

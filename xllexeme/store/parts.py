@@ -74,11 +74,23 @@ def block_rows(blocks: np.ndarray, sentences: int) -> np.ndarray:
 
 
 def document_count(snapshot: Snapshot) -> int:
-    """Count a snapshot's documents, without the rows that `forget` has blanked."""
+    """Count a snapshot's documents, without the rows that `forget` has blanked.
+
+    A run that has put other parts must settle its periods before it asks.
+    """
     table = snapshot.table("documents")
-    if not snapshot.manifest.forgotten:
+    manifest = snapshot.manifest
+    if not manifest.forgotten:
         return table.rows
-    return int(is_present(table.read(["id"])).sum())
+    if snapshot.may_have_gaps:
+        return int(is_present(table.read(["id"])).sum())
+    return sum(manifest.periods.values()) + sum(manifest.left_out.values())
+
+
+def has_documents(snapshot: Snapshot) -> bool:
+    """Say whether any part has a document that is not blanked. The first one mostly does."""
+    table = snapshot.table("documents")
+    return any(is_present(table.read_file(file.name, ["id"])).any() for file in table.files)
 
 
 def is_present(documents: pa.Table) -> np.ndarray:

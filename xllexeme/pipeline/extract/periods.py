@@ -14,7 +14,7 @@ from xllexeme.pipeline.extract.sampling.changes import PartChanges
 from xllexeme.pipeline.extract.years import YearCounts, count_years, first_and_last_years
 from xllexeme.pipeline.job import Job
 from xllexeme.pipeline.spark.tasks import collect, spread
-from xllexeme.store.parts import Parts, document_count, is_present
+from xllexeme.store.parts import Parts, is_present
 
 
 def settle_periods(job: Job, where: dict[str, list[str]], changes: PartChanges) -> list[Period]:
@@ -36,7 +36,7 @@ def settle_periods(job: Job, where: dict[str, list[str]], changes: PartChanges) 
     manifest.left_out = {
         "outside_periods": placed[OUTSIDE],
         "spanning_periods": placed[SPANNING],
-        "filtered_out": document_count(job.snapshot) - years.total(),
+        "filtered_out": manifest.left_out["filtered_out"],
     }
     filled = [label for label, documents in manifest.periods.items() if documents]
     if len(filled) < 2:
@@ -71,6 +71,7 @@ class _Survey(NamedTuple):
 
     years: YearCounts
     in_shared_units: int
+    filtered_out: int
     fields: set[str]
 
 
@@ -84,23 +85,27 @@ def _survey_documents(job: Job, where: dict[str, list[str]], changes: PartChange
         rows = documents.read_file(part)
         kept = rows.filter(metadata.matches(rows, where) & is_present(rows))
         shared = metadata.unit_keys(kept, settings.unit) != kept["document"].to_numpy()
-        return _Survey(count_years(kept), int(shared.sum()), metadata.field_names(rows))
+        filtered_out = int(is_present(rows).sum()) - len(kept)
+        return _Survey(count_years(kept), int(shared.sum()), filtered_out, metadata.field_names(rows))
 
     names = [part.name for part in changes.added + changes.removed]
     surveys = collect("dating", spread(job.spark, names).map(survey))
     if changes.is_fresh:
         manifest.years = []
         manifest.in_shared_units = 0
+        manifest.left_out = {"filtered_out": 0}
     years: YearCounts = Counter({(first, last): count for first, last, count in manifest.years})
     for added in surveys[: len(changes.added)]:
         years += added.years
         manifest.in_shared_units += added.in_shared_units
+        manifest.left_out["filtered_out"] += added.filtered_out
     for removed in surveys[len(changes.added) :]:
         years -= removed.years
         manifest.in_shared_units -= removed.in_shared_units
+        manifest.left_out["filtered_out"] -= removed.filtered_out
     manifest.years = sorted([first, last, count] for (first, last), count in years.items())
 
-    if not years and not document_count(job.snapshot):
+    if not years and not manifest.left_out["filtered_out"]:
         raise UserError("every document has been forgotten: add others to the archive, or use --append")
     if changes.is_fresh:
         known = set().union(*(added.fields for added in surveys))

@@ -116,17 +116,17 @@ def _matrices(
     scores: list[ScoreRow], counts: dict[str, np.ndarray], periods: list[str]
 ) -> dict[str, list[list[float | None]]]:
     """Return the measures that are cheap for every pair of periods, and q, each as a symmetric matrix."""
-    matrices: dict[str, list[list[float | None]]] = {}
-    for name in (*STORED, "jsd", "q"):
-        matrices[name] = [[None] * len(periods) for _ in periods]
     numbers = {period: number for number, period in enumerate(periods)}
-    for row in scores:
-        a, b = row["period_a"], row["period_b"]
-        jsd = float(jensen_shannon(counts[a], counts[b])) if a in counts and b in counts else None
-        values = row | {"jsd": jsd}
-        for name, matrix in matrices.items():
-            matrix[numbers[a]][numbers[b]] = values[name]
-            matrix[numbers[b]][numbers[a]] = values[name]
+    a, b = (np.array([numbers[row[side]] for row in scores], int) for side in ("period_a", "period_b"))
+    # A period that `forget` has emptied keeps its NaN.
+    sizes = np.full((len(periods), len(next(iter(counts.values())))), np.nan)
+    sizes[[numbers[period] for period in counts]] = list(counts.values())
+    matrices = {}
+    for name in (*STORED, "jsd", "q"):
+        values = jensen_shannon(sizes[a], sizes[b]) if name == "jsd" else [row[name] for row in scores]
+        matrix = np.full((len(periods), len(periods)), np.nan)
+        matrix[a, b] = matrix[b, a] = np.array(values, float)
+        matrices[name] = np.where(np.isnan(matrix), None, matrix).tolist()
     return matrices
 
 

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from xllexeme.common.columns import batches
 from xllexeme.common.errors import UserError
 from xllexeme.queries.arguments import Period, named_pair
-from xllexeme.queries.concordance import Concordance
 from xllexeme.queries.drift import in_period_order
+from xllexeme.queries.earliest import earliest_usages
 from xllexeme.queries.period_sizes import running_words
 from xllexeme.queries.profile.collocates import Collocates
 from xllexeme.queries.profile.nearest import NearestWords, nearest_words
@@ -51,7 +51,7 @@ def profiles(snapshot: Snapshot, shown: Sequence[ScoreRow]) -> Iterator[list[Pro
     """Yield in batches a profile for each row of scores. Its verdict is on that row's pair of periods."""
     rows = {row["word"]: row for row in shown}
     sizes = running_words(snapshot)
-    earliest = Concordance(snapshot).earliest(rows)
+    earliest = earliest_usages(snapshot, rows)
     collocates = Collocates(snapshot)
     for batch in batches(list(rows), _WORDS_AT_ONCE):
         portraits = _portraits(snapshot, {word: rows[word] for word in batch})
@@ -74,18 +74,21 @@ def add_nearest(profile: Profile, nearest: NearestWords) -> None:
 def _rows_to_judge(snapshot: Snapshot, word: str, pair: Pair | None) -> list[ScoreRow]:
     """Return the word's row of scores, if it has one, with a test wherever one can be made."""
     coverage = Coverage.of(snapshot)
-    is_word = pc.field("word") == word
     if pair is None:
-        ranked_on = coverage.word_pairs().filter(is_word).to_pylist()
+        ranked_on = _rows_of(word, coverage.word_pairs()).to_pylist()
         if not ranked_on:
             return []
         pair = (ranked_on[0]["period_a"], ranked_on[0]["period_b"])
     stored = scores_of(snapshot)
-    rows = stored.on_pairs(coverage.words_in(pair).filter(is_word))
+    rows = stored.on_pairs(_rows_of(word, coverage.words_in(pair)))
     if coverage.lacks_test(rows).any():
         # q needs the other words of the pair too.
-        rows = pair_scores(snapshot, coverage, pair).filter(is_word)
+        rows = _rows_of(word, pair_scores(snapshot, coverage, pair))
     return stored.with_flags(rows).to_pylist()
+
+
+def _rows_of(word: str, rows: pa.Table) -> pa.Table:
+    return rows.filter(pc.equal(rows["word"], word))
 
 
 def _portraits(snapshot: Snapshot, shown: dict[str, ScoreRow]) -> dict[str, Portrait]:

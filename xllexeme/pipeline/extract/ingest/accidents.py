@@ -13,7 +13,7 @@ from xllexeme.pipeline.extract.ingest.fates import Fates
 from xllexeme.pipeline.extract.ingest.reader import Harvest
 from xllexeme.pipeline.extract.ingest.rejections import rejections_in
 from xllexeme.pipeline.job import Job, Work
-from xllexeme.store.parts import document_count
+from xllexeme.store.parts import document_count, has_documents
 from xllexeme.store.snapshots import Snapshot
 
 _CONFIRM = "Nothing was published; add --confirm if this is meant"
@@ -77,7 +77,7 @@ def refuse_rejected_feed(job: Job, harvest: Harvest, fates: Fates) -> None:
 def refuse_losses(job: Job, changed: ChangedFiles, before: Holdings, work: Work) -> None:
     """Stop if the snapshot, as it now stands, has lost much that it had."""
     after = Holdings.of(job.snapshot)
-    if not after.documents:
+    if not has_documents(job.snapshot):
         raise UserError(_describe_rejections(after))
     if job.confirm:
         return

@@ -1,0 +1,79 @@
+"""Each word's first usage in the stored documents, sampled or not."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from xllexeme.common.columns import positions_in, run_starts, runs, sort_by
+from xllexeme.queries.concordance import EARLIEST_FIRST, Concordance, Found
+from xllexeme.store.parts import Parts, document_rows, parts_of
+from xllexeme.store.snapshots import Snapshot
+
+_CITED = ["document", "date", "text", "start", "end", "file"]
+
+
+def earliest_usages(snapshot: Snapshot, words: Collection[str]) -> dict[str, dict[str, Any]]:
+    """Return each word's first usage. A document with a range of dates counts from the range's end."""
+    if not words:
+        return {}
+    concordance = Concordance(snapshot, words)
+    postings = concordance.postings(["earliest_day", "earliest_row"])
+    contenders = list(_by_scanning(concordance) if postings is None else _by_postings(concordance, postings))
+    if not contenders:
+        return {}
+    firsts = _first_of_each_word(pa.concat_tables(contenders))
+    return dict(zip(firsts["word"].to_pylist(), firsts.select(_CITED).to_pylist(), strict=True))
+
+
+def _by_postings(concordance: Concordance, postings: pa.Table) -> Iterator[pa.Table]:
+    """Yield the first usages in those parts that have a word on its first day."""
+    first_day = _is_first_day(postings["word"], postings["earliest_day"].to_numpy())
+    postings = sort_by(postings.filter(first_day), "part")
+    for run in runs(postings["part"]):
+        part = postings["part"][run.start].as_py()
+        rows = np.unique(postings["earliest_row"][run])
+        yield _first_in(concordance.in_rows(part, concordance.documents(part), rows))
+
+
+def _by_scanning(concordance: Concordance) -> Iterator[pa.Table]:
+    """Yield the first usages in each part, from the oldest until no later one can hold an earlier usage."""
+    snapshot = concordance.snapshot
+    table = Parts(snapshot).documents
+    years = {part.name: table.read_file(part.name, ["last_year"])["last_year"] for part in parts_of(snapshot)}
+    year_to_beat = dict.fromkeys(concordance.words, np.inf)
+    for part in sorted(years, key=lambda part: pc.min(years[part]).as_py()):
+        is_old_enough = years[part].to_numpy() <= max(year_to_beat.values())
+        if not is_old_enough.any():
+            return
+        documents = concordance.documents(part)
+        rows = np.flatnonzero((concordance.counted(documents) & is_old_enough)[document_rows(documents)])
+        if not len(rows):
+            continue
+        found = concordance.in_rows(part, documents, rows, whole=True)
+        yield _first_in(found)
+        usages = pa.table({"word": found.words, "year": documents["last_year"].take(found.sources)})
+        for row in usages.group_by("word").aggregate([("year", "min")]).to_pylist():
+            year_to_beat[row["word"]] = min(year_to_beat[row["word"]], row["year_min"])
+
+
+def _first_in(found: Found) -> pa.Table:
+    """Cite each word's first occurrence. Only those of its first day need sorting."""
+    days = found.documents["last_day"].to_numpy()[found.sources]
+    occurrences = found.occurrences.take(_is_first_day(found.words, days))
+    return _first_of_each_word(Found(found.documents, found.sentences, found.owners, occurrences).cited())
+
+
+def _is_first_day(words: pa.Array | pa.ChunkedArray, days: np.ndarray) -> np.ndarray:
+    distinct = words.unique()
+    numbers = positions_in(words, distinct)
+    first_days = np.full(len(distinct), np.iinfo(days.dtype).max, days.dtype)
+    np.minimum.at(first_days, numbers, days)
+    return days == first_days[numbers]
+
+
+def _first_of_each_word(usages: pa.Table) -> pa.Table:
+    usages = sort_by(usages, "word", *EARLIEST_FIRST)
+    return usages.take(run_starts(usages["word"]))
