@@ -16,7 +16,8 @@ NearestWords = dict[str, dict[str, list[str]]]
 _NAMED = 8
 # Only the words of the most frequent cells can be neighbours, so that the means fit in memory.
 _MOST_CELLS = 100_000
-_MEANS_AT_ONCE = 20_000
+# Means are held as bytes, and only so many at a time are read or widened.
+_MEANS_AT_ONCE = 8192
 _WORDS_AT_ONCE = 512
 # Among fewer listed words, the nearest is not near.
 _SHORT_LIST = 100
@@ -28,47 +29,52 @@ def nearest_words(snapshot: Snapshot, wanted: Collection[str]) -> NearestWords:
     samples = snapshot.table("samples").read(["word", "period", "count"], ordered=False)
     if not wanted or (snapshot.manifest.settings.words and len(samples["word"].unique()) < _SHORT_LIST):
         return found
-    periods = samples["period"].filter(is_among(samples["word"], list(wanted))).unique()
-    means = _means(snapshot, _candidates(samples, wanted), periods)
-    # The order of the words decides ties and rounding, and must not depend on the table's layers.
-    order = np.asarray(pc.sort_indices(means["word"]))
-    numbers = positions_in(means["period"], periods)[order]
-    for number, period in enumerate(periods.to_pylist()):
-        rows = means.take(order[numbers == number])
-        for word, nearest in _nearest_in_period(rows, wanted):
+    is_wanted = is_among(samples["word"], list(wanted))
+    candidates = samples["word"].filter(is_wanted | _is_frequent(samples["count"].to_numpy()))
+    for period, blocks in _means(snapshot, candidates, samples["period"].filter(is_wanted).unique()).items():
+        for word, nearest in _nearest_in_period(blocks, wanted):
             found[word][period] = nearest
     return found
 
 
-def _candidates(samples: pa.Table, wanted: Collection[str]) -> list[list[str]]:
-    """Return in sorted batches the wanted words and those of the most frequent cells."""
-    counts = samples["count"].to_numpy()
+def _is_frequent(counts: np.ndarray) -> np.ndarray:
     least = np.partition(counts, -_MOST_CELLS)[-_MOST_CELLS] if len(counts) > _MOST_CELLS else 0
-    frequent = samples["word"].filter((counts >= least) | is_among(samples["word"], list(wanted)))
-    words = frequent.unique().sort().to_pylist()
-    return list(batches(words, max(_MEANS_AT_ONCE * len(words) // max(len(frequent), 1), 1)))
+    return counts >= least
 
 
-def _means(snapshot: Snapshot, word_batches: list[list[str]], periods: pa.Array) -> pa.Table:
+def _means(snapshot: Snapshot, cells: pa.ChunkedArray, periods: pa.Array) -> dict[str, list[pa.Table]]:
+    """Return by period the means of the words of these cells, in blocks and in the order of the words."""
+    words = cells.unique().sort().to_pylist()
     means = Means.of(snapshot)
-    tables = []
-    for words in word_batches:
-        rows = means.of_words(words).select(["word", "period", "vector"])
-        tables.append(rows.filter(is_among(rows["period"], periods)))
-    return pa.concat_tables(tables).combine_chunks()
+    found: dict[str, list[pa.Table]] = {}
+    for batch in batches(words, max(_MEANS_AT_ONCE * len(words) // max(len(cells), 1), 1)):
+        rows = means.of_words(batch)
+        # The order decides ties and rounding, and must not depend on the table's layers.
+        order = pc.sort_indices(rows["word"]).to_numpy()
+        numbers = positions_in(rows["period"], periods)[order]
+        rows = rows.select(["word", "vector"]).combine_chunks()
+        for number in np.unique(numbers[numbers >= 0]).tolist():
+            found.setdefault(periods[number].as_py(), []).append(rows.take(order[numbers == number]))
+    return found
 
 
-def _nearest_in_period(means: pa.Table, wanted: Collection[str]) -> Iterator[tuple[str, list[str]]]:
+def _nearest_in_period(blocks: list[pa.Table], wanted: Collection[str]) -> Iterator[tuple[str, list[str]]]:
+    means = pa.concat_tables(blocks)
     words = means["word"]
-    if not len(words):
-        return
-    matrix = mean_vectors(means)
     # What all words have in common would otherwise make the blandest ones everybody's neighbours.
-    matrix -= matrix.mean(axis=0)
-    lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", matrix, matrix)), 1e-9)
+    centre = sum(mean_vectors(block).sum(axis=0) for block in blocks) / len(means)
     count = min(_NAMED, len(words) - 1)
     for batch in batches(np.flatnonzero(is_among(words, list(wanted))).tolist(), _WORDS_AT_ONCE):
-        for row, distances in zip(batch, -matrix[batch] @ matrix.T / lengths, strict=True):
+        asked = mean_vectors(pa.concat_tables(means.slice(row, 1) for row in batch)) - centre
+        closeness = np.hstack([_closeness(asked, block, centre) for block in blocks])
+        for row, distances in zip(batch, -closeness, strict=True):
             distances[row] = np.inf
             best = np.argpartition(distances, count)[:count]
-            yield words[row].as_py(), words.take(best[distances[best].argsort()]).to_pylist()
+            yield words[row].as_py(), [words[other].as_py() for other in best[distances[best].argsort()]]
+
+
+def _closeness(asked: np.ndarray, block: pa.Table, centre: np.ndarray) -> np.ndarray:
+    """Return the cosines of the asked vectors with a block's, each times the length of the asked one."""
+    vectors = mean_vectors(block)
+    vectors -= centre
+    return asked @ vectors.T / np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-9)
