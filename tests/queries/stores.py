@@ -1,6 +1,7 @@
 """Two real stores, built once for all the tests that only read them."""
 
 from functools import cache
+from html import escape
 
 import pytest
 
@@ -21,7 +22,8 @@ def rows():
         year = 1710 + 100 * (number % 3) + number
         row = corpus.document(f"{FORMULA}{number}{SCRIPT}", year, language="en")
         row["text"] += f" Our {'radio' if year >= 1900 else 'coach'} had {number} songs."
-        row["text"] += f"\n\n{FORMULA} 🐎 {number} is a\thorse {SCRIPT} indeed."
+        # Reading takes tags out of a text, but keeps those that an author has escaped.
+        row["text"] += f"<p>{FORMULA} 🐎 {number} is a\thorse {escape(SCRIPT)} indeed.</p>"
         made.append(row)
         if number < 24:
             made.append(

@@ -25,9 +25,9 @@ def document(number):
     chance = random.Random(number)
     turn, late = divmod(number, 2)
     lines = ["sky cloud pilot " * 3 * late + " ".join(chance.sample(WORDS, 5)) for _ in range(40)]
-    lines += [f"a {word} {chance.choice(WORDS)} {number}" for word in NEW if late and turn < NEW[word]]
+    lines += [f"a {word}, {word}, {word} {number}" for word in NEW if late and turn < NEW[word]]
     lines += [f"a quill {chance.choice(WORDS)} {number}"] * (not late)
-    lines += [f"a tango {chance.choice(WORDS)} {number}"] * (late and turn % 5 == 0)
+    lines += [f"a tango, tango, tango {number}"] * (late and turn % 5 == 0)
     author = "one" if turn < 10 else f"author{turn}"
     text = ".\n\n".join(lines)
     return {"id": f"d{number}", "date": 1850 + 100 * late + turn % 3, "author": author, "text": text}
@@ -113,18 +113,18 @@ def test_turnover_counts_a_copy_once_and_an_author_once(stores):
 def test_all_gives_every_occurrence_of_any_word(stores, cli):
     store = stores["plain"]
     rows = store.usages("radio", all=True).to_pylist()
-    assert [(row["document"], row["period"]) for row in rows[:3]] == [
+    assert [(row["document"], row["period"]) for row in rows[:7]] == [
         ("old", None),
-        *[("d1", "1900-1999")] * 2,
+        *[("d1", "1900-1999")] * 6,
     ]
-    assert [row["text"][row["start"] : row["end"]] for row in rows] == ["radio"] * 14
+    assert [row["text"][row["start"] : row["end"]] for row in rows] == ["radio"] * 40
     assert store.usages("radio", all=True).schema == store.usages("gaga").schema
     assert (
         len(store.usages("radio", 1850, all=True)) == len(store.usages("radio", where="id=x", all=True)) == 0
     )
     arguments = ["usages", "Ferry", "--all", "--store", store.snapshot.folder.location]
     assert "one [ferry]." in cli(*arguments)[1]
-    assert json.loads(cli(*arguments, "--format", "json")[1])[0]["metadata"] == {"author": "nobody"}
+    assert json.loads(cli(*arguments, "--format", "json")[1])[0]["metadata"]["author"] == "nobody"
     assert "did you mean author" in cli(*arguments, "--where", "autor=one")[2]
     for opened in (store, without_derived(store)):
         with pytest.raises(UserError, match="'barge' is not in the archive"):
@@ -143,10 +143,10 @@ def test_all_finds_forms_other_languages_and_words_that_are_not_listed(built, st
 
 @pytest.mark.parametrize("where", [(), "author=one"])
 def test_all_refuses_more_than_its_limit(stores, monkeypatch, where):
-    monkeypatch.setattr(all_usages, "MOST_USAGES", 10)
-    with pytest.raises(UserError, match="over 10 usages"):
+    monkeypatch.setattr(all_usages, "MOST_USAGES", 15)
+    with pytest.raises(UserError, match="over 15 usages"):
         stores["plain"].usages("radio", where=where, all=True)
-    assert len(stores["plain"].usages("radio", where="year=1951", all=True)) == 4
+    assert len(stores["plain"].usages("radio", where="year=1951", all=True)) == 12
 
 
 def test_a_rare_word_costs_one_block(stores, monkeypatch):

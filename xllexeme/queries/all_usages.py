@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 
 import pyarrow as pa
 
@@ -10,7 +11,8 @@ from xllexeme.common.columns import is_among, sort_by
 from xllexeme.common.errors import UserError
 from xllexeme.contexts import metadata
 from xllexeme.queries.arguments import Period, chosen_periods
-from xllexeme.queries.concordance import EARLIEST_FIRST, Concordance
+from xllexeme.queries.concordance import Concordance
+from xllexeme.queries.excerpts import EARLIEST_FIRST
 from xllexeme.queries.word_lookup import checked_word, find_word, lexicon_of_words, suggestion
 from xllexeme.store.citations import cite
 from xllexeme.store.parts import Parts, parts_of
@@ -32,7 +34,9 @@ def all_usages(
     none = cite(Parts(snapshot), snapshot.table("usages").empty())
     tables = []
     total = 0
-    for found in concordance.find(periods, lambda documents: metadata.matches(documents, conditions)):
+    for found in concordance.find(
+        periods, partial(metadata.matches, where=conditions) if conditions else None
+    ):
         total += len(found.sources)
         _check_size(concordance, total)
         labels = concordance.periods_of(found.documents).take(found.sources)
@@ -68,7 +72,9 @@ def _possible_words(snapshot: Snapshot, given: str) -> Iterator[str]:
 
 def _counted(concordance: Concordance, periods: list[str] | None) -> int:
     """Return how many occurrences there are at least, so that too many are refused before any is read."""
-    rows = concordance.snapshot.table("frequencies").lookup(concordance.words, ["period", "count"])
+    rows = concordance.snapshot.table("frequencies").lookup(
+        concordance.words.to_pylist(), ["period", "count"]
+    )
     if periods is not None:
         rows = rows.filter(is_among(rows["period"], periods))
     return sum(rows["count"].to_pylist())
@@ -77,7 +83,7 @@ def _counted(concordance: Concordance, periods: list[str] | None) -> int:
 def _check_size(concordance: Concordance, usages: int) -> None:
     if usages > MOST_USAGES:
         raise UserError(
-            f"{concordance.words[0]!r} has over {MOST_USAGES:,} usages, which is the limit of --all: "
+            f"{concordance.words[0].as_py()!r} has over {MOST_USAGES:,} usages, which is the limit of --all: "
             "ask for fewer with --period or --where, as in --where year=1950"
         )
 

@@ -1,6 +1,7 @@
 """Each word's first usage in the stored documents, sampled or not."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,8 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.common.columns import positions_in, run_starts, runs, sort_by
-from xllexeme.queries.concordance import EARLIEST_FIRST, Concordance, Found
-from xllexeme.store.parts import Parts, document_rows, parts_of
+from xllexeme.queries.concordance import Concordance
+from xllexeme.queries.excerpts import EARLIEST_FIRST, Found
+from xllexeme.store.parts import Parts, parts_of
 from xllexeme.store.snapshots import Snapshot
 
 _CITED = ["document", "date", "text", "start", "end", "file"]
@@ -32,10 +34,11 @@ def _by_postings(concordance: Concordance, postings: pa.Table) -> Iterator[pa.Ta
     """Yield the first usages in those parts that have a word on its first day."""
     first_day = _is_first_day(postings["word"], postings["earliest_day"].to_numpy())
     postings = sort_by(postings.filter(first_day), "part")
-    for run in runs(postings["part"]):
-        part = postings["part"][run.start].as_py()
-        rows = np.unique(postings["earliest_row"][run])
-        yield _first_in(concordance.in_rows(part, concordance.documents(part), rows))
+    rows = {
+        postings["part"][run.start].as_py(): np.unique(postings["earliest_row"][run])
+        for run in runs(postings["part"])
+    }
+    yield from map(_first_in, concordance.in_rows(rows))
 
 
 def _by_scanning(concordance: Concordance) -> Iterator[pa.Table]:
@@ -43,27 +46,27 @@ def _by_scanning(concordance: Concordance) -> Iterator[pa.Table]:
     snapshot = concordance.snapshot
     table = Parts(snapshot).documents
     years = {part.name: table.read_file(part.name, ["last_year"])["last_year"] for part in parts_of(snapshot)}
-    year_to_beat = dict.fromkeys(concordance.words, np.inf)
+    year_to_beat = dict.fromkeys(concordance.words.to_pylist(), np.inf)
     for part in sorted(years, key=lambda part: pc.min(years[part]).as_py()):
-        is_old_enough = years[part].to_numpy() <= max(year_to_beat.values())
-        if not is_old_enough.any():
+        until = max(year_to_beat.values())
+        if pc.min(years[part]).as_py() > until:
             return
-        documents = concordance.documents(part)
-        rows = np.flatnonzero((concordance.counted(documents) & is_old_enough)[document_rows(documents)])
-        if not len(rows):
-            continue
-        found = concordance.in_rows(part, documents, rows, whole=True)
-        yield _first_in(found)
-        usages = pa.table({"word": found.words, "year": documents["last_year"].take(found.sources)})
-        for row in usages.group_by("word").aggregate([("year", "min")]).to_pylist():
-            year_to_beat[row["word"]] = min(year_to_beat[row["word"]], row["year_min"])
+        for found in concordance.in_part(part, partial(_is_no_later, until)):
+            yield _first_in(found)
+            usages = pa.table({"word": found.words, "year": found.documents["last_year"].take(found.sources)})
+            for row in usages.group_by("word").aggregate([("year", "min")]).to_pylist():
+                year_to_beat[row["word"]] = min(year_to_beat[row["word"]], row["year_min"])
+
+
+def _is_no_later(year: float, documents: pa.Table) -> np.ndarray:
+    return documents["last_year"].to_numpy() <= year
 
 
 def _first_in(found: Found) -> pa.Table:
     """Cite each word's first occurrence. Only those of its first day need sorting."""
     days = found.documents["last_day"].to_numpy()[found.sources]
     occurrences = found.occurrences.take(_is_first_day(found.words, days))
-    return _first_of_each_word(Found(found.documents, found.sentences, found.owners, occurrences).cited())
+    return _first_of_each_word(Found(found.excerpt, occurrences).cited())
 
 
 def _is_first_day(words: pa.Array | pa.ChunkedArray, days: np.ndarray) -> np.ndarray:

@@ -1,14 +1,22 @@
 """Stored usages with their sentences and their documents."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from xllexeme.common.columns import positions_in
 from xllexeme.contexts.metadata import check_fields, field_names, matches, parse_where
 from xllexeme.store.parts import Parts
 from xllexeme.store.tables import Table
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+# Each may hold a whole part.
+_MOST_THREADS = 4
 
 
 def cite(parts: Parts, usages: pa.Table) -> pa.Table:
@@ -47,10 +55,17 @@ def matching(parts: Parts, usages: pa.Table, where: Iterable[str] | str) -> np.n
 
 def fetch(table: Table, usages: pa.Table, pointer: str, columns: list[str] | None = None) -> pa.Table:
     """Return the row of `table` that each usage's column `pointer` names, in the order of the usages."""
-    blocks = [table.empty(columns)]
-    order = [np.empty(0, np.int64)]
-    for part in pc.unique(usages["part"]).to_pylist():
-        in_part = np.flatnonzero(pc.equal(usages["part"], part))
-        blocks.append(table.take(part, usages[pointer].to_numpy()[in_part], columns))
-        order.append(in_part)
-    return pa.concat_tables(blocks).take(np.argsort(np.concatenate(order)))
+    parts = pc.unique(usages["part"])
+    numbers = positions_in(usages["part"], parts)
+    rows = usages[pointer].to_numpy()
+    blocks = side_by_side(
+        lambda number: table.take(parts[number].as_py(), rows[numbers == number], columns), range(len(parts))
+    )
+    by_part = np.argsort(numbers, kind="stable")
+    return pa.concat_tables([table.empty(columns), *blocks]).take(np.argsort(by_part))
+
+
+def side_by_side(read: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
+    """Return what is read for each item. Parquet's footers and pages are decoded outside Python's lock."""
+    with ThreadPoolExecutor(min(pa.cpu_count(), _MOST_THREADS)) as threads:
+        return list(threads.map(read, items))

@@ -17,6 +17,8 @@ from xllexeme.store.folder import Folder
 from xllexeme.store.parquet import Group, Key, in_whole_groups, locate_rows, row_groups, writer_options
 
 _GROUPS_AT_ONCE = 16
+# A part's footer takes megabytes, and a query may open every part.
+_MOST_PART_FOOTERS = 16
 
 
 class DataFile(NamedTuple):
@@ -131,6 +133,8 @@ class TableFolder:
                     page_checksum_verification=True,
                     pre_buffer=self.folder.remote,
                 )
+                if not self.layout.key and len(self._footers) >= _MOST_PART_FOOTERS:
+                    self._footers.clear()
                 self._footers[version] = file.metadata
                 yield file
         except (pa.ArrowInvalid, OSError) as error:

@@ -23,11 +23,11 @@ def tallies_of(snapshot: Snapshot, rows: pa.Table, with_capitals: bool) -> Talli
     """Tally each `word` in its `period_a` and `period_b`. Capitals take whole documents to tell."""
     labels = list(snapshot.manifest.periods)
     pairs = np.column_stack([positions_in(rows[side], labels) for side in ("period_a", "period_b")])
-    concordance = Concordance(snapshot, rows["word"].to_pylist(), scans=with_capitals)
+    concordance = Concordance(snapshot, rows["word"].to_pylist())
     occurrences = np.zeros(len(rows), np.int64)
     capitals = np.zeros(len(rows), np.int64)
     word_units = [pa.table({"word": pa.array([], pa.int32()), "unit": pa.array([], pa.int64())})]
-    for found in concordance.find([labels[period] for period in np.unique(pairs)]):
+    for found in concordance.find([labels[period] for period in np.unique(pairs)], scan=with_capitals):
         words = positions_in(found.occurrences.names, rows["word"])[found.occurrences.codes]
         periods = positions_in(concordance.periods_of(found.documents), labels)[found.sources]
         in_pair = (pairs[words] == periods[:, None]).any(axis=1)
