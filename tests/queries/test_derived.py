@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 from itertools import product
 
 import numpy as np
@@ -147,6 +148,17 @@ def test_all_refuses_more_than_its_limit(stores, monkeypatch, where):
     with pytest.raises(UserError, match="over 15 usages"):
         stores["plain"].usages("radio", where=where, all=True)
     assert len(stores["plain"].usages("radio", where="year=1951", all=True)) == 12
+
+
+def test_a_forgotten_document_is_in_no_answer(stores, cli, tmp_path):
+    shutil.copytree(stores["plain"].snapshot.folder.location, tmp_path / "store")
+    assert cli("forget", "d3", "--store", tmp_path / "store")[0] == 0
+    store = Store.open(tmp_path / "store")
+    before = stores["plain"].usages("radio", all=True).to_pylist()
+    assert store.usages("radio", all=True).to_pylist() == [row for row in before if row["document"] != "d3"]
+    assert store.status()["documents"] == stores["plain"].status()["documents"] - 1
+    assert {row["word"]: row["units"] for row in store.turnover().to_pylist()}["radio"] == 11
+    assert store.profile("gaga")["earliest"] == stores["plain"].profile("gaga")["earliest"]
 
 
 def test_a_rare_word_costs_one_block(stores, monkeypatch):

@@ -90,7 +90,13 @@ def _table_cell(value: Any) -> str:
 
 def _print_aligned(lines: list[list[str]]) -> None:
     # rich's own tables take seconds over a whole vocabulary.
-    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        padded = (cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True))
-        print("  ".join(padded).rstrip())
+    columns = [_padded(column) for column in zip(*lines, strict=True)]
+    for line in zip(*columns, strict=True):
+        print("  ".join(line).rstrip())
+
+
+def _padded(column: Sequence[str]) -> list[str]:
+    """Return the cells at the width of the widest. Each ASCII character takes one place."""
+    lengths = list(map(len if "".join(column).isascii() else cell_len, column))
+    width = max(lengths)
+    return [cell + " " * (width - length) for cell, length in zip(column, lengths, strict=True)]

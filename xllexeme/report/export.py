@@ -70,5 +70,5 @@ def _check_usages_allowed(folder: Path, text: bool) -> None:
 
 def _chosen_words(snapshot: Snapshot, given: Sequence[str] | None) -> list[str]:
     if given is None:
-        return sorted(pc.unique(snapshot.table("samples").read(["word"])["word"]).to_pylist())
+        return sorted(pc.unique(snapshot.table("samples").read(["word"], ordered=False)["word"]).to_pylist())
     return sorted({find_word(snapshot, word) for word in one_or_several(given)})

@@ -38,8 +38,10 @@ class StoredScores:
         matrices = self._table.read(ordered=False) if words is None else self._table.lookup(words)
         tests = self._tests(matrices)
         others = self._untested(matrices)
-        is_new = ~is_among(cell_names(others, _PAIR), cell_names(tests, _PAIR)) if len(others) else []
-        return pa.concat_tables([tests, others.filter(pa.array(is_new, pa.bool_()))])
+        if not len(others):
+            return tests
+        is_tested = is_among(cell_names(others, _PAIR), cell_names(tests, _PAIR))
+        return pa.concat_tables([tests, others.filter(~is_tested)])
 
     def on_pairs(self, word_pairs: pa.Table) -> pa.Table:
         """Return the row of the one `period_a` and `period_b` of each `word`, if it has one."""

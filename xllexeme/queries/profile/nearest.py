@@ -62,7 +62,7 @@ def _nearest_in_period(blocks: list[pa.Table], wanted: Collection[str]) -> Itera
     means = pa.concat_tables(blocks)
     words = means["word"]
     # What all words have in common would otherwise make the blandest ones everybody's neighbours.
-    centre = sum(mean_vectors(block).sum(axis=0) for block in blocks) / len(means)
+    centre = np.sum([mean_vectors(block).sum(axis=0) for block in blocks], axis=0) / len(means)
     count = min(_NAMED, len(words) - 1)
     for batch in batches(np.flatnonzero(is_among(words, list(wanted))).tolist(), _WORDS_AT_ONCE):
         asked = mean_vectors(pa.concat_tables(means.slice(row, 1) for row in batch)) - centre

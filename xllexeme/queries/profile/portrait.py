@@ -126,7 +126,7 @@ def _matrices(
         values = jensen_shannon(sizes[a], sizes[b]) if name == "jsd" else [row[name] for row in scores]
         matrix = np.full((len(periods), len(periods)), np.nan)
         matrix[a, b] = matrix[b, a] = np.array(values, float)
-        matrices[name] = np.where(np.isnan(matrix), None, matrix).tolist()
+        matrices[name] = np.ma.masked_invalid(matrix).tolist()
     return matrices
 
 

@@ -106,9 +106,9 @@ class _Listing:
 
     def rows(self, numbers: np.ndarray) -> pa.Table:
         """Return these words' rows as users see them."""
-        flags = np.where(self._is_name, "name", np.where(self._is_from_few(), "document", None))
+        flags = pc.if_else(self._is_name, "name", pc.if_else(self._is_from_few(), "document", None))
         rows = self._candidates.take(numbers).append_column("units", [self._units[numbers]])
-        return rows.append_column("flag", pa.array(flags[numbers], pa.string()))
+        return rows.append_column("flag", flags.take(numbers))
 
     def _is_from_few(self) -> np.ndarray:
         return self._has_many_documents & (self._units < MIN_UNITS)

@@ -49,7 +49,7 @@ class StoredVectors:
 
     def keys(self) -> np.ndarray:
         """Return the key of every sentence that has a vector, whether saved or not."""
-        stored = self._table().read(["sentence"])["sentence"].to_numpy()
+        stored = self._table().lookup([""], ["sentence"], ordered=False)["sentence"].to_numpy()
         return np.concatenate([stored, *(block.keys for block in self._unsaved)])
 
     def blocks(self) -> Iterator[Block]:
