@@ -1,113 +1,144 @@
 """Every occurrence of some words in the stored sentences, sampled or not."""
 
-from collections.abc import Collection, Iterator
-from operator import itemgetter
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Iterator
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xllexeme.common.columns import positions_in, run_starts, sort_by
+from xllexeme.common.columns import in_batches, is_among
 from xllexeme.contexts import metadata
-from xllexeme.contexts.occurrences import PHRASE_COLUMNS, find_occurrences, parse_listed_words
-from xllexeme.contexts.surroundings import Surroundings
-from xllexeme.store.parts import Parts, document_rows, is_present, parts_of
+from xllexeme.contexts.occurrences import PHRASE_COLUMNS, ListedWord, find_occurrences, parse_listed_words
+from xllexeme.contexts.periods import parse_period, place
+from xllexeme.queries.excerpts import Excerpt, Found, joined
+from xllexeme.store.citations import side_by_side
+from xllexeme.store.parts import Parts, block_rows, document_rows, is_present, parts_of, with_days
+from xllexeme.store.postings import blocks_by_part, postings_of
 from xllexeme.store.snapshots import Snapshot
 
-_EARLIEST_FIRST = ("word", "last_year", "date", "document", "offset", "start")
-_CITED = ("document", "date", "text", "start", "end", "file")
+# Marks those of some documents that are to be searched.
+DocumentFilter = Callable[[pa.Table], np.ndarray]
 
-
-class _Found(NamedTuple):
-    """These are the usages in one part. The `row` of each points into the `texts` of the sentences."""
-
-    usages: pa.Table
-    texts: pa.ChunkedArray
+_DOCUMENT_COLUMNS = [
+    *("document", "id", "file", "date", "unit", "metadata", "sentences"),
+    *("first_year", "last_year", "first_day", "last_day"),
+]
+_SENTENCE_COLUMNS = ["offset", *PHRASE_COLUMNS]
+_CODED = ["words", "forms"]
+# Memory holds the sentences with a word from about so many blocks.
+_BLOCKS_AT_ONCE = 256
 
 
 class Concordance:
-    """A concordance scans a snapshot's parts. It keeps to the store's --where, but not to its periods."""
+    """A concordance finds some words. It keeps to the store's --where, but not to its periods."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, words: Collection[str]) -> None:
+        self.snapshot = snapshot
+        self.words = pa.array(list(words), pa.string())
         self._settings = snapshot.manifest.settings
-        self._where = metadata.parse_where(self._settings.where)
         self._parts = Parts(snapshot)
-        self._oldest_year = {part.name: self._read_oldest_year(part.name) for part in parts_of(snapshot)}
-        self._oldest_first = sorted(self._oldest_year, key=lambda part: self._oldest_year[part])
+        self._periods = [parse_period(label) for label in snapshot.manifest.periods]
 
-    def earliest(self, words: Collection[str]) -> dict[str, dict[str, Any]]:
-        """Return each word's first usage. A document with a range of dates counts from the range's end."""
-        best: dict[str, dict[str, Any]] = {}
-        year_to_beat = dict.fromkeys(words, np.inf)
-        for part in self._oldest_first:
-            open_words = [word for word in words if year_to_beat[word] >= self._oldest_year[part]]
-            if not open_words:
-                break
-            until = max(year_to_beat[word] for word in open_words)
-            for usage in _first_of_each_word(self._in_part(part, open_words, until)):
-                word = usage["word"]
-                best[word] = min(best.get(word, usage), usage, key=itemgetter(*_EARLIEST_FIRST))
-                year_to_beat[word] = best[word]["last_year"]
-        return {word: _citation(usage) for word, usage in best.items()}
+    def postings(self, columns: list[str]) -> pa.Table | None:
+        """Return the words' postings, or None if only a scan can find them all."""
+        if not self.snapshot.has("postings"):
+            return None
+        rows = postings_of(self.snapshot, self.words.to_pylist(), columns)
+        # A store with a word list has postings only for that.
+        if self._settings.words and len(rows["word"].unique()) < len(self.words):
+            return None
+        return rows
 
-    def occurrences(self, words: Collection[str]) -> Iterator[pa.Table]:
-        """Yield the usages of these words, a table for each part."""
-        for part in self._oldest_first:
-            yield self._in_part(part, words).usages
+    def find(
+        self, periods: Collection[str] | None = None, wanted: DocumentFilter | None = None, scan: bool = False
+    ) -> Iterator[Found]:
+        """Yield the occurrences in these periods, or else in all documents, a few parts at a time.
 
-    def _read_oldest_year(self, part: str) -> int:
-        return pc.min(self._parts.documents.read_file(part, ["last_year"])["last_year"]).as_py()
+        This reads the blocks that the postings name, or with `scan` or without postings whole documents.
+        """
 
-    def _in_part(self, part: str, words: Collection[str], until: float = np.inf) -> _Found:
-        documents = self._parts.documents.read_file(part)
-        counted = metadata.matches(documents, self._where) & is_present(documents)
-        counted &= documents["last_year"].to_numpy() <= until
-        sentences, document_of_sentence = self._sentences(part, documents, counted)
+        def is_searched(documents: pa.Table) -> np.ndarray:
+            kept = wanted(documents) if wanted else np.ones(len(documents), bool)
+            return kept if periods is None else kept & is_among(self.periods_of(documents), list(periods))
 
-        listed = parse_listed_words(words, self._settings.analysis()) if self._settings.words else None
-        found = find_occurrences(sentences, listed)
-        is_wanted = positions_in(found.names, list(words)) >= 0
-        found = found.take(np.flatnonzero(is_wanted[found.codes]))
+        postings = None if scan else self.postings(["period", "blocks"])
+        if postings is None:
+            for part in parts_of(self.snapshot):
+                yield from self.in_part(part.name, is_searched)
+            return
+        if periods is not None:
+            postings = postings.filter(is_among(postings["period"], list(periods)))
+        blocks = blocks_by_part(postings)
+        sizes = {part.name: part.sentences.rows for part in parts_of(self.snapshot)}
+        for batch in in_batches(list(map(len, blocks.values())), _BLOCKS_AT_ONCE, 1):
+            rows = {part: block_rows(blocks[part], sizes[part]) for part in list(blocks)[batch]}
+            yield from self.in_rows(rows, is_searched if wanted or periods else None)
 
-        around = Surroundings(sentences, document_of_sentence)
-        document_of_usage = document_of_sentence[found.rows]
-        sources = documents.select(["id", "date", "file", "first_year", "last_year"]).take(document_of_usage)
-        columns = {
-            "document": sources["id"],
-            "date": sources["date"],
-            "file": sources["file"],
-            "first_year": sources["first_year"],
-            "last_year": sources["last_year"],
-            **around.spans(found),
-            "word": found.names.take(found.codes),
-            "unit": metadata.unit_keys(documents, self._settings.unit)[document_of_usage],
-            "capital": around.capitals(found),
-            "offset": sentences["offset"].take(found.rows),
-            "row": found.rows,
-        }
-        return _Found(pa.table(columns), sentences["text"])
+    def in_part(self, part: str, wanted: DocumentFilter) -> Iterator[Found]:
+        """Yield the occurrences in a part's wanted documents, which are read whole, if it has any."""
+        documents = with_days(self._parts.documents.read_file(part, _DOCUMENT_COLUMNS))
+        owners = document_rows(documents)
+        rows = np.flatnonzero((self._counted(documents) & wanted(documents))[owners])
+        if len(rows):
+            sentences = self._parts.sentences.take(part, rows, _SENTENCE_COLUMNS, _CODED)
+            yield self._search(Excerpt(documents, sentences, owners[rows]))
 
-    def _sentences(self, part: str, documents: pa.Table, counted: np.ndarray) -> tuple[pa.Table, np.ndarray]:
-        """Read the sentences of the counted documents, and give the row of each one's document."""
-        columns = ["offset", *PHRASE_COLUMNS]
-        document_of_sentence = document_rows(documents)
-        if counted.all():
-            sentences = self._parts.sentences.read_file(part, columns, coded=["words", "forms"])
-            return sentences, document_of_sentence
-        rows = np.flatnonzero(counted[document_of_sentence])
-        return self._parts.sentences.take(part, rows, columns), document_of_sentence[rows]
+    def in_rows(self, rows: dict[str, np.ndarray], wanted: DocumentFilter | None = None) -> Iterator[Found]:
+        """Yield the occurrences in these sorted rows of some parts' sentences, if there are any."""
+        read = side_by_side(lambda part: self._excerpt(part, rows[part], wanted), rows)
+        if excerpts := [excerpt for excerpt in read if excerpt]:
+            excerpt = joined(excerpts)
+            found = self._search(excerpt._replace(documents=with_days(excerpt.documents)))
+            yield Found(found.excerpt, found.occurrences.take(self._counted(found.documents)[found.sources]))
 
+    def periods_of(self, documents: pa.Table) -> pa.Array:
+        """Return the label of each document's period, or null."""
+        placed = place(documents["first_year"].to_numpy(), documents["last_year"].to_numpy(), self._periods)
+        return pa.array(list(self.snapshot.manifest.periods)).take(pa.array(placed, mask=placed < 0))
 
-def _first_of_each_word(found: _Found) -> list[dict[str, Any]]:
-    """Return each word's earliest usage, with its `text`. Only those of its first year need sorting."""
-    usages = found.usages
-    first_years = usages.group_by("word").aggregate([("last_year", "min")])
-    first_year = first_years["last_year_min"].take(positions_in(usages["word"], first_years["word"]))
-    usages = sort_by(usages.filter(pc.equal(usages["last_year"], first_year)), *_EARLIEST_FIRST)
-    firsts = usages.take(run_starts(usages["word"]))
-    return firsts.append_column("text", found.texts.take(firsts["row"])).to_pylist()
+    def _excerpt(self, part: str, rows: np.ndarray, wanted: DocumentFilter | None) -> Excerpt | None:
+        """Return those of the rows that hold a word. The rest is done for many parts together."""
+        documents = self._parts.documents.read_file(part, _DOCUMENT_COLUMNS)
+        ends = np.cumsum(documents["sentences"].to_numpy())
+        if wanted:
+            rows = rows[wanted(documents)[np.searchsorted(ends, rows, "right")]]
+        if not len(rows):
+            return None
+        sentences = self._parts.sentences.take(part, rows, _SENTENCE_COLUMNS, _CODED)
+        kept = np.unique(self._rows_with_words(sentences))
+        if not len(kept):
+            return None
+        sources, owners = np.unique(np.searchsorted(ends, rows[kept], "right"), return_inverse=True)
+        return Excerpt(documents.take(sources), sentences.take(kept).cast(self._plain_schema), owners)
 
+    def _rows_with_words(self, sentences: pa.Table) -> np.ndarray:
+        if self._listed:
+            return find_occurrences(sentences, self._listed).rows
+        words = sentences["words"].combine_chunks()
+        tokens = words.flatten()
+        is_wanted = np.asarray(pc.is_in(tokens.dictionary, self.words))
+        offsets = words.offsets.to_numpy()
+        return (
+            np.searchsorted(
+                offsets - offsets[0], np.flatnonzero(is_wanted[tokens.indices.to_numpy()]), "right"
+            )
+            - 1
+        )
 
-def _citation(usage: dict[str, Any]) -> dict[str, Any]:
-    return {name: usage[name] for name in _CITED}
+    def _search(self, excerpt: Excerpt) -> Found:
+        found = find_occurrences(excerpt.sentences, self._listed)
+        return Found(excerpt, found.take(is_among(found.names, self.words)[found.codes]))
+
+    def _counted(self, documents: pa.Table) -> np.ndarray:
+        return metadata.matches(documents, metadata.parse_where(self._settings.where)) & is_present(documents)
+
+    @cached_property
+    def _plain_schema(self) -> pa.Schema:
+        return self._parts.sentences.empty(_SENTENCE_COLUMNS).schema
+
+    @cached_property
+    def _listed(self) -> list[ListedWord] | None:
+        if not self._settings.words:
+            return None
+        return parse_listed_words(self.words.to_pylist(), self._settings.analysis())
