@@ -79,6 +79,10 @@ class Entry:
         with self.open() as stream:
             yield from text_lines(stream, self.options.encoding, self.options.max_document_bytes)
 
+    def record_of(self, text: str, place: str = "") -> int:
+        """Return the hash of a document that is no row: that of its file, if this was read whole."""
+        return hash_text(text) if self._digest is None else hash_text(self._digest, place)
+
     def reject(self, kind: str, reason: str, place: str = "") -> Rejection:
         """Return a rejection of this file or, with a `place` such as "line 12", of that part of it."""
         return rejection(self.path, Unreadable(kind, reason), place)
@@ -107,7 +111,7 @@ class Entry:
         `date_source` is what to tell users of a date that `date`, `fields` or `header` gives.
         """
         if record is None:
-            record = hash_text(text) if self._digest is None else hash_text(self._digest, place)
+            record = self.record_of(text, place)
         fields = fields or {}
         header = header or {}
         row = self._row_of(id) if id and self.catalogs else self.row

@@ -22,7 +22,7 @@ def reader_of(head: str, options: ReadOptions) -> Callable[[Entry], Iterator[Fou
         return jsonl.read
     if _is_table(head, options):
         return table.read
-    if head.count("\t") * _LONGEST_CELL < len(head):
+    if "\t" not in head or head.count("\t") * _LONGEST_CELL < len(head):
         return None
     if is_conllu(head):
         return conllu.read

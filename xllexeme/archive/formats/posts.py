@@ -25,7 +25,8 @@ def is_deleted(text: str) -> bool:
 def as_written(text: str) -> str:
     """Return a field's text without tags, entities and the addresses of Markdown links."""
     text = without_markup(text)
-    if "]" not in text:
+    # One character is found far faster than two, and two than the pattern.
+    if "]" not in text or "](" not in text:
         return text
     return _LINK.sub(lambda link: "" if link["image"] else link["label"], text)
 

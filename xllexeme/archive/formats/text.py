@@ -14,7 +14,7 @@ from xllexeme.archive.io.file_names import without_compression
 from xllexeme.archive.io.streams import decode
 from xllexeme.archive.layouts import as_page, is_page, semeval_corpus
 from xllexeme.archive.problems import Unreadable
-from xllexeme.common.hashing import hash_bytes, hash_text
+from xllexeme.common.hashing import hash_text
 
 
 def read(entry: Entry) -> Iterator[Found]:
@@ -36,7 +36,7 @@ def read(entry: Entry) -> Iterator[Found]:
     found = _by_line(entry, head, lambda: StringIO(text))
     if found is None:
         found = _documents(entry, parts_of(text, head, entry))
-    yield from _tied_to_file(entry, found, record=hash_text(hash_bytes(content), ""))
+    yield from _tied_to_file(entry, found, record=entry.record_of(text))
 
 
 def names_its_documents(entry: Entry) -> bool:

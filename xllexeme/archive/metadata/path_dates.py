@@ -1,6 +1,7 @@
 """The date in a file's name or folders, told from the page and issue numbers around it."""
 
 import re
+from functools import lru_cache
 
 from xllexeme.archive.documents import Date
 from xllexeme.archive.metadata.dates import day, parse_date, years
@@ -36,6 +37,13 @@ _OF_A_COPY = re.compile(
 )
 # Project Gutenberg names files and folders by a book's number, which the book states at its head.
 HEAD_BYTES = 4096
+_NAMES_GUTENBERG = re.compile(rb"G(?:utenberg|UTENBERG)")
+# An article about the project names it too, but not in a line that opens as a book's header does.
+_EBOOK_HEADER = re.compile(
+    rb"^\W*+(?:(?:the |this is a |start of th(?:e|is) )?project gutenberg(?:'s)?(?:(?<='s) .*, by "
+    rb"| e-?(?:book|text)\b)|this e-?book is for the use of anyone)",
+    re.I | re.M,
+)
 _EBOOK_NUMBER = re.compile(rb"(?:e-?book|e-?text) ?(?:#|no\. ?)(\d+)|gutenberg ebook (\d+) ?\*")
 _NUMBERED_BOOK = re.compile(r"(?:^|/)(?:pg)?(\d+)(?:-[08h]|-images\w*)?\.[^/]+$")
 _SHELF = re.compile(r"gutenberg|(?:^|/)cache/epub/")
@@ -49,12 +57,17 @@ def date_in_path(path: str, head: bytes = b"") -> Date | None:
     `head` is the beginning of the file.
     """
     path = path.lower()
-    head = head.lower()
-    is_ebook = b"project gutenberg" in head
+    is_ebook = _NAMES_GUTENBERG.search(head) and _EBOOK_HEADER.search(head)
     if is_ebook or _SHELF.search(path):
-        path = _without_book_number(path, head)
-    date = _date_in(_OF_A_COPY.sub(" ", _IDENTIFIER.sub(" ", path)))
+        path = _without_book_number(path, head.lower())
+    folder, slash, name = path.rpartition("/")
+    date = _date_in(_without_other_numbers(folder + slash) + _without_other_numbers(name))
     return None if date and is_ebook and date.first_year >= _FIRST_DOWNLOAD else date
+
+
+@lru_cache(maxsize=256)
+def _without_other_numbers(part: str) -> str:
+    return _OF_A_COPY.sub(" ", _IDENTIFIER.sub(" ", part))
 
 
 def _without_book_number(path: str, head: bytes) -> str:

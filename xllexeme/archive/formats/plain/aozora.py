@@ -25,7 +25,7 @@ _MISSING = "〓"
 def without_annotations(part: Part) -> Part:
     """Return a part without annotations. Its date is the first printing's, and never the edition's."""
     text = part.text
-    if not _JAPANESE.search(text, 0, _SAMPLE):
+    if text.isascii() or not _JAPANESE.search(text, 0, _SAMPLE):
         return part
     fields = {}
     if colophon := _COLOPHON.search(text):

@@ -19,7 +19,7 @@ _END = re.compile(
     r"|\*+ ?START\W{0,3}(?:THE )?(?:FULL LICENSE|SMALL PRINT))",
     re.I | re.M,
 )
-_NAMED = re.compile(r"PROJECT GUTENBERG|Project Gutenberg")
+_NAMED = re.compile(r"G(?:UTENBERG|utenberg)")
 _FIELD = re.compile(r"^(Title|Author|Translator|Language|Original publication): *(\S.*)", re.I | re.M)
 _YEAR = re.compile(r"\b(?:1[4-9]|20)\d\d\b")
 _CREDIT = re.compile(
@@ -47,7 +47,7 @@ _LONGEST_NOTE = 3000
 
 def books(text: str, head: str) -> list[Part]:
     """Return each book of a file, or none if the file is not Project Gutenberg's."""
-    if not (_NAMED.search(head) or "project gutenberg" in text[-HEAD_LENGTH:].lower()):
+    if not (_NAMED.search(head) or _NAMED.search(text, len(text) - HEAD_LENGTH)):
         return []
     parts: list[Part] = []
     position = 0

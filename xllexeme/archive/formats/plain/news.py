@@ -59,6 +59,9 @@ _DATE_LINES = [
 ]
 _GAP = re.compile(r"\n(?:[ \t\xa0]*+\n)++")
 _ENDING = 100
+# These begin with a rare letter, which makes them quick to look for.
+_OPENS_BODY = re.compile(r"B(?<=\nB)ody")
+_DOCUMENT = re.compile(r"D(?:O[CK]UMENT|o[ck]ument )")
 # The source, the date, the edition and the headline.
 _MOST_OPENING_PARAGRAPHS = 6
 
@@ -71,9 +74,9 @@ def articles(text: str, head: str) -> list[Part]:
             for chunk in _RULE.split(text)
             if "publication title:" in chunk.lower() or _BODY.search(chunk)
         ]
-    elif ("\nBody" in head or _END.search(text[-_ENDING:])) and _END.search(text) and _BODY.search(text):
+    elif _ends_articles(text, head) and _BODY.search(text):
         chunks = [chunk for chunk in _END.split(text) if chunk.strip()]
-    elif ("UMENT" in head or "ument " in head) and _COUNT.search(head):
+    elif _DOCUMENT.search(head) and _COUNT.search(head):
         chunks = _COUNT.split(text)[1:]
     else:
         return []
@@ -81,6 +84,11 @@ def articles(text: str, head: str) -> list[Part]:
     # A report may count its documents too, but has no such fields.
     has_labels = any(_label(line) in (*_CLOSING, "length", "länge", "byline") for line in text.split("\n"))
     return parts if has_labels else []
+
+
+def _ends_articles(text: str, head: str) -> bool:
+    is_likely = _OPENS_BODY.search(head) or "ument" in text[-_ENDING:]
+    return bool(is_likely and _END.search(text))
 
 
 def _article(written: str) -> Part:

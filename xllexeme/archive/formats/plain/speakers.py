@@ -17,7 +17,7 @@ _ASIDE = r"(?: ?[(\[][^()\[\]\n]{1,60}+[)\]])?"
 _CLOCK = r"(?:[\[(]?\d\d?:\d\d(?::\d\d)?[\])]? )?"
 # A line that opens as ordinary sentences do is ruled out first, for speed.
 _LABEL = re.compile(
-    rf"\n[ \t]*+(?=[{_CAPITAL}\d*_(\[])(?![A-Z][a-z]*+,? [a-z])(?P<label>{_CLOCK}(?:"
+    rf"\n[ \t]*+(?=[{_CAPITAL}\d*_(\[])(?![A-Z][a-z]*+,? [a-z]|\d++\.)(?P<label>{_CLOCK}(?:"
     rf"[*_]{{0,2}}(?P<colon>{_NAME}|{_SHOUTED}){_ASIDE}[*_]{{0,2}} ?:[*_]{{0,2}}(?!\S)"
     rf"|(?P<stop>{_SHOUTED}){_ASIDE}(?:\.(?:--|—|(?!\S))|\t)"
     rf"|_(?P<italic>{_WORD}(?:\.? {_WORD}){{0,2}})(?:\._|_\.)(?!\S)"
