@@ -10,12 +10,14 @@ import pyarrow as pa
 from xllexeme.archive.documents import Document
 from xllexeme.common.hashing import hash_text
 from xllexeme.common.schemas import DOCUMENTS, SENTENCES
+from xllexeme.contexts.former_lexicon import FormerLexicon
 from xllexeme.contexts.languages import language_code
 from xllexeme.contexts.lexicon import Lexicon
 from xllexeme.contexts.originals import original_columns
 from xllexeme.contexts.placing import place_sentences
 from xllexeme.contexts.reading import SEPARATOR, read, single_line
 from xllexeme.contexts.sentences import Span
+from xllexeme.contexts.stated_language import other_language
 from xllexeme.contexts.tokens import find_words, take_marked_words, word_columns
 
 
@@ -28,22 +30,28 @@ class Analysis:
     match: str = "lemma"
     pos: tuple[str, ...] = ()
     spellings: tuple[tuple[str, str], ...] = ()
+    # This holds for a store whose words were last named by version 0.2.0.
+    former_rules: bool = False
 
     def language_of(self, document: Document) -> str:
         """Return the code of the language that a document's metadata states, or else the archive's."""
         stated = document.metadata.get(self.language_field or "", "").strip()
-        return language_code(stated) if stated else self.language
+        if stated:
+            return language_code(stated)
+        return other_language(document, self.language) or self.language
 
     def lexicon(self, language: str) -> Lexicon:
         """Return a language's lexicon under these settings. It is kept, with all that it has looked up."""
-        return _lexicon(language, self.match != "form", self.spellings)
+        return _lexicon(language, self.match != "form", self.spellings, self.former_rules)
 
     def suffix(self, language: str) -> str:
         """Return what keeps the German Gift apart from the English gift in a mixed archive."""
         return "" if language == self.language else f"@{language}"
 
 
-_lexicon = lru_cache(16)(Lexicon)
+@lru_cache(16)
+def _lexicon(language: str, by_lemma: bool, spellings: tuple[tuple[str, str], ...], former: bool) -> Lexicon:
+    return (FormerLexicon if former else Lexicon)(language, by_lemma, spellings)
 
 
 def analyse(documents: Sequence[Document], language: str, analysis: Analysis) -> tuple[pa.Table, pa.Table]:
@@ -59,7 +67,7 @@ def analyse(documents: Sequence[Document], language: str, analysis: Analysis) ->
     sentences, spans = place_sentences(documents, original, reading, language)
     needs_tags = bool(analysis.pos) or analysis.match == "lemma-pos"
     if documents[0].tokens is None and not needs_tags:
-        words, tokens = find_words(reading, lexicon, analysis.match, suffix)
+        words, tokens = find_words(reading, sentences.starts, lexicon, analysis.match, suffix)
     else:
         words, tokens = take_marked_words(documents, reading, lexicon, analysis.match, analysis.pos, suffix)
     flat = single_line(reading.text)

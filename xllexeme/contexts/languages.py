@@ -7,6 +7,10 @@ from xllexeme.common.errors import UserError, did_you_mean
 
 # simplemma keeps one dictionary for each of these groups.
 _SHARED_CODES = {"no": "nb", "bs": "hbs", "hr": "hbs", "sr": "hbs", "sh": "hbs", "cmn": "zh", "fil": "tl"}
+# ISO has withdrawn these codes, which Java and Twitter still write.
+_WITHDRAWN_CODES = {"iw": "he", "in": "id", "ji": "yi", "jw": "jv", "mo": "ro", "scc": "hbs", "scr": "hbs"}
+# ISO leaves these to private use. Twitter gives them to posts of nothing but tags or links.
+_PRIVATE_CODE = re.compile("q[a-t][a-z]|art")
 _PLAIN_NAMES = {"greek": "el", "malay": "ms", "swahili": "sw", "farsi": "fa"}
 
 
@@ -17,7 +21,8 @@ def language_code(name: str) -> str:
 
     given = name.strip().lower()
     code = _PLAIN_NAMES.get(given) or re.split("[-_]", given)[0]
-    if has_lemmas(code):
+    code = _WITHDRAWN_CODES.get(code, code)
+    if has_lemmas(code) or _PRIVATE_CODE.fullmatch(code):
         return code
     found = languages.get(alpha_2=code) or languages.get(alpha_3=code) or languages.get(bibliographic=code)
     if found is None and len(given) > 3:
@@ -38,6 +43,7 @@ def split_language(word: str, default: str) -> tuple[str, str]:
     return (found[1], found[2]) if found else (word, default)
 
 
+@cache
 def has_lemmas(code: str) -> bool:
     """Return whether the lemmatiser has a dictionary of this language."""
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES

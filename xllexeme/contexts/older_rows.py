@@ -1,6 +1,7 @@
 """Documents from rows of before version 0.3, which hold only sentences, their offsets and their words."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -53,9 +54,10 @@ def _was_tagged(document: Document, file: str, rows: list[_Row], earlier: Analys
         return False
     # XML and containers hold either kind. A file's own lemmas show where they differ from ours.
     pairs = {pair for row in rows for pair in zip(row.forms, row.words, strict=True)}
+    former = replace(earlier, former_rules=True)
     for form, stored in pairs:
         word, language = split_language(stored, earlier.language)
-        if word != earlier.lexicon(language).word(form):
+        if word != former.lexicon(language).word(form):
             return True
     return False
 

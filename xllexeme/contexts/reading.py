@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from xllexeme.contexts.layout.dashes import plain_dashes
+from xllexeme.contexts.layout.fragments import with_joined_fragments
 from xllexeme.contexts.layout.headings import with_breaks
 from xllexeme.contexts.layout.hyphens import with_whole_words
 from xllexeme.contexts.layout.lines import BREAK, DROPPED
@@ -13,6 +14,7 @@ from xllexeme.contexts.layout.margins import without_margins
 from xllexeme.contexts.layout.numbering import without_labels
 from xllexeme.contexts.layout.pages import without_pages
 from xllexeme.contexts.layout.rewriting import Edit, Rewritten, swapped
+from xllexeme.contexts.layout.speakers import without_speakers
 from xllexeme.contexts.layout.typography import plain_characters
 from xllexeme.contexts.lexicon import Lexicon
 from xllexeme.contexts.segmenting import segmenter
@@ -65,9 +67,10 @@ def _without_layout(text: str, lexicon: Lexicon) -> str:
     """Return the text at the same length, with its layout overwritten."""
     if "\n" not in text and "\f" not in text:
         return without_labels(text, lexicon.language)
-    text = with_breaks(without_pages(without_margins(text)))
-    text = without_labels(text, lexicon.language)
-    return with_whole_words(text, lexicon.language, lexicon.knows_in_any_spelling)
+    text = without_speakers(without_pages(without_margins(text)))
+    text = without_labels(with_breaks(text), lexicon.language)
+    text = with_whole_words(text, lexicon.language, lexicon.knows_in_any_spelling)
+    return with_joined_fragments(text, lexicon.stands_alone)
 
 
 def _tight_breaks(text: str) -> Iterator[Edit]:

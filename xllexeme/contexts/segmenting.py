@@ -1,5 +1,6 @@
 """Where the words of a text stand."""
 
+import re
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -11,14 +12,27 @@ import regex
 
 from xllexeme.common.errors import UserError
 from xllexeme.contexts.characters import code_points, substrings
+from xllexeme.contexts.spelling.letters import simplifier
 
 LINE_END_HYPHEN = r"[-¬\xad‐⸗][ \t]*\r?\n[ \t]*"
 # Combining marks and joiners stay inside a word, and so do a hyphen, an apostrophe and the & of R&D.
 _LETTERS = r"[\p{L}\p{M}\p{N}]++"
-_JOINERS = "-‐‑'’&\xad\u200c\u200d"
+# So do the like in other scripts: Fraktur's, Hebrew's and Armenian's hyphens, geresh, gershayim, and so on.
+_JOINERS = "-‐‑'’´&\xad\u200c\u200d\u200e\u200f\u180e⸗־׳״֊՛՜՞"
 # The kinds of character. Any other is 0.
 _LETTER = 1
 _JOINER = 2
+# These marks stand inside a word only between certain letters. Each pattern starts with the mark, for speed.
+_INNER_MARKS = [
+    # U.S.A., but not a stop that lacks its space.
+    (".", r"\.(?=[A-ZÀ-ÞА-ЯΑ-Ω]\b)(?<=(?<![\w'-])[A-ZÀ-ÞА-ЯΑ-Ω]\.)", None),
+    *((dot, rf"{dot}(?<=[lL].)(?=[lL])", None) for dot in "·•∙‧"),
+    # A Hebrew acronym has its mark before its last letter or its ending. After a prefix it opens a quotation.
+    ('"', r'"(?<=[\u05b0-\u05ea]")(?:(?=[א-ת](?:ים|ות|ית|י)?\b)|(?<![ובכלמשה]")(?=[א-ת]))', ("he", "yi")),
+    ("`", r"`(?<=\w`)(?=[яюєїеёЯЮЄЇЕЁ])", ("uk", "be")),
+    # The ending of an acronym, as in EU:n.
+    (":", r":(?<=[A-ZÅÄÖ0-9]:)(?=[a-zåäö]{1,5}\b)", ("fi", "sv")),
+]
 WORD = regex.compile(rf"({_LETTERS}(?:(?:[{_JOINERS}]|{LINE_END_HYPHEN}){_LETTERS})*)")
 
 
@@ -37,7 +51,8 @@ def segmenter(language: str) -> Callable[[str], Segments]:
         if language == "zh":
             import rjieba
 
-            return lambda text: _located(text, [(form, form) for form in rjieba.cut(text)])
+            simplified = simplifier()
+            return lambda text: _chinese_words(text, rjieba.cut(simplified(text)))
         if language == "ja":
             import fugashi
 
@@ -47,15 +62,19 @@ def segmenter(language: str) -> Callable[[str], Segments]:
         raise UserError(
             "Chinese and Japanese need a segmenter: install xllexeme with the extra `cjk`"
         ) from error
-    return _spaced_words
+    marks = [(mark, re.compile(inner)) for mark, inner, only in _INNER_MARKS if not only or language in only]
+    return lambda text: _spaced_words(text, marks)
 
 
-def _spaced_words(text: str) -> Segments:
+def _spaced_words(text: str, inner_marks: list[tuple[str, re.Pattern[str]]]) -> Segments:
     """Return the matches of WORD in a text without broken lines, with no Python work for each."""
     kinds = _character_kinds().take(code_points(f" {text} "))
     in_word = kinds == _LETTER
     joiners = np.flatnonzero(kinds == _JOINER)
     in_word[joiners] = in_word[joiners - 1] & in_word[joiners + 1]
+    for mark, pattern in inner_marks:
+        if mark in text:
+            in_word[[found.end() for found in pattern.finditer(text)]] = True
     edges = np.flatnonzero(in_word[1:] != in_word[:-1])
     starts, ends = edges[::2], edges[1::2]
     return Segments(substrings(text, starts, ends), starts)
@@ -69,6 +88,14 @@ def _character_kinds() -> np.ndarray:
         kinds[letters.start() : letters.end()] = _LETTER
     kinds[code_points(_JOINERS)] = _JOINER
     return kinds
+
+
+def _chinese_words(text: str, simplified: list[str]) -> Segments:
+    """Return the words of a text from those of its simplified characters, which are all that jieba knows."""
+    lengths = np.fromiter(map(len, simplified), np.int64)
+    ends = np.cumsum(lengths)
+    starts = ends - lengths
+    return Segments(substrings(text, starts, ends), starts, pa.array(simplified, pa.string()))
 
 
 def _japanese_words(tagger: Any, text: str) -> list[tuple[str, str]]:

@@ -15,6 +15,16 @@ _SPEECH = re.compile(r""" ([-–—―](?<=[.!?:"] .)(?= ?(\w)))""")
 _NO_ABBREVIATION = re.compile(
     r"""\.(?:(?<= (?:me|no)\.)|(?<= (?:may|ill|art|fed|ore)\.))(?=["')]? ["']?(?:[A-Z][a-z]|[AI] ))"""
 )
+# What keyboards without a script's own full stop type in its place, and that stop.
+_TYPED_STOPS = [
+    (sign, re.compile(typed), stop)
+    for sign, typed, stop in [
+        ("|", r"\|(?:(?<=[\u0900-\u0b7f]\|)|(?<=[\u0900-\u0b7f][ |]\|)|(?<=[\u0900-\u0b7f] \|\|))", "।"),
+        (":", r":(?<=[\u0531-\u0587]:)", "։"),
+        (":", r"::(?<=[\u1200-\u135a]::)", "። "),
+        ("፡", "፡፡", "። "),
+    ]
+]
 _CLOSING = dict(zip("([{<“‘「『（", ")]}>”’」』）", strict=True))
 _CURLY = {'"': ("“", "”"), "'": ("‘", "’")}
 # sentencex takes this for a letter, so what it replaces stays with the sentence that follows.
@@ -34,6 +44,9 @@ def reading_spans(reading: str, language: str) -> list[Span]:
         reading = _SPEECH.sub(_new_speaker, reading)
     # One speaker is cut short, and the next begins.
     reading = reading.replace('--" "', '--"\n"')
+    for sign, typed, stop in _TYPED_STOPS:
+        if sign in reading and not reading.isascii():
+            reading = typed.sub(stop, reading)
     if language == "en":
         reading = _NO_ABBREVIATION.sub("?", reading)
     for block in reading.split("\n"):

@@ -8,9 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.archive.documents import Document
+from xllexeme.contexts.addresses import outside_addresses
 from xllexeme.contexts.characters import substrings
 from xllexeme.contexts.layout.rewriting import Rewritten, span_arrays
 from xllexeme.contexts.lexicon import Lexicon, is_word
+from xllexeme.contexts.naming import Entries, Tokens
 from xllexeme.contexts.segmenting import segmenter
 
 # This joins the tags of a restored token of which it is only known that it had one of them.
@@ -30,7 +32,9 @@ class Places(NamedTuple):
         return Places(*(column[rows] for column in self))
 
 
-def find_words(reading: Rewritten, lexicon: Lexicon, match: str, suffix: str) -> tuple[pa.Array, Places]:
+def find_words(
+    reading: Rewritten, sentence_starts: np.ndarray, lexicon: Lexicon, match: str, suffix: str
+) -> tuple[pa.Array, Places]:
     """Segment all documents as one text, and look each distinct form up once."""
     forms, starts, lemmas = segmenter(lexicon.language)(reading.text)
     if lemmas is None or match == "form":
@@ -38,21 +42,19 @@ def find_words(reading: Rewritten, lexicon: Lexicon, match: str, suffix: str) ->
         lexicon = lexicon.as_read
     else:
         coded = lemmas.dictionary_encode()
-    entries = list(map(lexicon.entry, coded.dictionary.to_pylist()))
-    names = [entry.word for entry in entries]
-    if suffix:
-        names = [name + suffix if name else name for name in names]
-    distinct = pa.array(names, pa.string())
-    codes = coded.indices.to_numpy()
-    kept = np.flatnonzero(np.asarray(distinct.is_valid()).take(codes))
-    codes = codes.take(kept)
-    starts = starts.take(kept) + np.array([entry.part_start for entry in entries], np.int64).take(codes)
+    entries = Entries(list(map(lexicon.entry, coded.dictionary.to_pylist())), suffix)
+    codes = coded.indices.to_numpy().astype(np.intp)
+    ends = starts + pc.utf8_length(forms).to_numpy()
+    numbers = entries.name_numbers(Tokens(codes, starts, ends), sentence_starts)
+    kept = np.flatnonzero(entries.is_word.take(codes) & outside_addresses(reading.text, starts))
+    starts = starts.take(kept)
     if lemmas is None:
-        lengths = np.array([len(entry.part) for entry in entries], np.int64).take(codes)
+        codes = codes.take(kept)
+        starts += entries.part_starts.take(codes)
+        ends = starts + entries.part_lengths.take(codes)
     else:
-        lengths = pc.utf8_length(forms).to_numpy().take(kept)
-    ends = starts + lengths
-    return distinct.take(codes), Places(starts, ends, *reading.to_original(starts, ends))
+        ends = ends.take(kept)
+    return entries.names.take(numbers.take(kept)), Places(starts, ends, *reading.to_original(starts, ends))
 
 
 def take_marked_words(
@@ -74,7 +76,7 @@ def take_marked_words(
             is_wanted = not pos or any(one in pos for one in tag.split(ANY_OF))
             if not (is_wanted and is_word(form)):
                 continue
-            word = lexicon.spelling(lemma) if lemma and match != "form" else lexicon.word(form)
+            word = lexicon.given_lemma(lemma) if lemma and match != "form" else lexicon.word(form)
             if match == "lemma-pos" and tag and ANY_OF not in tag:
                 word += f"_{tag}"
             words.append(word + suffix)
@@ -86,6 +88,7 @@ def take_marked_words(
     in_reading = zip(places.starts, places.ends, strict=True)
     kept = np.flatnonzero([reading.text[start:end].strip() != "" for start, end in in_reading])
     kept = kept[np.argsort(starts[kept], kind="stable")]
+    kept = kept[outside_addresses(reading.text, places.starts[kept])]
     return pa.array(words, pa.string()).take(kept), places.take(kept)
 
 

@@ -1,0 +1,56 @@
+"""The classes of English words: the closed ones by list, the open ones from LemmInflect's lexicon."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from xllexeme.contexts.function_words import FUNCTION_WORDS
+from xllexeme.contexts.lemmas.cues import Role, roles_by_word
+
+_ROLES = roles_by_word(
+    {
+        Role.DETERMINER: "the a an my your his its our their whose no every each any some these those such",
+        Role.PREPOSITION: "in on at for from with about into upon without after before through against among",
+        Role.OF: "of",
+        Role.BY: "by",
+        Role.BE: "am is are was were be been being i'm you're we're they're he's she's it's isn't aren't",
+        Role.HAVE: "have has had having i've you've we've they've haven't hasn't hadn't",
+        Role.MODAL: "to will would shall should can could may might must cannot do does did don't didn't",
+        Role.SUBJECT: "i we he she they who which",
+        Role.OBJECT: "me us him them it you her up out off down",
+        Role.DEGREE: "very more most less so too quite rather how",
+        Role.CONJUNCTION: "and or but nor",
+        Role.ADVERB: "not never also just still already always now",
+    }
+)
+CLOSED = FUNCTION_WORDS | frozenset(_ROLES)
+# Up to this length, much that only simplemma knows is a syllable of other words.
+LONGEST_SCRAP = 7
+
+
+@lru_cache(1 << 17)
+def open_classes(spelling: str) -> Mapping[str, tuple[str, ...]]:
+    """Return the lemmas that a lower-case form has as a NOUN, VERB, ADJ or ADV, the likeliest first."""
+    # It imports spaCy where that is installed, which takes seconds.
+    import lemminflect
+
+    classes: dict[str, tuple[str, ...]] = lemminflect.getAllLemmas(spelling)
+    return classes
+
+
+def is_common(spelling: str) -> bool:
+    """Return whether a lower-case form is an everyday word. simplemma knows scraps such as "har" too."""
+    return spelling in CLOSED or bool(open_classes(spelling))
+
+
+def role(spelling: str) -> Role:
+    """Return the likeliest role of a lower-case form."""
+    if spelling in CLOSED:
+        return _ROLES.get(spelling, Role.OTHER)
+    if spelling.endswith(("'s", "s'")):
+        return Role.DETERMINER
+    classes = open_classes(spelling)
+    if "ADV" in classes and "NOUN" not in classes:
+        return Role.OTHER if "ADJ" in classes else Role.ADVERB
+    if "ADJ" in classes and spelling not in classes.get("VERB", ()):
+        return Role.ADJECTIVE
+    return Role.NOUN if "NOUN" in classes or not classes else Role.OTHER

@@ -1,0 +1,1 @@
+"""One spelling for each word, whatever its marks, its letters' look-alikes and its age."""

@@ -1,0 +1,87 @@
+"""Regular spelling reforms. A rule applies only where it turns an unknown form into a known one."""
+
+import re
+from itertools import combinations
+
+from xllexeme.contexts.dictionary import dictionary_of, is_listed
+
+_LIGATURES = [("æ", "ae"), ("œ", "oe"), ("[æœ]", "e")]
+_RULES = {
+    language: [(re.compile(old), new) for old, new in rules]
+    for language, rules in {
+        "bg": [("ѣ", "е"), ("ѣ", "я"), ("ѫ", "ъ"), ("ѫ", "а"), ("ь$", "")],
+        "da": [("aa", "å")],
+        "de": [
+            *[("th", "t"), ("ey", "ei"), ("(?<=g)ieb", "ib"), ("ir(?=en|t|ung)", "ier")],
+            *[("c(?=[aoulrt])", "k"), ("c(?=[eiä])", "z"), ("ß", "ss"), ("ss", "ß"), ("niß", "nis")],
+            *[("ae", "ä"), ("oe", "ö"), ("(?<![aeq])ue", "ü")],
+        ],
+        "en": _LIGATURES,
+        "fr": [("oe", "œ"), ("oi(?=(?:s|t|ent)$)", "ai"), ("(?<=[ae]n)s$", "ts")],
+        "nb": [("aa", "å")],
+        "nl": [("sch(?=e?n?$)", "s"), (r"([eo])\1(?=[^aeiou][aeiou])", r"\1")],
+        "nn": [("aa", "å")],
+        "pt": [("ph", "f"), ("th", "t"), ("y", "i"), (r"([lmnptfc])\1", r"\1"), ("ü", "u"), ("éi", "ei")],
+        "ro": [(r"(?<=\w)î(?=\w)", "â")],
+        "ru": [
+            *[("аго(?=$|ся$)", "ого"), ("[ая]го(?=$|ся$)", "его"), ("(?<=[ыи])я(?=$|ся$)", "е")],
+            ("(?:(?<=бе)|(?<=в[оз])|(?<=и)|(?<=р[ао])|(?<=ре))з(?=[кпстфхцчшщ])", "с"),
+        ],
+        "sv": [("^hv", "v"), ("fv", "v"), ("(?<=[aeiouyåäölr])f$", "v"), ("dt$", "tt"), ("qv", "kv")],
+        "tr": [("â", "a"), ("î", "i"), ("û", "u")],
+    }.items()
+}
+# The few words that a reform changed by name.
+_WORDS = {
+    "ro": {"sînt": "sunt", "sîntem": "suntem", "sînteți": "sunteți"},
+    "ru": {"ея": "ее", "нея": "нее", "оне": "они", "одне": "одни", "однех": "одних"},
+}
+_MOST_RULES = 3
+_SHARP_S = re.compile(r"(?<![ae]i)(?<![aeä]u)(?<!ie)ß(?![aeiouäöü])")
+_LAST_VOWEL = re.compile(r"[aou]\Z")
+_UMLAUTS = {"a": "ä", "o": "ö", "u": "ü"}
+
+
+def reformed(form: str, language: str) -> str:
+    """Return a lower-case form as it is spelt today."""
+    if language not in _RULES:
+        return form
+    form = _WORDS.get(language, {}).get(form, form)
+    rules = [(old, new) for old, new in _RULES[language] if old.search(form)]
+    if rules and not is_listed(form, language):
+        form = _known_variant(form, rules, language)
+    return with_reformed_sharp_s(form) if language == "de" else form
+
+
+def _known_variant(form: str, rules: list[tuple[re.Pattern[str], str]], language: str) -> str:
+    """Return the known form that the fewest rules give, or else the form itself."""
+    for count in range(1, _MOST_RULES + 1):
+        for chosen in combinations(rules, count):
+            variant = form
+            for old, new in chosen:
+                variant = old.sub(new, variant)
+            if is_listed(variant, language):
+                return variant
+    return form
+
+
+def with_reformed_sharp_s(word: str) -> str:
+    """Return a German word with ss after each short vowel, as since 1996: Fluss, but Fuß."""
+    return _SHARP_S.sub(_sharp_s, word) if "ß" in word else word
+
+
+def _sharp_s(found: re.Match[str]) -> str:
+    """Keep the ß if the stem has it before a vowel too, as in "Füße": there it always followed a long one."""
+    stem = found.string[: found.start()].lower()
+    dictionary = dictionary_of("de")
+    tails = [stem[start:] for start in range(max(len(stem) - 1, 1))]
+    # The longest ending that the dictionary knows decides, so that a compound follows its last part.
+    for tail in tails:
+        mutated = _LAST_VOWEL.sub(lambda vowel: _UMLAUTS[vowel[0]], tail)
+        if not (is_listed(f"{tail}ß", "de") or is_listed(f"{tail}ss", "de")):
+            continue
+        for letters in ("ß", "ss"):
+            inflected = [f"{one}{letters}{ending}" for one in (tail, mutated) for ending in ("e", "en", "er")]
+            if any(dictionary.get(form) or dictionary.get(form.capitalize()) for form in inflected):
+                return letters
+    return "ss"
