@@ -6,17 +6,18 @@ from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from xllexeme.archive.documents import Document
-from xllexeme.common.hashing import hash_text
+from xllexeme.common.hashing import hash_bytes, hash_text
 from xllexeme.common.schemas import DOCUMENTS, SENTENCES
+from xllexeme.contexts.characters import Text
 from xllexeme.contexts.former_lexicon import FormerLexicon
 from xllexeme.contexts.languages import language_code
 from xllexeme.contexts.lexicon import Lexicon
 from xllexeme.contexts.originals import original_columns
-from xllexeme.contexts.placing import place_sentences
+from xllexeme.contexts.placing import document_offsets, place_sentences
 from xllexeme.contexts.reading import SEPARATOR, read, single_line
-from xllexeme.contexts.sentences import Span
 from xllexeme.contexts.stated_language import other_language
 from xllexeme.contexts.tokens import find_words, take_marked_words, word_columns
 
@@ -64,38 +65,35 @@ def analyse(documents: Sequence[Document], language: str, analysis: Analysis) ->
     suffix = analysis.suffix(language)
     original = SEPARATOR.join(document.text for document in documents)
     reading = read([document.text for document in documents], lexicon)
-    sentences, spans = place_sentences(documents, original, reading, language)
+    sentences, bounds = place_sentences(documents, original, reading, language)
     needs_tags = bool(analysis.pos) or analysis.match == "lemma-pos"
     if documents[0].tokens is None and not needs_tags:
         words, tokens = find_words(reading, sentences.starts, lexicon, analysis.match, suffix)
     else:
         words, tokens = take_marked_words(documents, reading, lexicon, analysis.match, analysis.pos, suffix)
-    flat = single_line(reading.text)
-    texts = []
-    offsets = []
-    for document, spans_of_document in zip(documents, spans, strict=True):
-        texts += [document.text[start:end] for start, end in spans_of_document]
-        offsets += [start for start, _ in spans_of_document]
-    readings = [
-        flat[start:end] for start, end in zip(sentences.starts.tolist(), sentences.ends.tolist(), strict=True)
-    ]
-    keys = pa.array(map(hash_text, readings), pa.int64())
-    described = pa.Table.from_pylist(list(map(_describe, documents, spans)), DOCUMENTS.schema)
+    written = Text(original)
+    flat = Text(single_line(reading.text))
+    texts = written.substrings(sentences.original_starts, sentences.original_ends)
+    readings = flat.substrings(sentences.starts, sentences.ends)
+    keys = pa.array(map(hash_bytes, readings.cast(pa.binary()).to_numpy(zero_copy_only=False)), pa.int64())
+    counts = np.diff(bounds)
+    described = pa.Table.from_pylist(list(map(_describe, documents, counts.tolist())), DOCUMENTS.schema)
+    offsets = document_offsets(documents)
     columns = {
-        "document": np.repeat(described["document"].to_numpy(), described["sentences"].to_numpy()),
-        "offset": offsets,
+        "document": np.repeat(described["document"].to_numpy(), counts),
+        "offset": sentences.original_starts - np.repeat(offsets[:-1], counts),
         "sentence": keys,
         "wording": keys,
         "text": texts,
-        "reading": [
-            None if as_read == text else as_read for as_read, text in zip(readings, texts, strict=True)
-        ],
+        "reading": pc.if_else(pc.equal(readings, texts), None, readings),
     }
-    columns |= word_columns(words, tokens, sentences, original, flat)
-    return described, pa.table(columns | original_columns(documents, spans), SENTENCES.schema)
+    is_respelled = lexicon.respells or documents[0].tokens is not None
+    columns |= word_columns(words, tokens, sentences, written, flat, is_respelled)
+    columns |= original_columns(documents, written, sentences, bounds)
+    return described, pa.table(columns, SENTENCES.schema)
 
 
-def _describe(document: Document, spans: list[Span]) -> dict[str, object]:
+def _describe(document: Document, sentences: int) -> dict[str, object]:
     return {
         # The same wherever the document is filed, and different for two texts that share an id.
         "document": hash_text(document.id, document.date.label, document.text),
@@ -105,5 +103,5 @@ def _describe(document: Document, spans: list[Span]) -> dict[str, object]:
         "last_year": document.date.last_year,
         "unit": document.unit,
         "metadata": document.metadata,
-        "sentences": len(spans),
+        "sentences": sentences,
     }

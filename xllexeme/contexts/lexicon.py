@@ -35,7 +35,7 @@ class FormEntry(NamedTuple):
     # It is the other word where the cue holds of its neighbours.
     other: str | None = None
     cue: Cue | None = None
-    role: int = Role.OTHER.value
+    role: Role = Role.OTHER
     # Whether it is an ordinary word in capitals.
     shouts: bool = False
 
@@ -50,15 +50,20 @@ class Lexicon:
         self._keep_capitals = by_lemma and language in _CAPITALISE_NOUNS
         self._spellings = {self._key(old): self._key(new) for old, new in spellings}
         self.respells = bool(self._spellings)
+        # No rule touches these, and they are nearly all of an English archive.
+        self._is_ascii_plain = language == "en" and not self.respells
         # A reading has its spellings mapped already, and they must not be mapped twice.
         self.as_read: Lexicon = type(self)(language, by_lemma) if self.respells else self
-        self.entry = lru_cache(1 << 19)(self._entry)
         self.respelled = lru_cache(1 << 19)(self._respelled)
         self.knows_in_any_spelling = lru_cache(1 << 16)(self._knows_in_any_spelling)
+        self.word = lru_cache(1 << 17)(self._word)
+        self.given_lemma = lru_cache(1 << 17)(self._given_lemma)
         self.stands_alone = lru_cache(1 << 17)(self._stands_alone)
 
     def spelling(self, form: str) -> str:
         """Return the form in today's plain spelling: no optional marks, broken lines or capitals."""
+        if self._is_ascii_plain and form.isascii() and form.isalpha():
+            return form.lower()
         plain = self._plain(form)
         lower = lower_case(plain, self.language)
         if self.respells and (mapped := self._spellings.get(self._key(form))):
@@ -66,11 +71,23 @@ class Lexicon:
         spelling = reformed(with_usual_marks(lower, self.language), self.language)
         return spelling.capitalize() if self._keep_capitals and plain[:1].isupper() else spelling
 
-    def word(self, form: str) -> str:
+    def _word(self, form: str) -> str:
         """Return the form's likeliest lemma or, where there are none or none are wanted, its spelling."""
         return self._lemma(form, self.spelling(form)).word
 
-    def given_lemma(self, lemma: str) -> str:
+    def entry(self, form: str) -> FormEntry:
+        """Return all that is known of a form without its neighbours."""
+        spelling = self.spelling(form) if is_word(form) else ""
+        if not spelling:
+            return FormEntry(None, 0, len(form))
+        word, other, cue = self._lemma(form, spelling)
+        start, end = (0, len(form)) if form.isalpha() else self._part(form, word)
+        role = _ROLES[self.language](spelling) if self.language in _ROLES else Role.OTHER
+        is_in_capitals = form.isupper() and len(form) > 1 and not self._acronym(form, word)
+        shouts = is_in_capitals and is_ordinary(spelling.lower(), self.language)
+        return FormEntry(word, start, end - start, other, cue, role, shouts)
+
+    def _given_lemma(self, lemma: str) -> str:
         """Return the word for a lemma that a file or a user gives."""
         spelling = self.spelling(lemma)
         found = self._acronym(lemma, spelling)
@@ -104,17 +121,6 @@ class Lexicon:
     def _acronym(self, form: str, ordinary: str) -> Lemma | None:
         has_capitals = form[:1].isupper() and not form[1:].islower()
         return acronym(self._plain(form), ordinary, self.language) if has_capitals else None
-
-    def _entry(self, form: str) -> FormEntry:
-        spelling = self.spelling(form) if is_word(form) else ""
-        if not spelling:
-            return FormEntry(None, 0, len(form))
-        word, other, cue = self._lemma(form, spelling)
-        start, end = self._part(form, word)
-        role = _ROLES[self.language](spelling) if self.language in _ROLES else Role.OTHER
-        is_in_capitals = form.isupper() and len(form) > 1 and not self._acronym(form, word)
-        shouts = is_in_capitals and is_ordinary(spelling.lower(), self.language)
-        return FormEntry(word, start, end - start, other, cue, role.value, shouts)
 
     def _part(self, form: str, word: str) -> tuple[int, int]:
         """Return the span that spells the word: "nation" in "nation's", and "eau" in "l'eau"."""

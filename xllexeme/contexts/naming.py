@@ -1,59 +1,94 @@
 """The word of each token. A distinct form is looked up once, and its neighbours are weighed in arrays."""
 
+from functools import lru_cache
+from itertools import count, repeat
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from xllexeme.contexts.lemmas.cues import Role, cue_table
-from xllexeme.contexts.lexicon import FormEntry
+from xllexeme.contexts.lemmas.cues import Cue, Role, cue_table
+from xllexeme.contexts.lexicon import Lexicon
+
+# Past this many forms a vocabulary starts anew, so that its memory is bounded.
+_MOST_FORMS = 1 << 19
 
 
 class Tokens(NamedTuple):
-    """Tokens have rising spans in a text, and each the number of its form's entry."""
+    """Tokens have rising spans in a text, and each the row of its form in a vocabulary."""
 
-    codes: np.ndarray
+    rows: np.ndarray
     starts: np.ndarray
     ends: np.ndarray
 
 
-class Entries:
-    """Entries are those of a batch's distinct forms, as columns."""
+class Vocabulary:
+    """A vocabulary holds the entries of all the forms that it has met, as columns."""
 
-    def __init__(self, entries: list[FormEntry], suffix: str) -> None:
-        columns = list(zip(*entries, strict=True)) or [()] * len(FormEntry._fields)
-        words, part_starts, part_lengths, others, cues, roles, shouts = columns
-        names = [*words, *others]
-        # The other word of entry i is name i + the number of entries.
-        self.names = pa.array([name and name + suffix for name in names] if suffix else names, pa.string())
-        self.is_word = np.asarray(self.names.is_valid())[: len(entries)]
-        self.part_starts = np.array(part_starts, np.int64)
-        self.part_lengths = np.array(part_lengths, np.int64)
-        numbers = {cue: number for number, cue in enumerate(dict.fromkeys([None, *cues]))}
-        self._cue_tables = np.stack(list(map(cue_table, numbers)))
-        self._cues = np.fromiter(map(numbers.__getitem__, cues), np.int8)
-        self._roles = np.array(roles, np.int8)
-        self._shouts = np.array(shouts, bool)
+    def __init__(self, lexicon: Lexicon, suffix: str) -> None:
+        self._lexicon = lexicon
+        self._suffix = suffix
+        self._clear()
+
+    def rows_of(self, forms: pa.Array) -> np.ndarray:
+        """Return the row of each form. Rows hold until the next call."""
+        if len(self._rows) > _MOST_FORMS:
+            self._clear()
+        coded = forms.dictionary_encode()
+        distinct = coded.dictionary.to_numpy(zero_copy_only=False)
+        rows = np.array(list(map(self._rows.get, distinct, repeat(-1))), np.intp)
+        new = np.flatnonzero(rows < 0)
+        if len(new):
+            rows[new] = len(self._rows) + np.arange(len(new))
+            self._add(distinct[new].tolist())
+        return rows.take(coded.indices.to_numpy())
 
     def name_numbers(self, tokens: Tokens, sentence_starts: np.ndarray) -> np.ndarray:
-        """Return the number of each token's word among the `names`."""
-        rows = np.flatnonzero(self._cues.take(tokens.codes))
-        if not len(rows):
-            return tokens.codes
-        previous = np.maximum(rows - 1, 0)
-        following = np.minimum(rows + 1, len(tokens.codes) - 1)
-        opens = np.zeros(len(tokens.codes) + 1, bool)
+        """Return the number of each token's word among the `names`, where each row has two."""
+        numbers = 2 * tokens.rows
+        cues = self._cues.take(tokens.rows)
+        doubtful = np.flatnonzero(cues != 0)
+        previous = np.maximum(doubtful - 1, 0)
+        following = np.minimum(doubtful + 1, len(numbers) - 1)
+        opens = np.zeros(len(numbers) + 1, bool)
         opens[np.searchsorted(tokens.starts, sentence_starts)] = True
         opens[-1] = True
         # Only a single space makes two words neighbours.
-        touches_previous = tokens.starts[rows] - tokens.ends[previous] <= 1
-        touches_following = (tokens.starts[following] - tokens.ends[rows] <= 1) & ~opens[rows + 1]
-        before = np.where(touches_previous, self._roles[tokens.codes[previous]], Role.PAUSE)
-        before[opens[rows]] = Role.START
-        after = np.where(touches_following, self._roles[tokens.codes[following]], Role.PAUSE)
-        shout = self._shouts[tokens.codes[previous]] & ~opens[rows]
-        shout |= self._shouts[tokens.codes[following]] & ~opens[rows + 1]
-        is_other = self._cue_tables[self._cues[tokens.codes[rows]], before, after, shout.astype(np.int8)]
-        numbers = tokens.codes.copy()
-        numbers[rows[is_other]] += len(self.is_word)
+        touches_previous = tokens.starts[doubtful] - tokens.ends[previous] <= 1
+        touches_following = (tokens.starts[following] - tokens.ends[doubtful] <= 1) & ~opens[doubtful + 1]
+        before = np.where(touches_previous, self._roles[tokens.rows[previous]], Role.PAUSE)
+        before[opens[doubtful]] = Role.START
+        after = np.where(touches_following, self._roles[tokens.rows[following]], Role.PAUSE)
+        shout = (self._shouts[tokens.rows[previous]] != 0) & ~opens[doubtful]
+        shout |= (self._shouts[tokens.rows[following]] != 0) & ~opens[doubtful + 1]
+        tables = np.stack(list(map(cue_table, self._cue_numbers)))
+        is_other = tables[cues[doubtful], before, after, shout.astype(np.int8)]
+        numbers[doubtful[is_other]] += 1
         return numbers
+
+    def _clear(self) -> None:
+        self._rows: dict[str, int] = {}
+        self._cue_numbers: dict[Cue | None, int] = {None: 0}
+        self.names = pa.array([], pa.string())
+        self._set_columns(np.empty((6, 0), np.int8))
+
+    def _add(self, forms: list[str]) -> None:
+        names: list[str | None] = []
+        values: list[int] = []
+        for word, start, length, other, cue, role, shouts in map(self._lexicon.entry, forms):
+            cue_number = self._cue_numbers.setdefault(cue, len(self._cue_numbers))
+            names += (word, other)
+            values += (word is not None, start, length if word else 0, cue_number, role, shouts)
+        if self._suffix:
+            names = [name and name + self._suffix for name in names]
+        self._rows.update(zip(forms, count(len(self._rows)), strict=False))
+        self.names = pa.concat_arrays([self.names, pa.array(names, pa.string())])
+        self._set_columns(np.hstack([self._columns, np.array(values, np.int8).reshape(len(forms), -1).T]))
+
+    def _set_columns(self, columns: np.ndarray) -> None:
+        self._columns = np.ascontiguousarray(columns)
+        is_word, self.part_starts, self.part_lengths, self._cues, self._roles, self._shouts = self._columns
+        self.is_word = is_word.view(bool)
+
+
+vocabulary_of = lru_cache(16)(Vocabulary)

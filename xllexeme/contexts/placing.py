@@ -1,12 +1,12 @@
 """Where the sentences of a batch stand, in its reading and in its documents."""
 
 from collections.abc import Sequence
-from itertools import islice, pairwise
+from itertools import islice
 
 import numpy as np
 
 from xllexeme.archive.documents import Document
-from xllexeme.contexts.characters import code_points
+from xllexeme.contexts.characters import ascii_codes, is_any_of
 from xllexeme.contexts.layout.rewriting import Rewritten, span_arrays
 from xllexeme.contexts.reading import SEPARATOR
 from xllexeme.contexts.sentences import Span, bounded_spans
@@ -19,12 +19,11 @@ _LONGEST_EMPHASIS = 3
 
 def place_sentences(
     documents: Sequence[Document], original: str, reading: Rewritten, language: str
-) -> tuple[Places, list[list[Span]]]:
-    """Return the sentences of all documents, and for each document their spans in its own text."""
-    offsets = np.cumsum([0, *(len(document.text) + 1 for document in documents)]).tolist()
+) -> tuple[Places, list[int]]:
+    """Return the sentences of all documents, the row at which each one's begin, and last all rows."""
+    offsets = document_offsets(documents).tolist()
     marked = _marked_in_reading(documents, offsets, reading)
     spans: list[Span] = []
-    # The row at which each document's sentences begin, and last the number of all rows.
     bounds = [0]
     # A document of nothing but layout keeps one row, with nothing to read. This gives its offset by its row.
     empty: dict[int, int] = {}
@@ -32,7 +31,7 @@ def place_sentences(
     for number, text in enumerate(reading.text.split(SEPARATOR)):
         found = bounded_spans(reading.text, marked[number])
         if not found:
-            found = [(begin + start, begin + end) for start, end in reading_spans(text, language)]
+            found = reading_spans(text, language, begin)
         if not found:
             empty[len(spans)] = offsets[number]
             found = [(begin, begin)]
@@ -49,11 +48,12 @@ def place_sentences(
     # No sentence may reach back into an earlier one.
     original_starts[1:] = np.maximum(original_starts[1:], np.maximum.accumulate(original_ends)[:-1])
     original_ends = np.maximum(original_starts, original_ends)
+    return Places(starts, ends, original_starts, original_ends), bounds
 
-    shifts = np.repeat(offsets[:-1], np.diff(bounds))
-    local = list(zip((original_starts - shifts).tolist(), (original_ends - shifts).tolist(), strict=True))
-    by_document = [local[first:stop] for first, stop in pairwise(bounds)]
-    return Places(starts, ends, original_starts, original_ends), by_document
+
+def document_offsets(documents: Sequence[Document]) -> np.ndarray:
+    """Return where each document starts in their joined texts, and last where a further one would."""
+    return np.cumsum([0, *(len(document.text) + len(SEPARATOR) for document in documents)])
 
 
 def _marked_in_reading(
@@ -72,8 +72,7 @@ def _marked_in_reading(
 
 def _take_in_emphasis(text: str, starts: np.ndarray, ends: np.ndarray) -> None:
     """Widen spans in place, so that one that opens or ends with an emphasised word has both marks."""
-    codes = code_points(f" {text} ")
-    marks = code_points(_EMPHASIS)
+    codes = ascii_codes(f" {text} ")
     for _ in range(_LONGEST_EMPHASIS):
-        starts -= np.isin(codes[starts], marks)
-        ends += np.isin(codes[ends + 1], marks)
+        starts -= is_any_of(codes[starts], _EMPHASIS)
+        ends += is_any_of(codes[ends + 1], _EMPHASIS)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from xllexeme.contexts.characters import ascii_codes
 from xllexeme.contexts.layout.dashes import plain_dashes
 from xllexeme.contexts.layout.fragments import with_joined_fragments
 from xllexeme.contexts.layout.headings import with_breaks
@@ -21,8 +22,6 @@ from xllexeme.contexts.segmenting import segmenter
 
 # This parts the texts that are read together.
 SEPARATOR = "\0"
-_DROPPED = re.compile(f"{DROPPED}{DROPPED}*")
-_SPACES = re.compile("  +")
 _BREAKS = re.compile("\n[ \n]*")
 _WORD_PART = re.compile(r"[^-']+")
 
@@ -36,8 +35,9 @@ def read(texts: Sequence[str], lexicon: Lexicon) -> Rewritten:
     plain_characters(reading, lexicon.language)
     bare = SEPARATOR.join(_without_layout(text, lexicon) for text in reading.text.split(SEPARATOR))
     reading.text = swapped(bare, {"\n": " ", "\t": " ", "\f": " ", BREAK: "\n", "\xad": DROPPED})
-    reading.replace(_DROPPED, "")
-    reading.replace(_SPACES, " ")
+    if DROPPED in reading.text:
+        reading.delete(ascii_codes(reading.text) == ord(DROPPED))
+    _close_up_spaces(reading)
     reading.edit(_tight_breaks(reading.text))
     plain_dashes(reading, lexicon.language)
     if lexicon.respells:
@@ -71,6 +71,12 @@ def _without_layout(text: str, lexicon: Lexicon) -> str:
     text = without_labels(with_breaks(text), lexicon.language)
     text = with_whole_words(text, lexicon.language, lexicon.knows_in_any_spelling)
     return with_joined_fragments(text, lexicon.stands_alone)
+
+
+def _close_up_spaces(reading: Rewritten) -> None:
+    """Leave one space of each run of spaces."""
+    is_space = ascii_codes(reading.text) == ord(" ")
+    reading.delete(np.append(False, is_space[1:] & is_space[:-1]))
 
 
 def _tight_breaks(text: str) -> Iterator[Edit]:

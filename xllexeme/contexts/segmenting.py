@@ -68,7 +68,7 @@ def segmenter(language: str) -> Callable[[str], Segments]:
 
 def _spaced_words(text: str, inner_marks: list[tuple[str, re.Pattern[str]]]) -> Segments:
     """Return the matches of WORD in a text without broken lines, with no Python work for each."""
-    kinds = _character_kinds().take(code_points(f" {text} "))
+    kinds = _kinds(f" {text} ")
     in_word = kinds == _LETTER
     joiners = np.flatnonzero(kinds == _JOINER)
     in_word[joiners] = in_word[joiners - 1] & in_word[joiners + 1]
@@ -78,6 +78,17 @@ def _spaced_words(text: str, inner_marks: list[tuple[str, re.Pattern[str]]]) -> 
     edges = np.flatnonzero(in_word[1:] != in_word[:-1])
     starts, ends = edges[::2], edges[1::2]
     return Segments(substrings(text, starts, ends), starts)
+
+
+def _kinds(text: str) -> np.ndarray:
+    """Return each character's kind. Bytes are the quicker way for those in ASCII."""
+    every = _character_kinds()
+    data = text.encode("ascii", "replace")
+    kinds = np.frombuffer(bytearray(data.translate(every[:256].tobytes())), np.uint8)
+    if not text.isascii():
+        others = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("?"))
+        kinds[others] = every.take(code_points(text).take(others))
+    return kinds
 
 
 @cache

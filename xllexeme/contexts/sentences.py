@@ -17,25 +17,29 @@ _SENTENCE_END = re.compile(
 _UP_TO_LAST_GAP = re.compile(r".*[^\s\-¬\xad‐⸗]\s+", re.DOTALL)
 
 
-def sentence_spans(text: str, language: str) -> list[Span]:
-    """Return the sentences that sentencex finds in the text as it stands."""
-    return bounded_spans(text, _detected(text, language))
+def sentence_spans(text: str, language: str, offset: int = 0) -> list[Span]:
+    """Return the sentences that sentencex finds in the text as it stands, moved by an offset."""
+    return bounded_spans(text, _detected(text, language), offset)
 
 
-def bounded_spans(text: str, sentences: Iterable[Span]) -> list[Span]:
+def bounded_spans(text: str, sentences: Iterable[Span], offset: int = 0) -> list[Span]:
     """Return the sentences without outer white space, and with the endless ones cut."""
     spans = []
     for begin, stop in sentences:
-        parts = _cut(text, begin, stop) if stop - begin > MAX_SENTENCE else [(begin, stop)]
-        for start, end in parts:
-            sentence = text[start:end]
-            if stripped := sentence.strip():
-                start += sentence.index(stripped[0])
-                spans.append((start, start + len(stripped)))
+        if stop - begin > MAX_SENTENCE:
+            spans += bounded_spans(text, _cut(text, begin, stop), offset)
+            continue
+        while begin < stop and text[stop - 1].isspace():
+            stop -= 1
+        while begin < stop and text[begin].isspace():
+            begin += 1
+        if begin < stop:
+            spans.append((offset + begin, offset + stop))
     return spans
 
 
-def _detected(text: str, language: str) -> Iterator[Span]:
+def _detected(text: str, language: str) -> list[Span]:
+    spans = []
     begin = 0
     while begin < len(text):
         found = sentencex.get_sentence_boundaries(language, text[begin : begin + _BLOCK])
@@ -45,9 +49,11 @@ def _detected(text: str, language: str) -> Iterator[Span]:
             stop = begin + found.pop()["start_index"]
         elif stop < len(text):
             stop = _passage_end(text, stop - _PASSAGE)
-        for sentence in found:
-            yield begin + sentence["start_index"], min(begin + sentence["end_index"], stop)
+        spans += [(begin + sentence["start_index"], begin + sentence["end_index"]) for sentence in found]
+        if found and spans[-1][1] > stop:
+            spans[-1] = (spans[-1][0], stop)
         begin = stop
+    return spans
 
 
 def _cut(text: str, start: int, end: int) -> Iterator[Span]:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from xllexeme.contexts.characters import positions_of
 from xllexeme.contexts.layout.dashes import DASH_DIALOGUE
 from xllexeme.contexts.layout.rewriting import Edit, edited
 from xllexeme.contexts.sentences import MAX_SENTENCE, Span, sentence_spans
 
-_MARK = re.compile(r"""["'()\[\]{}<>“”‘’「」『』（）](?<!\w'(?=\w))""")
+_MARKS = "\"'()[]{}<>“”‘’「」『』（）"
+_APOSTROPHE = re.compile(r"(?<=\w)'\w")
 # A dash that is left in a reading after a stop or a colon opens speech.
 _SPEECH = re.compile(r""" ([-–—―](?<=[.!?:"] .)(?= ?(\w)))""")
 # sentencex takes these words for abbreviations even in lower case, as if "me." were Maine.
@@ -36,22 +38,20 @@ class _Opening(NamedTuple):
     mark: str
 
 
-def reading_spans(reading: str, language: str) -> list[Span]:
-    """Return the sentences of one text's reading."""
+def reading_spans(reading: str, language: str, offset: int = 0) -> list[Span]:
+    """Return the sentences of one text's reading, which starts at this offset."""
     spans = []
-    offset = 0
     if any(dash in reading for dash in "–—―") or language in DASH_DIALOGUE:
         reading = _SPEECH.sub(_new_speaker, reading)
     # One speaker is cut short, and the next begins.
     reading = reading.replace('--" "', '--"\n"')
     for sign, typed, stop in _TYPED_STOPS:
-        if sign in reading and not reading.isascii():
+        if language != "en" and sign in reading:
             reading = typed.sub(stop, reading)
     if language == "en":
         reading = _NO_ABBREVIATION.sub("?", reading)
     for block in reading.split("\n"):
-        found = sentence_spans(edited(block, sorted(_paired(block))), language)
-        spans += [(offset + start, offset + end) for start, end in found] if offset else found
+        spans += sentence_spans(edited(block, sorted(_paired(block))), language, offset)
         offset += len(block) + 1
     return spans
 
@@ -67,9 +67,10 @@ def _paired(text: str) -> Iterator[Edit]:
     """
     # By the mark that would close each.
     waiting: dict[str, _Opening] = {}
-    for found in _MARK.finditer(text):
-        position = found.start()
-        mark = found[0]
+    for position in positions_of(text, _MARKS):
+        mark = text[position]
+        if mark == "'" and _APOSTROPHE.match(text, position):
+            continue
         if mark in _CURLY:
             left, right = _CURLY[mark]
             mark = left if _opens_quotation(text, position) else right

@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 
 from xllexeme.archive.documents import Document
 from xllexeme.contexts.addresses import outside_addresses
-from xllexeme.contexts.characters import substrings
+from xllexeme.contexts.characters import Text, take_by_rank
 from xllexeme.contexts.layout.rewriting import Rewritten, span_arrays
 from xllexeme.contexts.lexicon import Lexicon, is_word
-from xllexeme.contexts.naming import Entries, Tokens
+from xllexeme.contexts.naming import Tokens, vocabulary_of
 from xllexeme.contexts.segmenting import segmenter
 
 # This joins the tags of a restored token of which it is only known that it had one of them.
@@ -37,24 +37,24 @@ def find_words(
 ) -> tuple[pa.Array, Places]:
     """Segment all documents as one text, and look each distinct form up once."""
     forms, starts, lemmas = segmenter(lexicon.language)(reading.text)
-    if lemmas is None or match == "form":
-        coded = forms.dictionary_encode()
-        lexicon = lexicon.as_read
-    else:
-        coded = lemmas.dictionary_encode()
-    entries = Entries(list(map(lexicon.entry, coded.dictionary.to_pylist())), suffix)
-    codes = coded.indices.to_numpy().astype(np.intp)
     ends = starts + pc.utf8_length(forms).to_numpy()
-    numbers = entries.name_numbers(Tokens(codes, starts, ends), sentence_starts)
-    kept = np.flatnonzero(entries.is_word.take(codes) & outside_addresses(reading.text, starts))
-    starts = starts.take(kept)
-    if lemmas is None:
-        codes = codes.take(kept)
-        starts += entries.part_starts.take(codes)
-        ends = starts + entries.part_lengths.take(codes)
+    if lemmas is None or match == "form":
+        vocabulary = vocabulary_of(lexicon.as_read, suffix)
+        rows = vocabulary.rows_of(forms)
     else:
-        ends = ends.take(kept)
-    return entries.names.take(numbers.take(kept)), Places(starts, ends, *reading.to_original(starts, ends))
+        vocabulary = vocabulary_of(lexicon, suffix)
+        rows = vocabulary.rows_of(lemmas)
+    numbers = vocabulary.name_numbers(Tokens(rows, starts, ends), sentence_starts)
+    kept = vocabulary.is_word.take(rows) & outside_addresses(reading.text, starts)
+    starts = starts[kept]
+    if lemmas is None:
+        rows = rows[kept]
+        starts += vocabulary.part_starts.take(rows)
+        ends = starts + vocabulary.part_lengths.take(rows)
+    else:
+        ends = ends[kept]
+    words = pc.take(vocabulary.names, numbers[kept], boundscheck=False)
+    return words, Places(starts, ends, *reading.to_original(starts, ends))
 
 
 def take_marked_words(
@@ -93,35 +93,50 @@ def take_marked_words(
 
 
 def word_columns(
-    words: pa.Array, tokens: Places, sentences: Places, original: str, reading: str
+    words: pa.Array, tokens: Places, sentences: Places, original: Text, reading: Text, is_respelled: bool
 ) -> dict[str, pa.Array]:
-    """Deal the words out to their sentences. The lists of the reading are null where they say the same."""
-    rows = np.searchsorted(sentences.original_starts, tokens.original_starts, "right") - 1
-    inside = (rows >= 0) & (tokens.original_ends <= np.append(sentences.original_ends, 0)[rows])
-    inside &= tokens.starts >= np.append(sentences.starts, 0)[rows]
-    inside &= tokens.ends <= np.append(sentences.ends, 0)[rows]
+    """Deal the words out to their sentences. The lists of the reading are null where they say the same.
+
+    A word in ASCII that keeps its length is taken to be read as written, unless it `is_respelled`.
+    """
+    rows = np.arange(-1, len(sentences.starts))
+    rows = take_by_rank(rows, sentences.original_starts, tokens.original_starts, "right")
+    # The last row is that of the words before all sentences.
+    inside = tokens.original_ends <= np.append(sentences.original_ends, -1).take(rows)
+    inside &= tokens.starts >= np.append(sentences.starts, 0).take(rows)
+    inside &= tokens.ends <= np.append(sentences.ends, 0).take(rows)
     if not inside.all():
         words = words.filter(inside)
         tokens = tokens.take(inside)
         rows = rows[inside]
-    sizes = np.bincount(rows, minlength=len(sentences.starts))
-    forms = substrings(original, tokens.original_starts, tokens.original_ends)
-    starts = pa.array((tokens.original_starts - sentences.original_starts[rows]).astype(np.int32))
+    sizes = np.diff(np.searchsorted(rows, np.arange(len(sentences.starts) + 1)))
+    forms = original.substrings(tokens.original_starts, tokens.original_ends)
+    starts = (tokens.original_starts - np.repeat(sentences.original_starts, sizes)).astype(np.int32)
     columns = {"words": _lists(words, sizes), "forms": _lists(forms, sizes), "starts": _lists(starts, sizes)}
-    read_forms = substrings(reading, tokens.starts, tokens.ends)
-    read_starts = pa.array((tokens.starts - sentences.starts[rows]).astype(np.int32))
-    columns["reading_forms"] = _lists_that_differ(read_forms, forms, rows, sizes)
-    columns["reading_starts"] = _lists_that_differ(read_starts, starts, rows, sizes)
+
+    written_bytes = pc.binary_length(forms).to_numpy()
+    may_differ = written_bytes != tokens.ends - tokens.starts
+    may_differ |= written_bytes != tokens.original_ends - tokens.original_starts
+    doubtful = np.flatnonzero(may_differ | is_respelled)
+    as_read = reading.substrings(tokens.starts[doubtful], tokens.ends[doubtful])
+    changed = doubtful[np.asarray(pc.not_equal(as_read, forms.take(doubtful)))]
+    differs = _marked(rows[changed], len(sizes))
+    listed = np.repeat(differs, sizes)
+    read_forms = reading.substrings(tokens.starts[listed], tokens.ends[listed])
+    columns["reading_forms"] = _lists(read_forms, np.where(differs, sizes, 0), pa.array(~differs))
+
+    read_starts = (tokens.starts - np.repeat(sentences.starts, sizes)).astype(np.int32)
+    differs = _marked(rows[read_starts != starts], len(sizes))
+    read_starts = read_starts[np.repeat(differs, sizes)]
+    columns["reading_starts"] = _lists(read_starts, np.where(differs, sizes, 0), pa.array(~differs))
     return columns
 
 
-def _lists_that_differ(as_read: pa.Array, written: pa.Array, rows: np.ndarray, sizes: np.ndarray) -> pa.Array:
-    """Return each sentence's values as they are read, or null where they are all as written."""
-    token_differs = pc.not_equal(as_read, written).to_numpy(zero_copy_only=False)
-    differs = np.zeros(len(sizes), bool)
-    differs[rows[token_differs]] = True
-    return _lists(as_read.filter(differs[rows]), np.where(differs, sizes, 0), pa.array(~differs))
+def _marked(rows: np.ndarray, count: int) -> np.ndarray:
+    mask = np.zeros(count, bool)
+    mask[rows] = True
+    return mask
 
 
-def _lists(values: pa.Array, sizes: np.ndarray, nulls: pa.Array | None = None) -> pa.Array:
+def _lists(values: pa.Array | np.ndarray, sizes: np.ndarray, nulls: pa.Array | None = None) -> pa.Array:
     return pa.ListArray.from_arrays(np.append(0, np.cumsum(sizes)).astype(np.int32), values, mask=nulls)

@@ -14,6 +14,8 @@ from xllexeme.contexts.layout.rewriting import Edit, edited
 _LINE_END = re.compile(r"\n(?:(?<=[^\s.,;:!?-]\n)|(?<=[^\s.,;:!?-] \n))[ \t]*+([^\W\d_A-Z][^\s.,;:!?\")]*+)")
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 _LONGEST_HALF = 30
+# A text is taken to keep its words whole if its first so many wrapped lines do.
+_MANY_LINES = 60
 
 
 def with_joined_fragments(text: str, stands_alone: Callable[[str], bool]) -> str:
@@ -23,7 +25,10 @@ def with_joined_fragments(text: str, stands_alone: Callable[[str], bool]) -> str
 
 def _joins(text: str, stands_alone: Callable[[str], bool]) -> Iterator[Edit]:
     counts: Callable[[], Counter[str]] = cache(lambda: Counter(_LETTERS.findall(text.lower())))
-    for found in _LINE_END.finditer(text):
+    breaks_words = False
+    for number, found in enumerate(_LINE_END.finditer(text)):
+        if number == _MANY_LINES and not breaks_words:
+            return
         position = found.start()
         before = text[max(position - _LONGEST_HALF, 0) : position].rsplit(None, 1)
         first = before[-1] if before else ""
@@ -41,6 +46,7 @@ def _joins(text: str, stands_alone: Callable[[str], bool]) -> Iterator[Edit]:
             is_unknown = len(halves) == 2
             is_broken = is_unknown and _is_shown_whole(first.lower(), second.lower(), counts())
         if is_broken:
+            breaks_words = True
             start = position - 1 if text[position - 1] == " " else position
             yield start, found.start(1), DROPPED * (found.start(1) - start)
 

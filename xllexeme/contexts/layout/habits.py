@@ -118,5 +118,5 @@ class Habits:
         """Return how many labels must count up from this one before they are taken for a list."""
         if not first.counter[0].isdecimal():
             return 2 if self._before_function_word[first.shape] and 1 in first.values else 4
-        opens_document = first.previous == 0 and first.values.isdisjoint(YEARS)
+        opens_document = first.previous == 0 and not any(value in YEARS for value in first.values)
         return 2 if opens_document or 1 in first.values else 3

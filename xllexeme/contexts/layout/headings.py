@@ -47,6 +47,8 @@ class _Lines:
         """Return whether the line end at `position` parts a heading from the text at `after`."""
         text = self._text
         end = text_end(text, position)
+        if after == position + 1 and self._is_full(end, after) and self._is_wrapped:
+            return False
         if last_mark(text, end) in STOPS + PAUSES + _JOINERS:
             return False
         goes_on = goes_on_at(text, past_label(text, after))
@@ -56,6 +58,13 @@ class _Lines:
         else:
             is_set_off = not goes_on and self._is_short(end, after)
         return is_set_off and not (self._has_capitals and self._is_unfinished(end, after))
+
+    def _is_full(self, end: int, after: int) -> bool:
+        """Return whether a single line end follows a line that is plainly not short, as most are."""
+        text = self._text
+        length = end - text.rfind("\n", 0, end)
+        has_no_blank_line = after - end <= 2 and text[end : after - 1] != "\n"
+        return has_no_blank_line and text.find("\n", after, after + int(length / _SHORT)) >= 0
 
     def _is_unfinished(self, end: int, after: int) -> bool:
         """Return whether nearby text shows that the line goes on: after "the", or at "United Nations"."""

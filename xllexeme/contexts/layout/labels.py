@@ -3,8 +3,12 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from string import ascii_letters
 from typing import NamedTuple
 
+import numpy as np
+
+from xllexeme.contexts.characters import ascii_codes, is_any_of
 from xllexeme.contexts.layout.lines import BREAK, YEARS, goes_on_at, last_mark, text_end
 
 BULLETS = "•◦▪▫■□●○◆◇►▶▸‣⁃∙·➢➤→✓✔☐❖¶※・\uf0b7\uf0a7"
@@ -27,6 +31,12 @@ _LABEL_HERE = re.compile(rf"[ \t]*+({_LABEL})")
 _LABEL_AFTER_GAP = re.compile(
     rf"[\n\x1e.!?:;](?:(?<=\s)|[\"')\]]*+[ \t])[ \t]*+(?![A-Za-z][a-z]{{2}}[a-hj-uwyz]|The )({_LABEL})"
 )
+_GAP_MARKS = f"\n{BREAK}.!?:;"
+_GAP = re.compile(f"[{_GAP_MARKS}]")
+_IS_LETTER = np.isin(np.arange(256), ascii_codes(ascii_letters))
+_IS_NUMERAL = np.isin(np.arange(256), ascii_codes("ivxlcdmIVXLCDM"))
+# From this length on, arrays find the gaps sooner than a pattern does.
+_LONG_TEXT = 2000
 _PARTS = re.compile(r"(\W*)(\w+(?:[.:]\d+)*)(.*)")
 _ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100, "d": 500, "m": 1000}
 Shape = tuple[str, bool, str]
@@ -82,7 +92,8 @@ class Label(NamedTuple):
 def find_labels(text: str) -> Iterator[Label]:
     """Yield the labels at the starts of lines and after punctuation, and those that follow them at once."""
     position = 0
-    while found := _LABEL_AFTER_GAP.search(text, position):
+    for gap in _gaps(text):
+        found = _LABEL_AFTER_GAP.match(text, gap) if gap >= position else None
         while found:
             start, position = found.span(1)
             label = _label(text, start, position)
@@ -90,6 +101,23 @@ def find_labels(text: str) -> Iterator[Label]:
                 break
             yield label
             found = _LABEL_HERE.match(text, position)
+
+
+def _gaps(text: str) -> list[int]:
+    """Return the line ends and the marks that a label may follow. It passes over most, for speed."""
+    if len(text) < _LONG_TEXT:
+        return [found.start() for found in _GAP.finditer(text)]
+    # A character outside ASCII must not pass for a question mark.
+    codes = ascii_codes(text.replace("?", "!") + "\0" * 6)
+    gaps = np.flatnonzero(is_any_of(codes, _GAP_MARKS.replace("?", "")))
+    starts = gaps + 1 + (codes[gaps + 1] == ord(" "))
+    # No label opens with two letters, unless they are a roman numeral or a bracket follows.
+    first, second, third = (codes[starts + step] for step in range(3))
+    is_word = _IS_LETTER[first] & _IS_LETTER[second] & ~(_IS_NUMERAL[first] & _IS_NUMERAL[second])
+    is_word &= third != ord(")")
+    ends_line = codes[starts] == ord("\n")
+    positions: list[int] = gaps[~(is_word | ends_line)].tolist()
+    return positions
 
 
 def past_label(text: str, position: int) -> int:

@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from itertools import compress, count
+from operator import add
 
 from xllexeme.contexts.layout.lines import PAUSES, STOPS, first_word, last_mark
 
@@ -26,11 +28,13 @@ def without_pages(text: str) -> str:
     if "\f" not in text and not _HAS_PAGE_LINE.search(f"\n{text}"):
         return text
     lines = text.split("\n")
-    shown = [line.strip() for line in lines]
-    dropped = {number for number, line in enumerate(shown) if _is_furniture(line, number, shown)}
+    shown = list(map(str.strip, lines))
+    candidates = compress(count(), map(_PAGE_LINE.fullmatch, shown))
+    dropped = {number for number in candidates if _is_furniture(shown[number], number, shown)}
     # The lines at which a page turns: a page number, arabic or roman, or a form feed.
     turns = {number for number in dropped if _DIGITS.search(shown[number]) or shown[number].islower()}
-    turns |= {number for number, line in enumerate(lines) if "\f" in line}
+    if "\f" in text:
+        turns |= {number for number, line in enumerate(lines) if "\f" in line}
     dropped |= _running_heads(shown, turns)
     for number in dropped:
         lines[number] = " " * len(lines[number])
@@ -41,12 +45,12 @@ def without_pages(text: str) -> str:
         below = _next_text(lines, number, 1)
         for between in range(max(above, 0), below - 1):
             ends[between] = " "
-    return "".join(line + end for line, end in zip(lines, ends, strict=True)).replace("\f", " ")
+    return "".join(map(add, lines, ends)).replace("\f", " ")
 
 
 def _is_furniture(line: str, number: int, shown: list[str]) -> bool:
-    """Return whether a line is a page number or a rule, and no piece of a sentence wrapped there."""
-    if not line or not _PAGE_LINE.fullmatch(line):
+    """Return whether what looks like a page number or a rule is no piece of a sentence wrapped there."""
+    if not line:
         return False
     above = shown[number - 1] if number else ""
     below = shown[number + 1] if number + 1 < len(shown) else ""

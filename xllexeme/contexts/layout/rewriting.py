@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+
+from xllexeme.contexts.characters import take_by_rank
 
 # The span of a text, and what takes its place.
 Edit = tuple[int, int, str]
@@ -32,8 +35,20 @@ class Rewritten:
             return
         self.text = edited(self.text, listed)
         starts, ends, replacements = zip(*listed, strict=True)
-        before = _Side(np.array(starts), np.array(ends))
-        lengths = np.fromiter(map(len, replacements), np.int64)
+        self._remember(_Side(np.array(starts), np.array(ends)), np.fromiter(map(len, replacements), np.int64))
+
+    def delete(self, mask: np.ndarray) -> None:
+        """Take out the characters that a mask marks."""
+        edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+        if not len(edges):
+            return
+        starts = np.append(0, edges[::2])
+        ends = np.append(0, edges[1::2])
+        kept = map(slice, ends.tolist(), [*starts[1:].tolist(), None])
+        self.text = "".join(map(self.text.__getitem__, kept))
+        self._remember(_Side(starts, ends), np.zeros(len(starts), np.int64))
+
+    def _remember(self, before: _Side, lengths: np.ndarray) -> None:
         new_ends = before.ends + np.cumsum(lengths - (before.ends - before.starts))
         self._rounds.append((before, _Side(new_ends - lengths, new_ends)))
 
@@ -60,7 +75,7 @@ def _carry(starts: np.ndarray, ends: np.ndarray, source: _Side, destination: _Si
     One that only touches an edit takes in none of it.
     """
     moved = destination.ends - source.ends
-    last = np.searchsorted(source.starts[1:], ends, "left")
+    last = take_by_rank(np.arange(len(moved)), source.starts[1:], ends, "left")
     shifts = moved.take(last)
     new_starts = starts + shifts
     new_ends = ends + shifts
@@ -98,5 +113,5 @@ def blank(start: int, end: int) -> Edit:
 
 def span_arrays(spans: list[tuple[int, int]]) -> Spans:
     """Return the starts and the ends of the spans, of which there may be none."""
-    starts, ends = np.array(spans, np.int64).reshape(-1, 2).T
+    starts, ends = np.fromiter(chain.from_iterable(spans), np.int64).reshape(-1, 2).T
     return starts, ends

@@ -2,12 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
 import regex
 
+from xllexeme.contexts.characters import ascii_codes, is_any_of
 from xllexeme.contexts.layout.lines import text_end
-from xllexeme.contexts.layout.rewriting import Rewritten, swapped
+from xllexeme.contexts.layout.rewriting import Edit, Rewritten, swapped
 
 UNSPACED = ("zh", "ja")
 _CONTROLS = "".join(chr(code) for code in range(1, 32) if chr(code) not in "\t\n\f")
@@ -37,7 +40,7 @@ _RULES = [
     for signs, pattern, replacement in [
         # A soft hyphen at the end of a line is still needed to join its word.
         ("\xad", r"\xad(?![ \t]*[\n\f])", ""),
-        ("\u200b\u2060\ufeff", r"[\u200b\u2060\ufeff]+", ""),
+        *((sign, f"{sign}{sign}*", "") for sign in "\u200b\u2060\ufeff"),
         *((sign, sign, unicodedata.normalize("NFKC", sign)) for sign in _LIGATURES),
         ("…", r"…(?<![…\u3000-\u9fff]…)", "..."),
         ("`", r"``(?<!```)(?=\w)", '"'),
@@ -94,12 +97,20 @@ def plain_characters(reading: Rewritten, language: str) -> None:
             reading.replace(pattern, replacement)
     if "\x01" in reading.text:
         reading.replace(_NOTE, "")
-    reading.edit((*found.span(1), "") for found in _FLAT_NOTE.finditer(reading.text))
+    reading.edit(_flat_notes(reading.text))
     if not unicodedata.is_normalized("NFC", reading.text):
         letters = _COMPOSABLE.finditer(reading.text)
         reading.edit(
             (found.start(), found.end(), unicodedata.normalize("NFC", found[0])) for found in letters
         )
+
+
+def _flat_notes(text: str) -> Iterator[Edit]:
+    codes = ascii_codes(text)
+    # Most stops and commas have a space after them.
+    for position in np.flatnonzero(is_any_of(codes[:-1], ".,;") & (codes[1:] > ord("/"))).tolist():
+        if found := _FLAT_NOTE.match(text, position):
+            yield *found.span(1), ""
 
 
 def _close_up_guillemets(reading: Rewritten) -> None:

@@ -2,14 +2,14 @@
 
 import re
 
-import simplemma
-
-from xllexeme.contexts.dictionary import is_listed
+from xllexeme.contexts.dictionary import is_listed, looked_up
 from xllexeme.contexts.lemmas import english_cues as cues
 from xllexeme.contexts.lemmas.cues import Lemma
-from xllexeme.contexts.lemmas.english_classes import CLOSED, open_classes
+from xllexeme.contexts.lemmas.english_classes import CLOSED, is_common, open_classes
 
 _OBSOLETE_ENDINGS = [(re.compile(old), new) for old, new in (("ie$", "y"), ("(?:e|k|(?<=l)l)$", ""))]
+_ENDINGS = ("s", "ed", "ing")
+_NEW_PLURAL = re.compile(r"[a-z]{3,}[bdgkmnprt]s")
 _DEGREES = ("more", "most", "less", "least")
 # British and American spellings that simplemma takes for one word.
 _SIBILANTS = str.maketrans("cz", "ss")
@@ -26,19 +26,29 @@ def lemma(spelling: str, has_capital: bool = False) -> Lemma:
         return Lemma(spelling)
     if "-" in spelling.strip("-"):
         return Lemma(_compound(spelling))
-    listed = simplemma.lemmatize(spelling, "en")
     if spelling in _DEGREES:
         return Lemma(spelling)
+    if spelling.isalpha() and not (is_common(spelling) or is_listed(spelling, "en")):
+        return Lemma(_unknown(spelling, has_capital))
+    listed = looked_up(spelling, "en")
     if spelling in CLOSED:
         return Lemma(listed)
     if open_classes(spelling):
         return _by_class(spelling, listed, has_capital)
-    return Lemma(listed if listed.lower() == spelling else _in_use(listed))
+    is_abbreviation = len(listed) > 2 * len(spelling)
+    return Lemma(spelling if is_abbreviation else _in_use(listed, spelling))
+
+
+def _unknown(spelling: str, has_capital: bool) -> str:
+    """Return the lemma of a word in neither lexicon. A new noun has a regular plural, and a name has none."""
+    word = looked_up(spelling, "en") if spelling.endswith(_ENDINGS) else spelling
+    is_plural = word == spelling and not has_capital and _NEW_PLURAL.fullmatch(spelling)
+    return spelling[:-1] if is_plural else _in_use(word, spelling)
 
 
 def _compound(spelling: str) -> str:
     """Lemmatise "co-workers" and "re-elected", and leave "land-based", which is no form of "land-base"."""
-    listed = simplemma.lemmatize(spelling, "en")
+    listed = looked_up(spelling, "en")
     first, _, last = spelling.rpartition("-")
     if listed.lower() == spelling:
         return listed
@@ -53,9 +63,9 @@ def _compound(spelling: str) -> str:
     return spelling if is_participle else listed
 
 
-def _in_use(listed: str) -> str:
+def _in_use(listed: str, spelling: str) -> str:
     """Return a lemma of simplemma's without its obsolete ending, if it is a known word only so."""
-    if listed.islower() and not open_classes(listed):
+    if listed != spelling and listed.islower() and not open_classes(listed):
         for ending, new in _OBSOLETE_ENDINGS:
             trimmed = ending.sub(new, listed)
             if any(trimmed in lemmas for lemmas in open_classes(trimmed).values()):

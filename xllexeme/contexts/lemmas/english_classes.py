@@ -1,7 +1,10 @@
 """The classes of English words: the closed ones by list, the open ones from LemmInflect's lexicon."""
 
+import gzip
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib import metadata
+from pathlib import Path
 
 from xllexeme.contexts.function_words import FUNCTION_WORDS
 from xllexeme.contexts.lemmas.cues import Role, roles_by_word
@@ -27,19 +30,33 @@ CLOSED = FUNCTION_WORDS | frozenset(_ROLES)
 LONGEST_SCRAP = 7
 
 
-@lru_cache(1 << 17)
+@lru_cache(1 << 12)
 def open_classes(spelling: str) -> Mapping[str, tuple[str, ...]]:
     """Return the lemmas that a lower-case form has as a NOUN, VERB, ADJ or ADV, the likeliest first."""
-    # It imports spaCy where that is installed, which takes seconds.
-    import lemminflect
-
-    classes: dict[str, tuple[str, ...]] = lemminflect.getAllLemmas(spelling)
+    classes = {}
+    for line in _lexicon().get(spelling, "").split():
+        _, name, lemmas = line.split(",")
+        classes[name.upper()] = tuple(lemmas.split("/"))
     return classes
+
+
+@cache
+def _lexicon() -> dict[str, str]:
+    """Return each form's lines of the lexicon. LemmInflect's own code would import spaCy, and is slower."""
+    resources = Path(str(metadata.distribution("lemminflect").locate_file("lemminflect/resources")))
+    lines = gzip.decompress((resources / "lemma_lu.csv.gz").read_bytes()).decode().splitlines()
+    corrections = (resources / "lemma_overrides.csv").read_text(encoding="utf-8").splitlines()
+    lines += [line for line in corrections if line.count(",") == 2 and not line.startswith("#")]
+    lexicon: dict[str, str] = {}
+    for line in lines:
+        form = line[: line.index(",")]
+        lexicon[form] = f"{lexicon[form]} {line}" if form in lexicon else line
+    return lexicon
 
 
 def is_common(spelling: str) -> bool:
     """Return whether a lower-case form is an everyday word. simplemma knows scraps such as "har" too."""
-    return spelling in CLOSED or bool(open_classes(spelling))
+    return spelling in CLOSED or spelling in _lexicon()
 
 
 def role(spelling: str) -> Role:
