@@ -2,8 +2,8 @@
 
     python -m benchmarks.contexts.lemmas en_ewt-ud-dev.conllu.xz en [--errors 50]
 
-A token is right if the word with its span has its lemma, letter case aside. The first figure is for the tokens
-that are words here too. The second counts all others as wrong: "$", a file's name, or the halves of
+A token is right if the word with its span has its lemma, letter case aside. The first figure is for the
+tokens that are words here too. The second counts all others as wrong: "$", a file's name, or the halves of
 "well-known", which the English treebanks part. Rules are worked out on the first half of the sentences, and
 only its errors are ever listed.
 """
@@ -109,9 +109,7 @@ def main() -> None:
     for name, found in (("first half", first), ("second half", second), ("whole", first + second)):
         right = sum(outcome.is_right for outcome in found)
         words = sum(outcome.word is not None for outcome in found)
-        print(
-            f"{name}: {right / words:.2%} of {words:,} words, {right / len(found):.2%} of {len(found):,} tokens"
-        )
+        print(f"{name}: {right / words:.2%} of {words:,} words, {right / len(found):.2%} of all tokens")
     errors = Counter(outcome for outcome in first if outcome.word and not outcome.is_right)
     for (form, lemma, word), count in errors.most_common(arguments.errors):
         print(count, form, lemma, word, sep="\t")

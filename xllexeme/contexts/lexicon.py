@@ -8,7 +8,7 @@ from typing import NamedTuple
 import simplemma
 
 from xllexeme.contexts.addresses import is_identifier
-from xllexeme.contexts.dictionary import all_lemmas, is_listed
+from xllexeme.contexts.dictionary import all_lemmas, dictionary_of, is_listed
 from xllexeme.contexts.languages import has_lemmas
 from xllexeme.contexts.lemmas import english, english_classes, german
 from xllexeme.contexts.lemmas.acronyms import acronym, is_ordinary
@@ -148,6 +148,8 @@ class Lexicon:
         spelling = self.spelling(form).lower()
         if self.language == "en" and form.islower() and len(form) <= english_classes.LONGEST_SCRAP:
             return english_classes.is_common(spelling)
+        if self.language in _CAPITALISE_NOUNS and form.islower():
+            return spelling in dictionary_of(self.language)
         return is_listed(spelling, self.language)
 
     def _key(self, form: str) -> str:

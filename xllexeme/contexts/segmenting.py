@@ -30,6 +30,8 @@ _INNER_MARKS = [
     # A Hebrew acronym has its mark before its last letter or its ending. After a prefix it opens a quotation.
     ('"', r'"(?<=[\u05b0-\u05ea]")(?:(?=[א-ת](?:ים|ות|ית|י)?\b)|(?<![ובכלמשה]")(?=[א-ת]))', ("he", "yi")),
     ("`", r"`(?<=\w`)(?=[яюєїеёЯЮЄЇЕЁ])", ("uk", "be")),
+    # It turns the consonant before it into a final letter.
+    ("\u200d", r"\u200d(?<=[\u0d4d\u09cd]\u200d)", ("ml", "bn", "as")),
     # The ending of an acronym, as in EU:n.
     (":", r":(?<=[A-ZÅÄÖ0-9]:)(?=[a-zåäö]{1,5}\b)", ("fi", "sv")),
 ]

@@ -10,7 +10,7 @@ _FIELD = "language"
 # Undetermined, several, uncoded, and no language at all.
 _NO_LANGUAGE = ("und", "mul", "mis", "zxx")
 _SAMPLE_CHARACTERS = 2000
-_NEARLY_ALL = 0.95
+_NEARLY_ALL = 0.85
 _MOST = 0.5
 
 
@@ -41,7 +41,8 @@ def _is_written_in(text: str, stated: str, main: str) -> bool:
     in_main = _known_share(forms, main)
     if in_main >= _NEARLY_ALL:
         return False
-    if not has_lemmas(stated):
+    # Another dictionary takes seconds to load, and is seldom needed.
+    if not has_lemmas(stated) or (has_lemmas(main) and in_main < _MOST):
         return in_main < _MOST
     return _known_share(forms, stated) > (in_main if has_lemmas(main) else _MOST)
 

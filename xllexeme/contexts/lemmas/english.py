@@ -107,7 +107,7 @@ def _in_ing(spelling: str, verb: str, is_own_lemma: bool) -> Lemma:
     if is_own_lemma:
         return Lemma(spelling, verb, cues.has_object if is_adjective else cues.is_present_participle)
     if _describes(spelling) and "NOUN" not in classes:
-        return Lemma(verb, spelling, cues.describes)
+        return Lemma(verb, spelling, cues.describes_in_ing)
     if is_adjective:
         return Lemma(verb, spelling, cues.is_adjective_in_ing)
     return Lemma(verb, spelling, cues.is_noun_in_ing if "NOUN" in classes else cues.is_gerund)
@@ -123,8 +123,12 @@ def _chosen(lemmas: tuple[str, ...] | None, spelling: str, listed: str) -> str |
     if not lemmas:
         return None
     first = lemmas[0]
+    if first.endswith(("ce", "se", "ze")):
+        variant = looked_up(first, "en")
+        if variant != first and variant.translate(_SIBILANTS) == first.translate(_SIBILANTS):
+            return variant
     # simplemma has a name's capital.
-    if listed.lower().translate(_SIBILANTS) == first.translate(_SIBILANTS):
+    if listed.lower() == first:
         return listed
     if first == spelling == f"{listed}s" and listed in open_classes(listed).get("NOUN", ()):
         return listed

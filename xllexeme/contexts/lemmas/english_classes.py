@@ -20,12 +20,12 @@ _ROLES = roles_by_word(
         Role.MODAL: "to will would shall should can could may might must cannot do does did don't didn't",
         Role.SUBJECT: "i we he she they who which",
         Role.OBJECT: "me us him them it you her up out off down",
-        Role.DEGREE: "very more most less so too quite rather how",
+        Role.DEGREE: "very more most less so too quite rather how pretty somewhat fairly extremely highly",
         Role.CONJUNCTION: "and or but nor",
         Role.ADVERB: "not never also just still already always now",
     }
 )
-CLOSED = FUNCTION_WORDS | frozenset(_ROLES)
+CLOSED = FUNCTION_WORDS | {word for word, role in _ROLES.items() if role not in (Role.DEGREE, Role.ADVERB)}
 # Up to this length, much that only simplemma knows is a syllable of other words.
 LONGEST_SCRAP = 7
 
@@ -61,8 +61,10 @@ def is_common(spelling: str) -> bool:
 
 def role(spelling: str) -> Role:
     """Return the likeliest role of a lower-case form."""
-    if spelling in CLOSED:
-        return _ROLES.get(spelling, Role.OTHER)
+    if spelling in _ROLES:
+        return _ROLES[spelling]
+    if spelling.removesuffix("'s") in CLOSED:
+        return Role.BE if spelling.endswith("'s") else Role.OTHER
     if spelling.endswith(("'s", "s'")):
         return Role.DETERMINER
     classes = open_classes(spelling)

@@ -11,8 +11,10 @@ _NOMINALS = (Role.NOUN, Role.ADJECTIVE)
 
 def is_gerund(near: Neighbours) -> bool:
     """Tell "the fighting ended" from "the growing town"."""
-    is_head = near.after not in (*_NOMINALS, *_OBJECTS)
-    return is_head and (near.before in _MODIFIERS or near.after == Role.OF)
+    if near.before in _MODIFIERS:
+        return near.after not in (*_NOMINALS, *_OBJECTS, Role.SUBJECT)
+    ends_compound = near.before == Role.NOUN and near.after in (Role.CONJUNCTION, Role.OF)
+    return ends_compound or near.after in (Role.BE, Role.HAVE)
 
 
 def is_noun_in_ing(near: Neighbours) -> bool:
@@ -25,13 +27,16 @@ def is_noun_in_ing(near: Neighbours) -> bool:
 
 def is_adjective_in_ing(near: Neighbours) -> bool:
     """Tell "a moving speech" from "is moving"."""
-    return near.before in (Role.DEGREE, *_MODIFIERS) and near.after not in (*_OBJECTS, Role.MODAL)
+    is_modified = near.before in (Role.DEGREE, *_MODIFIERS)
+    return is_modified and near.after not in (*_OBJECTS, Role.MODAL, Role.PREPOSITION)
 
 
 def is_present_participle(near: Neighbours) -> bool:
     """Tell "are building" and "building a house" from "the building"."""
     if near.before in _MODIFIERS:
         return False
+    if near.before in (Role.NOUN, Role.OBJECT, Role.START) and near.after in (Role.PREPOSITION, Role.OTHER):
+        return True
     return near.after in (*_OBJECTS, *_NOMINALS, Role.ADVERB) or near.before in (
         Role.BE,
         Role.ADVERB,
@@ -67,10 +72,19 @@ def is_graded(near: Neighbours) -> bool:
 
 
 def describes(near: Neighbours) -> bool:
-    """Tell "is interested" and "a striking case" from "has interested" and "striking the bell"."""
+    """Tell "is excited" and "a marked rise" from "has excited" and "marked the day"."""
     if near.after in (Role.BY, *_OBJECTS):
         return False
-    return near.before in (Role.BE, Role.DEGREE, *_MODIFIERS) or is_graded(near)
+    if near.before == Role.BE:
+        return near.after not in (Role.MODAL, Role.PREPOSITION, Role.NOUN)
+    return near.before in (Role.DEGREE, *_MODIFIERS) or is_graded(near)
+
+
+def describes_in_ing(near: Neighbours) -> bool:
+    """Tell "lasting changes" and "found it interesting" from "is moving back"."""
+    if near.before in (Role.BE, Role.DEGREE, *_MODIFIERS):
+        return describes(near)
+    return near.before not in _BEFORE_NOUN and near.after in (Role.NOUN, Role.PAUSE, Role.OTHER)
 
 
 def is_in_title(near: Neighbours) -> bool:

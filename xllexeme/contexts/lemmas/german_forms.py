@@ -44,9 +44,6 @@ def is_verb(lemma: str) -> bool:
 def looked_up(spelling: str) -> str:
     """Return a form's lemma by the dictionary, or else by its parts."""
     word = listed(spelling) or _by_parts(spelling) or simplemma.lemmatize(spelling, "de")
-    # The lemma of "grossen" is given as "gross", and that of "gross" as "groß".
-    if "ss" in word and listed(word).replace("ß", "ss") == word:
-        word = listed(word)
     return with_reformed_sharp_s(word)
 
 

@@ -1,4 +1,4 @@
-"""Regular spelling reforms. A rule applies only where it turns an unknown form into a known one."""
+"""Regular spelling reforms. A rule applies only where it gives a known form."""
 
 import re
 from itertools import combinations
@@ -10,25 +10,31 @@ _RULES = {
     language: [(re.compile(old), new) for old, new in rules]
     for language, rules in {
         "bg": [("ѣ", "е"), ("ѣ", "я"), ("ѫ", "ъ"), ("ѫ", "а"), ("ь$", "")],
-        "da": [("aa", "å")],
         "de": [
             *[("th", "t"), ("ey", "ei"), ("(?<=g)ieb", "ib"), ("ir(?=en|t|ung)", "ier")],
             *[("c(?=[aoulrt])", "k"), ("c(?=[eiä])", "z"), ("ß", "ss"), ("ss", "ß"), ("niß", "nis")],
             *[("ae", "ä"), ("oe", "ö"), ("(?<![aeq])ue", "ü")],
         ],
         "en": _LIGATURES,
-        "fr": [("oe", "œ"), ("oi(?=(?:s|t|ent)$)", "ai"), ("(?<=[ae]n)s$", "ts")],
-        "nb": [("aa", "å")],
+        "fr": [("oi(?=(?:s|t|ent)$)", "ai"), ("(?<=[ae]n)s$", "ts")],
         "nl": [("sch(?=e?n?$)", "s"), (r"([eo])\1(?=[^aeiou][aeiou])", r"\1")],
-        "nn": [("aa", "å")],
         "pt": [("ph", "f"), ("th", "t"), ("y", "i"), (r"([lmnptfc])\1", r"\1"), ("ü", "u"), ("éi", "ei")],
-        "ro": [(r"(?<=\w)î(?=\w)", "â")],
         "ru": [
             *[("аго(?=$|ся$)", "ого"), ("[ая]го(?=$|ся$)", "его"), ("(?<=[ыи])я(?=$|ся$)", "е")],
             ("(?:(?<=бе)|(?<=в[оз])|(?<=и)|(?<=р[ао])|(?<=ре))з(?=[кпстфхцчшщ])", "с"),
         ],
-        "sv": [("^hv", "v"), ("fv", "v"), ("(?<=[aeiouyåäölr])f$", "v"), ("dt$", "tt"), ("qv", "kv")],
+        "sv": [("(?<=[aeiouyåäölr])f$", "v"), ("dt$", "tt")],
         "tr": [("â", "a"), ("î", "i"), ("û", "u")],
+    }.items()
+}
+# These apply even to a known form, since the dictionaries have many of the old ones too.
+_SURE_RULES = {
+    language: [(re.compile(old), new) for old, new in rules]
+    for language, rules in {
+        **{language: [("aa", "å")] for language in ("da", "nb", "nn")},
+        "fr": [("oe(?=u|il)", "œ")],
+        "ro": [(r"(?<=\w)î(?=\w)", "â")],
+        "sv": [("^hv", "v"), ("fv", "v"), ("qv", "kv")],
     }.items()
 }
 # The few words that a reform changed by name.
@@ -44,12 +50,15 @@ _UMLAUTS = {"a": "ä", "o": "ö", "u": "ü"}
 
 def reformed(form: str, language: str) -> str:
     """Return a lower-case form as it is spelt today."""
-    if language not in _RULES:
+    if language not in _RULES and language not in _SURE_RULES:
         return form
     form = _WORDS.get(language, {}).get(form, form)
-    rules = [(old, new) for old, new in _RULES[language] if old.search(form)]
-    if rules and not is_listed(form, language):
-        form = _known_variant(form, rules, language)
+    sure = [(old, new) for old, new in _SURE_RULES.get(language, ()) if old.search(form)]
+    rules = [(old, new) for old, new in _RULES.get(language, ()) if old.search(form)]
+    if rules and is_listed(form, language):
+        rules = []
+    if sure or rules:
+        form = _known_variant(form, sure + rules, language)
     return with_reformed_sharp_s(form) if language == "de" else form
 
 
@@ -67,6 +76,9 @@ def _known_variant(form: str, rules: list[tuple[re.Pattern[str], str]], language
 
 def with_reformed_sharp_s(word: str) -> str:
     """Return a German word with ss after each short vowel, as since 1996: Fluss, but Fuß."""
+    # Capitals and Swiss print have no ß, and the dictionary gives "gross" the lemma "groß".
+    if "ss" in word and (listed := dictionary_of("de").get(word, "")).replace("ß", "ss") == word:
+        word = listed
     return _SHARP_S.sub(_sharp_s, word) if "ß" in word else word
 
 
@@ -80,6 +92,8 @@ def _sharp_s(found: re.Match[str]) -> str:
         mutated = _LAST_VOWEL.sub(lambda vowel: _UMLAUTS[vowel[0]], tail)
         if not (is_listed(f"{tail}ß", "de") or is_listed(f"{tail}ss", "de")):
             continue
+        if dictionary.get(f"{tail}ß".capitalize(), "").lower() == f"{tail}ss":
+            return "ss"
         for letters in ("ß", "ss"):
             inflected = [f"{one}{letters}{ending}" for one in (tail, mutated) for ending in ("e", "en", "er")]
             if any(dictionary.get(form) or dictionary.get(form.capitalize()) for form in inflected):
