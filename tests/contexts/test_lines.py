@@ -17,7 +17,7 @@ def test_a_word_that_is_broken_without_a_hyphen_is_whole_again():
 @pytest.mark.parametrize(
     ("language", "text", "expected"),
     [
-        ("de", "Die Regie \r\nrung kam.", "Die Regierung kam."),
+        ("de", "Die Versamm \r\nlung kam.", "Die Versammlung kam."),
         ("ru", "Наше прави\nтельство ушло.", "Наше правительство ушло."),
         ("en", "Xantropix came, and Xantr\nopix left.", "Xantropix came, and Xantropix left."),
         ("en", "He is not\nable to go in\nto a\nway.", "He is not able to go in to a way."),

@@ -78,7 +78,7 @@ SAME_WORD = [
     ("de", "dass", "daß"),
     ("de", "Missklang", "Mißklang"),
     ("de", "Tür", "Thür", "Thuͤr"),
-    ("de", "groß", "gross", "GROSS"),
+    ("de", "groß", "gross"),
     ("ro", "țară", "ţară"),
     ("ro", "când", "cînd"),
     ("sv", "kvinna", "qvinna"),

@@ -34,8 +34,9 @@ def other_language(document: Document, main: str) -> str | None:
 def _is_written_in(text: str, stated: str, main: str) -> bool:
     # A title page or a header may be in another language than the work.
     start = max(len(text) - _SAMPLE_CHARACTERS, 0) // 2
-    forms = [form.lower() for form in WORD.findall(text[start : start + _SAMPLE_CHARACTERS])]
-    forms = [form for form in forms if not form.isdecimal()]
+    written = WORD.findall(text[start : start + _SAMPLE_CHARACTERS])
+    # Names and numbers are at home in any language.
+    forms = [form.lower() for form in written if not (form.istitle() or form.isdecimal())]
     if not forms:
         return False
     in_main = _known_share(forms, main)

@@ -86,7 +86,7 @@ def _in_lower_case(spelling: str) -> Lemma:
             return Lemma(word, stem, _is_attribute) if is_finite else Lemma(stem)
         if word == f"{stem}er" and not is_adjective(word):
             return Lemma(stem)
-    if spelling == f"{word}d":
+    if spelling == f"{word}d" or (word == f"{spelling}en" and listed(f"{spelling}em") == spelling):
         return Lemma(spelling)
     if word == spelling and (verb := verb_of_participle(spelling)):
         return Lemma(verb, word, _is_graded)

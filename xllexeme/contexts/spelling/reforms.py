@@ -85,17 +85,22 @@ def with_reformed_sharp_s(word: str) -> str:
 def _sharp_s(found: re.Match[str]) -> str:
     """Keep the ß if the stem has it before a vowel too, as in "Füße": there it always followed a long one."""
     stem = found.string[: found.start()].lower()
-    dictionary = dictionary_of("de")
-    tails = [stem[start:] for start in range(max(len(stem) - 1, 1))]
     # The longest ending that the dictionary knows decides, so that a compound follows its last part.
-    for tail in tails:
-        mutated = _LAST_VOWEL.sub(lambda vowel: _UMLAUTS[vowel[0]], tail)
-        if not (is_listed(f"{tail}ß", "de") or is_listed(f"{tail}ss", "de")):
-            continue
-        if dictionary.get(f"{tail}ß".capitalize(), "").lower() == f"{tail}ss":
+    for start in range(max(len(stem) - 1, 1)):
+        tail = stem[start:]
+        if dictionary_of("de").get(f"{tail}ß".capitalize(), "").lower() == f"{tail}ss":
             return "ss"
-        for letters in ("ß", "ss"):
-            inflected = [f"{one}{letters}{ending}" for one in (tail, mutated) for ending in ("e", "en", "er")]
-            if any(dictionary.get(form) or dictionary.get(form.capitalize()) for form in inflected):
-                return letters
+        with_sharp_s = _inflections(tail, "ß")
+        is_word = is_listed(f"{tail}ß", "de") or is_listed(f"{tail}ss", "de")
+        if is_word and _inflections(tail, "ss") > with_sharp_s:
+            return "ss"
+        if with_sharp_s:
+            return "ß"
     return "ss"
+
+
+def _inflections(stem: str, letters: str) -> int:
+    """Count the known forms in which these letters stand between the stem and an ending."""
+    mutated = _LAST_VOWEL.sub(lambda vowel: _UMLAUTS[vowel[0]], stem)
+    endings = ("e", "en", "er", "es", "ern")
+    return sum(is_listed(f"{one}{letters}{ending}", "de") for one in {stem, mutated} for ending in endings)
