@@ -64,10 +64,9 @@ def _take_census(rows, periods):
     for number, row in enumerate(rows):
         year = int(row["date"][:4])
         for form in _AS_NOUN.findall(row["text"]):
-            word, _, _ = lexicon.entry(form)
-            census.as_noun[word] += 1
+            census.as_noun[lexicon.entry(form).word] += 1
         for found in _WORD.finditer(row["text"]):
-            word, form, offset = lexicon.entry(found[0])
+            word, form, offset, *_ = lexicon.entry(found[0])
             census.forms[word][form] += 1
             if earlier.first <= year <= earlier.last:
                 census.before[word] += 1

@@ -62,11 +62,11 @@ def _tokens(sentence, lexicon):
     forms = []
     starts = []
     for found in WORD.finditer(sentence):
-        word, form, skipped = lexicon.entry(found[0])
-        if word:
-            words.append(word)
-            forms.append(form)
-            starts.append(found.start() + skipped)
+        entry = lexicon.entry(found[0])
+        if entry.word:
+            words.append(entry.word)
+            forms.append(entry.part)
+            starts.append(found.start() + entry.part_start)
     return {"words": words, "forms": forms, "starts": starts}
 
 

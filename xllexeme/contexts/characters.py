@@ -20,6 +20,14 @@ def ascii_codes(text: str) -> np.ndarray:
     return np.frombuffer(text.encode("ascii", "replace"), np.uint8)
 
 
+def outside_ascii(text: str) -> str:
+    """Return once each of the text's characters that are not in ASCII."""
+    if text.isascii():
+        return ""
+    codes = code_points(text)
+    return "".join(map(chr, np.flatnonzero(np.bincount(codes[codes > 127])).tolist()))
+
+
 def is_any_of(codes: np.ndarray, characters: str) -> np.ndarray:
     """Return a mask of the codes of some ASCII characters. A pattern takes ten times as long to find them."""
     mask = codes == ord(characters[0])

@@ -30,8 +30,8 @@ class FormEntry(NamedTuple):
     """A form's entry has its word, or None for a number or debris, and the part that spells the word."""
 
     word: str | None
+    part: str
     part_start: int
-    part_length: int
     # It is the other word where the cue holds of its neighbours.
     other: str | None = None
     cue: Cue | None = None
@@ -56,6 +56,7 @@ class Lexicon:
         self.as_read: Lexicon = type(self)(language, by_lemma) if self.respells else self
         self.respelled = lru_cache(1 << 19)(self._respelled)
         self.knows_in_any_spelling = lru_cache(1 << 16)(self._knows_in_any_spelling)
+        self.entry = lru_cache(1 << 16)(self._entry)
         self.word = lru_cache(1 << 17)(self._word)
         self.given_lemma = lru_cache(1 << 17)(self._given_lemma)
         self.stands_alone = lru_cache(1 << 17)(self._stands_alone)
@@ -75,17 +76,17 @@ class Lexicon:
         """Return the form's likeliest lemma or, where there are none or none are wanted, its spelling."""
         return self._lemma(form, self.spelling(form)).word
 
-    def entry(self, form: str) -> FormEntry:
+    def _entry(self, form: str) -> FormEntry:
         """Return all that is known of a form without its neighbours."""
         spelling = self.spelling(form) if is_word(form) else ""
         if not spelling:
-            return FormEntry(None, 0, len(form))
+            return FormEntry(None, form, 0)
         word, other, cue = self._lemma(form, spelling)
         start, end = (0, len(form)) if form.isalpha() else self._part(form, word)
         role = _ROLES[self.language](spelling) if self.language in _ROLES else Role.OTHER
         is_in_capitals = form.isupper() and len(form) > 1 and not self._acronym(form, word)
         shouts = is_in_capitals and is_ordinary(spelling.lower(), self.language)
-        return FormEntry(word, start, end - start, other, cue, role, shouts)
+        return FormEntry(word, form[start:end], start, other, cue, role, shouts)
 
     def _given_lemma(self, lemma: str) -> str:
         """Return the word for a lemma that a file or a user gives."""

@@ -75,10 +75,10 @@ class Vocabulary:
     def _add(self, forms: list[str]) -> None:
         names: list[str | None] = []
         values: list[int] = []
-        for word, start, length, other, cue, role, shouts in map(self._lexicon.entry, forms):
+        for word, part, start, other, cue, role, shouts in map(self._lexicon.entry, forms):
             cue_number = self._cue_numbers.setdefault(cue, len(self._cue_numbers))
             names += (word, other)
-            values += (word is not None, start, length if word else 0, cue_number, role, shouts)
+            values += (word is not None, start, len(part) if word else 0, cue_number, role, shouts)
         if self._suffix:
             names = [name and name + self._suffix for name in names]
         self._rows.update(zip(forms, count(len(self._rows)), strict=False))

@@ -7,11 +7,14 @@ from functools import cache
 
 import regex
 
-from xllexeme.contexts.layout.lines import DROPPED
+from xllexeme.contexts.layout.lines import DROPPED, text_end
 from xllexeme.contexts.layout.rewriting import Edit, edited
 
 # Most line ends fail this. The second half does not open with a capital.
-_LINE_END = re.compile(r"\n(?:(?<=[^\s.,;:!?-]\n)|(?<=[^\s.,;:!?-] \n))[ \t]*+([^\W\d_A-Z][^\s.,;:!?\")]*+)")
+_OPEN = r"[^\s.,;:!?-]"
+_LINE_END = re.compile(
+    rf"\n(?:(?<={_OPEN}\n)|(?<={_OPEN} \n)|(?<={_OPEN}  \n))[ \t]*+([^\W\d_A-Z][^\s.,;:!?\")]*+)"
+)
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 _LONGEST_HALF = 30
 # A text is taken to keep its words whole if its first so many wrapped lines do.
@@ -47,7 +50,7 @@ def _joins(text: str, stands_alone: Callable[[str], bool]) -> Iterator[Edit]:
             is_broken = is_unknown and _is_shown_whole(first.lower(), second.lower(), counts())
         if is_broken:
             breaks_words = True
-            start = position - 1 if text[position - 1] == " " else position
+            start = text_end(text, position)
             yield start, found.start(1), DROPPED * (found.start(1) - start)
 
 

@@ -75,16 +75,16 @@ def _carry(starts: np.ndarray, ends: np.ndarray, source: _Side, destination: _Si
     One that only touches an edit takes in none of it.
     """
     moved = destination.ends - source.ends
-    last = take_by_rank(np.arange(len(moved)), source.starts[1:], ends, "left")
-    shifts = moved.take(last)
+    shifts = take_by_rank(moved, source.starts[1:], ends, "left")
     new_starts = starts + shifts
     new_ends = ends + shifts
     # Most spans hold no edit, and are done.
-    rows = np.flatnonzero(starts < source.ends.take(last))
+    rows = np.flatnonzero(starts < take_by_rank(source.ends, source.starts[1:], ends, "left"))
+    last = np.searchsorted(source.starts[1:], ends[rows], "left")
     first = np.searchsorted(source.starts[1:], starts[rows], "right")
     is_inside = starts[rows] < source.ends[first]
     new_starts[rows] = np.where(is_inside, destination.starts[first], starts[rows] + moved[first])
-    new_ends[rows] = np.maximum(new_ends[rows], destination.ends[last[rows]])
+    new_ends[rows] = np.maximum(new_ends[rows], destination.ends[last])
     return new_starts, new_ends
 
 

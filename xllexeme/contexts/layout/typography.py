@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from xllexeme.contexts.characters import ascii_codes, is_any_of
+from xllexeme.contexts.characters import ascii_codes, is_any_of, outside_ascii
 from xllexeme.contexts.layout.lines import text_end
 from xllexeme.contexts.layout.rewriting import Edit, Rewritten, swapped
 
@@ -82,23 +82,32 @@ _FLAT_NOTE = re.compile(
 )
 _OPENING_GUILLEMET = re.compile(r"«(?<![^\s(\0]«)([ \n]+)")
 _CLOSING_GUILLEMET = re.compile(r"»(?<=[ \n]»)(?!\w)")
+_COMPOSING = regex.compile(r"[\p{M}\u1100-\u11ff]")
 _COMPOSABLE = regex.compile(r"\p{L}\p{M}+|[\u1100-\u11ff]+")
 
 
 def plain_characters(reading: Rewritten, language: str) -> None:
     """Rewrite all that does not depend on where lines end. Tabs, line ends and form feeds stay."""
-    reading.text = swapped(reading.text.replace("\r\n", " \n"), _SAME_LENGTH)
+    # It is slow to look for a character outside ASCII, and no rule adds one.
+    others = outside_ascii(reading.text)
+
+    def has(sign: str) -> bool:
+        return sign in (reading.text if sign.isascii() else others)
+
+    if has("\r"):
+        reading.text = reading.text.replace("\r\n", " \n")
+    reading.text = swapped(reading.text, {old: new for old, new in _SAME_LENGTH.items() if has(old)})
     if language not in UNSPACED:
-        if "«" in reading.text:
+        if has("«"):
             _close_up_guillemets(reading)
-        reading.text = swapped(reading.text, _QUOTES)
+        reading.text = swapped(reading.text, {old: new for old, new in _QUOTES.items() if has(old)})
     for signs, pattern, replacement in _RULES:
-        if any(sign in reading.text for sign in signs):
+        if any(map(has, signs)):
             reading.replace(pattern, replacement)
     if "\x01" in reading.text:
         reading.replace(_NOTE, "")
     reading.edit(_flat_notes(reading.text))
-    if not unicodedata.is_normalized("NFC", reading.text):
+    if _COMPOSING.search(others) and not unicodedata.is_normalized("NFC", reading.text):
         letters = _COMPOSABLE.finditer(reading.text)
         reading.edit(
             (found.start(), found.end(), unicodedata.normalize("NFC", found[0])) for found in letters
