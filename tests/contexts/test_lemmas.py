@@ -27,6 +27,7 @@ def test_the_case_of_lemmas():
         ("defence defense defences", "defense defense defense"),
         ("AIDS aids the U.S. and the US's NGOs", "AIDS aid the US and the US NGO"),
         ("GIVE US BREAD, WHO KNOWS", "give we bread who know"),
+        ("NATO, Nato and nato", "NATO NATO and NATO"),
         ("THE US ARMY", "the US army"),
         ("This IS NOT the WAR we want", "this be not the war we want"),
     ],

@@ -11,7 +11,7 @@ from xllexeme.contexts.addresses import is_identifier
 from xllexeme.contexts.dictionary import all_lemmas, dictionary_of, is_listed
 from xllexeme.contexts.languages import has_lemmas
 from xllexeme.contexts.lemmas import english, english_classes, german
-from xllexeme.contexts.lemmas.acronyms import acronym, is_ordinary
+from xllexeme.contexts.lemmas.acronyms import acronym, is_ordinary, uncapitalised_acronym
 from xllexeme.contexts.lemmas.cues import Cue, Lemma, Role
 from xllexeme.contexts.segmenting import LINE_END_HYPHEN
 from xllexeme.contexts.spelling.letters import lower_case, plain_letters, typed_letters
@@ -120,8 +120,9 @@ class Lexicon:
         return self.as_read.spelling(lemma) if lemma != spelling and lemma == lemma.lower() else lemma
 
     def _acronym(self, form: str, ordinary: str) -> Lemma | None:
-        has_capitals = form[:1].isupper() and not form[1:].islower()
-        return acronym(self._plain(form), ordinary, self.language) if has_capitals else None
+        if form[:1].isupper() and not form[1:].islower():
+            return acronym(self._plain(form), ordinary, self.language)
+        return uncapitalised_acronym(ordinary, self.language)
 
     def _part(self, form: str, word: str) -> tuple[int, int]:
         """Return the span that spells the word: "nation" in "nation's", and "eau" in "l'eau"."""

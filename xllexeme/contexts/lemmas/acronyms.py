@@ -6,6 +6,7 @@ from xllexeme.contexts.dictionary import dictionary_of, is_listed
 from xllexeme.contexts.lemmas import english_classes
 from xllexeme.contexts.lemmas.cues import Lemma, Neighbours, Role
 
+_LONGEST = 7
 # Its letters may have dots between them, and a plural or a genitive may follow.
 _ACRONYM = re.compile(r"([^\W\d_](?:\.?[^\W_]){1,6}?)('?s|'S)?")
 # In capitals these are stressed, even if they are some acronym too.
@@ -41,6 +42,16 @@ def acronym(plain: str, ordinary: str, language: str) -> Lemma | None:
     # An unknown one has no ending to lose, and is the same word as "Unctad".
     is_unknown = language == "en" and not is_listed(lower, language)
     return Lemma(lower) if is_unknown else None
+
+
+def uncapitalised_acronym(word: str, language: str) -> Lemma | None:
+    """Return NATO for "Nato" and "nato", which the dictionary knows only in capitals."""
+    letters = word.upper()
+    if not 1 < len(word) <= _LONGEST or letters == word or dictionary_of(language).get(letters) != letters:
+        return None
+    return (
+        None if is_listed(word.lower(), language) or is_ordinary(word.lower(), language) else Lemma(letters)
+    )
 
 
 def _is_shouted(near: Neighbours) -> bool:
