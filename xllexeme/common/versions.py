@@ -16,8 +16,8 @@ class Step(NamedTuple):
 
 STEPS = {
     "read": Step(2, ("babel", "lxml", "python-calamine")),
-    "analyse": Step(2, ("pycountry", "regex", "sentencex", "simplemma")),
-    "analyse-cjk": Step(1, ("fugashi", "rjieba", "unidic-lite")),
+    "analyse": Step(2, ("lemminflect", "pycountry", "regex", "sentencex", "simplemma")),
+    "analyse-cjk": Step(1, ("fugashi", "opencc", "rjieba", "unidic-lite")),
     "sample": Step(1, ("pyarrow",)),
     # This key decides which usages are wanted. A vector's own key holds no version, so none is made twice.
     "encode": Step(1, ()),

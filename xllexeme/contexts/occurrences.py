@@ -67,7 +67,7 @@ def _steps(text: str, lexicon: Lexicon, analysis: Analysis) -> tuple[Step, ...]:
     if tagged := re.fullmatch(r"(\S+)_(\w+)", text):
         lemma, tag = tagged.groups()
         tag = tag.upper() if analysis.match == "lemma-pos" else tag.lower()
-        return (Step(f"{lexicon.spelling(lemma)}_{tag}{suffix}", spelling="", gap=""),)
+        return (Step(f"{lexicon.given_lemma(lemma)}_{tag}{suffix}", spelling="", gap=""),)
     text = read([text], lexicon).text
     forms, starts, lemmas = segmenter(lexicon.language)(text)
     if lemmas is None or analysis.match == "form":
@@ -81,7 +81,8 @@ def _steps(text: str, lexicon: Lexicon, analysis: Analysis) -> tuple[Step, ...]:
         if lexicon.entry(base).word is not None:
             word = lexicon.spelling(base) if lexicon.is_lemma(base) else lexicon.word(base)
             # A spelling says nothing of its language, so in a mixed archive only the word can match.
-            spelling = "" if analysis.language_field else form.lower()
+            # Nor is the acronym US a spelling of "us".
+            spelling = "" if analysis.language_field or (word.isupper() and len(word) > 1) else form.lower()
             steps.append(Step(word + suffix, spelling, "".join(text[end:start].split())))
             end = start + len(form)
     return tuple(steps)
@@ -114,6 +115,8 @@ class _Finder:
         self._by_word = _tokens_by_name(words, codes, {step.word for step in steps})
         spellings = {step.spelling for step in steps}
         self._by_spelling = _tokens_by_name(pc.utf8_lower(self._forms), self._form_codes, spellings)
+        is_acronym = pc.and_(pc.utf8_is_upper(words), pc.greater(pc.utf8_length(words), 1))
+        self._is_acronym = np.asarray(is_acronym)[codes]
         self._starts = reading_starts(sentences)
         self._readings = pc.coalesce(sentences["reading"], sentences["text"])
 
@@ -129,7 +132,8 @@ class _Finder:
         return firsts
 
     def _matching(self, step: Step) -> np.ndarray:
-        return np.union1d(self._by_word[step.word], self._by_spelling[step.spelling])
+        spelt = self._by_spelling[step.spelling]
+        return np.union1d(self._by_word[step.word], spelt[~self._is_acronym[spelt]])
 
     def _gaps_before(self, tokens: np.ndarray) -> list[str]:
         """Return what stands between each token and the one before it, without white space."""

@@ -28,8 +28,11 @@ def find_word(snapshot: Snapshot, given: str) -> str:
     lemma = lexicon.word(given) if given else ""
 
     def matches() -> Iterator[list[str]]:
-        yield [word for word in words if word.lower() == given.lower()]
+        alike = [word for word in words if word.lower() == given.lower()]
+        # "us" is a form of "we", and not the acronym US in another case.
+        yield [word for word in alike if not word.isupper() or lemma.lower() == given.lower()]
         yield [word for word in words if word == lemma]
+        yield alike
         yield [word for word in words if _without_language(word.lower()) == given.lower()]
         if snapshot.manifest.settings.words:
             # A word list may name a word by one of its forms.
@@ -47,7 +50,9 @@ def _lexicon(snapshot: Snapshot) -> "Lexicon":
 
     settings = snapshot.manifest.settings
     language = language_code(settings.language)
-    return Analysis(language, match=settings.match).lexicon(language)
+    # Only snapshots of 0.2.0 and earlier have no checksum.
+    is_former = not snapshot.manifest.checksum
+    return Analysis(language, match=settings.match, former_rules=is_former).lexicon(language)
 
 
 def _without_language(word: str) -> str:
