@@ -1,6 +1,7 @@
 """Every occurrence of some words in the stored sentences, sampled or not."""
 
 from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -37,6 +38,7 @@ class Concordance:
         self.snapshot = snapshot
         self.words = pa.array(list(words), pa.string())
         self._settings = snapshot.manifest.settings
+        self._has_former_words = snapshot.manifest.has_former_words
         self._parts = Parts(snapshot)
         self._periods = [parse_period(label) for label in snapshot.manifest.periods]
 
@@ -141,4 +143,5 @@ class Concordance:
     def _listed(self) -> list[ListedWord] | None:
         if not self._settings.words:
             return None
-        return parse_listed_words(self.words.to_pylist(), self._settings.analysis())
+        analysis = replace(self._settings.analysis(), former_rules=self._has_former_words)
+        return parse_listed_words(self.words.to_pylist(), analysis)

@@ -63,7 +63,8 @@ def lexicon_of_words(snapshot: Snapshot) -> "Lexicon":
 
     settings = snapshot.manifest.settings
     language = language_code(settings.language)
-    return Analysis(language, match=settings.match).lexicon(language)
+    former_rules = snapshot.manifest.has_former_words
+    return Analysis(language, match=settings.match, former_rules=former_rules).lexicon(language)
 
 
 def _matches(snapshot: Snapshot, given: str) -> Iterator[pa.Array]:
@@ -71,9 +72,12 @@ def _matches(snapshot: Snapshot, given: str) -> Iterator[pa.Array]:
     words = _sampled_words(snapshot)
     lowered = pc.utf8_lower(words)
     lower = pc.utf8_lower(given).as_py()
-    yield words.filter(pc.equal(lowered, lower))
+    alike = words.filter(pc.equal(lowered, lower))
+    # An acronym waits for the lemma, since "us" is a form of "we" before it is US in another case.
+    yield alike.filter(pc.invert(pc.utf8_is_upper(alike)))
     lemma = _lemma(snapshot, given)
     yield words.filter(pc.equal(words, lemma))
+    yield alike
     # A word of another language is stored as "pferd@de".
     yield words.filter(pc.starts_with(lowered, f"{lower}@"))
     if snapshot.manifest.settings.words:

@@ -91,6 +91,8 @@ class Manifest:
     settings: Settings = field(default_factory=Settings)
     # A hash of the settings and versions under which the stored sentences were analysed.
     reading: int = 0
+    # The version of the rules that named their words, or 0 for those of 0.2.0 or earlier.
+    word_rules: int = 0
     # For each finished stage, a hash of the inputs that it was run on.
     stages: dict[str, int] = field(default_factory=dict)
     # For each stage whose tables can be updated by additions, a hash of the settings that they hold for.
@@ -137,6 +139,11 @@ class Manifest:
     def shards(self) -> list[Shard]:
         """The shards of the index, if there is one."""
         return self.index.shards if self.index else []
+
+    @property
+    def has_former_words(self) -> bool:
+        """Whether the stored words have the names that 0.2.0 or earlier gave them."""
+        return not self.word_rules
 
     def drop_index(self) -> None:
         """Leave the snapshot without an index, which the next run builds from the vectors."""

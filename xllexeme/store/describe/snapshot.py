@@ -98,6 +98,7 @@ _FIELDS = {
         "The settings that the store remembers, named as their flags are, with underscores for hyphens.",
     ),
     "reading": _value("integer", "A hash of the settings and versions that analysed the sentences."),
+    "word_rules": _value("integer", "The version of the rules that named their words. Up to 0.2.0 it is 0."),
     "stages": _mapping(
         _INTEGER,
         "For each stage that is up to date, a hash of its inputs, settings and versions. The stages are "

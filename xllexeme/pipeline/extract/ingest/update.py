@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from xllexeme.archive.listing.sources import Source
 from xllexeme.archive.reading import divide_among_cores, split
 from xllexeme.common.columns import in_batches
-from xllexeme.common.versions import version_of
+from xllexeme.common.versions import STEPS, version_of
 from xllexeme.contexts.analysis import Analysis
 from xllexeme.pipeline.extract.ingest import accidents
 from xllexeme.pipeline.extract.ingest.changed_files import ChangedFiles, find_changed_files
@@ -87,6 +87,7 @@ def _ingest_listing(
     record_rejections(job, changed, harvest.rejections + fates.held, read)
     _improve_marks(manifest, harvest)
     manifest.reading = analysis_key
+    manifest.word_rules = STEPS["analyse"].method
     accidents.refuse_losses(job, changed, before, fates.work)
     work = fates.work + Work(files_read=len(changed.to_read), forgotten=harvest.forgotten.total())
     return work, fates.new_years

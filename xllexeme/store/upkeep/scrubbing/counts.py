@@ -127,7 +127,8 @@ def _count_words(snapshot: Snapshot, removal: Removal, sentences: pa.Table, coun
         names = snapshot.table("frequencies").read(["word"])["word"].unique().to_pylist()
         if not names:
             return
-        listed = parse_listed_words(names, _analysis(settings))
+        analysis = replace(_analysis(settings), former_rules=snapshot.manifest.has_former_words)
+        listed = parse_listed_words(names, analysis)
     found = find_occurrences(sentences, listed)
     if not len(found.rows):
         return
