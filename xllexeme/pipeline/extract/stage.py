@@ -11,6 +11,7 @@ from xllexeme.contexts.occurrences import ListedWord, parse_listed_words
 from xllexeme.contexts.periods import parse_period, parse_periods
 from xllexeme.contexts.segmenting import segmenter
 from xllexeme.pipeline.extract.ingest.update import ingest
+from xllexeme.pipeline.extract.new_rules import tell_of_new_words
 from xllexeme.pipeline.extract.periods import settle_periods, warn_of_unused_documents
 from xllexeme.pipeline.extract.sampling.changes import PartChanges
 from xllexeme.pipeline.extract.sampling.counting import count_words
@@ -41,6 +42,8 @@ def extract(job: Job) -> Work:
     manifest = snapshot.manifest
     covered = parts_of(snapshot)
     earlier_reading = manifest.reading
+    earlier_rules = manifest.word_rules
+    earlier_samples = snapshot.table("samples")
     work, new_years = ingest(job, analysis)
     manifest.holds_traces |= bool(work.removed or work.replaced)
     if covered and (work.removed or work.replaced or manifest.reading != earlier_reading):
@@ -50,6 +53,8 @@ def extract(job: Job) -> Work:
         return work
     changes = PartChanges.since(snapshot, covered if manifest.bases.get("extract") == basis else None)
     count_and_sample(job, changes, analysis, words, excluded, new_years)
+    if covered and manifest.word_rules != earlier_rules:
+        tell_of_new_words(earlier_samples, snapshot.table("samples"))
     return work
 
 

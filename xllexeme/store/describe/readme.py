@@ -20,11 +20,11 @@ These files describe format {format} of a [store](../docs/store.md). They are ge
 2. Read the file in `snapshots/` with the highest number. For scores, take the highest whose `stages` has
    `score`.
 3. Read the Parquet files that its `files` lists for the table. Each has a layer.
-4. If the table has a `cell`, keep for each cell only the rows of the highest layer that has any, and then drop
+4. If the table has a `cell`, keep for each cell only the rows of the highest layer that has any. Then drop
    the rows in which `removed` is true.
 
-After a first build, and after `xllexeme vacuum --compact`, each table has one layer and step 4 has nothing to do.
-A table that the snapshot's `tables` names can also be given to a Delta Lake reader, with that version.
+After a first build, and after `xllexeme vacuum --compact`, step 4 has nothing to do. A table that the
+snapshot's `tables` names can also be given to a Delta Lake reader, with that version.
 
 Do not read all files in a table's folder, or its newest Delta version: they may be of other snapshots, or of
 a run that was interrupted. `vacuum` and `forget` delete and rewrite files, so do not read while they run.
@@ -33,7 +33,7 @@ a run that was interrupted. `vacuum` and `forget` delete and rewrite files, so d
 
 | Field | Meaning |
 |---|---|
-| `folder` | Where its files are. `FINGERPRINT` is that of one of the `models`, then `-8` if it has 8 `bits`. |
+| `folder` | Where its files are. `FINGERPRINT` is that of one of the `models`, and `-8` for 8 `bits`. |
 | `sort_key` | The column by which each file is sorted, a text by its UTF-8 bytes. Files may overlap. |
 | `cell` | The columns by which a higher layer replaces rows. Without any, layers only add rows. |
 | `arrow_type`, `parquet_type` | A column's type. `STRING` is a `BYTE_ARRAY` of UTF-8. |

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from xllexeme.archive.listing.sources import Source
 from xllexeme.archive.reading import divide_among_cores, split
 from xllexeme.common.columns import in_batches
+from xllexeme.common.progress import log
 from xllexeme.common.versions import STEPS, version_of
 from xllexeme.contexts.analysis import Analysis
 from xllexeme.pipeline.extract.ingest import accidents
@@ -66,6 +67,9 @@ def _ingest_listing(
         record_rejections(job, changed, [], LEDGER.empty_table())
         return Work(), Counter()
 
+    unchanged = sum(map(changed.is_unchanged, changed.to_read))
+    if unchanged:
+        log.info("reading %s unchanged files again, under new settings or new rules", f"{unchanged:,}")
     before = accidents.Holdings.of(job.snapshot)
     writer = PartWriter(Parts(job.snapshot), analysis)
     harvest = _read(job, changed, writer, placer)
