@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from xllexeme.common.columns import is_among, with_column
+from xllexeme.common.columns import is_among, sort_by, with_column
 from xllexeme.store.identity import hidden_name
 from xllexeme.store.upkeep.removal import Removal
 
@@ -30,4 +30,4 @@ def with_hidden_names(removal: Removal, files: pa.Table) -> pa.Table:
     """Return the files table with a hash for the name of each file that was a forgotten document."""
     secret = set(removal.files)
     names = [hidden_name(name) if name in secret else name for name in files["file"].to_pylist()]
-    return with_column(files, "file", pa.array(names, pa.string()))
+    return sort_by(with_column(files, "file", pa.array(names, pa.string())), "file")
