@@ -16,6 +16,7 @@ from xllexeme.queries.arguments import Period, chosen_pair
 from xllexeme.queries.drift import drift
 from xllexeme.queries.status import status
 from xllexeme.queries.top import top
+from xllexeme.queries.turnover.listing import turnover
 from xllexeme.queries.usages import frequencies, usages
 from xllexeme.report.export import export
 from xllexeme.report.options import ReportOptions
@@ -113,8 +114,6 @@ class Store:
 
         By default the periods are the main pair, and a word about which it can say nothing takes another.
         """
-        from xllexeme.queries.turnover.listing import turnover
-
         return turnover(self.snapshot, n, between)
 
     def usages(

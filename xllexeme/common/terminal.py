@@ -8,7 +8,7 @@ _AS_ESCAPES = {code: f"\\u{code:04x}" for code in _UNSAFE}
 
 def plain_line(text: str) -> str:
     """Return text with a space for each character that a terminal would obey."""
-    return text.translate(_AS_SPACES)
+    return text if text.isprintable() else text.translate(_AS_SPACES)
 
 
 def plain_json(line: str) -> str:
