@@ -19,13 +19,22 @@ def squeezed(text: str) -> str:
 
 def content_key(document: Document) -> int:
     """Return a hash of what was read, without the file's name or the place in it."""
-    text = squeezed(document.text)
     if document.named_by == BY_FILE:
         # Its date and metadata may come from its path, and so change when it is moved.
-        return hash_text("content", text)
+        return text_mark(document.text)
     stated_id = document.id if document.named_by == BY_RECORD else ""
     metadata = (f"{name}={value}" for name, value in sorted(document.metadata.items()))
-    return hash_text("content", text, stated_id, document.date.label, *metadata)
+    return hash_text("content", squeezed(document.text), stated_id, document.date.label, *metadata)
+
+
+def text_mark(text: str) -> int:
+    """Return the content key of a document that fills its file with this text."""
+    return hash_text("content", squeezed(text))
+
+
+def file_mark(file: str, id: str, date: str) -> int:
+    """Return the mark of a document that fills its file, by its name and date."""
+    return hash_text("file", file, id, date)
 
 
 def copy_marks(row: Mapping[str, Any]) -> set[int]:
@@ -38,7 +47,7 @@ def marks(row: Mapping[str, Any]) -> set[int]:
     if row["named_by"] == BY_RECORD:
         return copy_marks(row) | {hash_text(row["id"])}
     if row["named_by"] == BY_FILE:
-        return copy_marks(row) | {hash_text("file", row["file"], row["id"], row["date"])}
+        return copy_marks(row) | {file_mark(row["file"], row["id"], row["date"])}
     return copy_marks(row)
 
 

@@ -9,6 +9,7 @@ from itertools import count
 import pytest
 
 from tests import corpus
+from tests.store.upkeep.chronicle import Chronicle, compact_often
 from tests.store.upkeep.keeper import everything_in, put, row, text
 
 
@@ -127,8 +128,9 @@ class History:
     def vacuum(self):
         self.keeper.do("run", self.keeper.archive)
         keep = self.chance.choice([1, 1, 3])
-        self.interrupt("vacuum", "--keep", keep)
-        self.keeper.do("vacuum", "--keep", keep)
+        flags = ["--keep", keep, *self.chance.choice([[], [], ["--compact"]])]
+        self.interrupt("vacuum", *flags)
+        self.keeper.do("vacuum", *flags)
         if keep == 1:
             self.gone |= self.deleted
 
@@ -176,7 +178,8 @@ STEPS += ["damage_the_store"]
     ("seed", "rounds", "kills"),
     [(0, 2, False), *(pytest.param(seed, 5, True, marks=pytest.mark.soak) for seed in range(1, 5))],
 )
-def test_the_store_holds_what_a_dictionary_would(keeper, seed, rounds, kills):
+def test_the_store_holds_what_a_dictionary_would(keeper, monkeypatch, seed, rounds, kills):
+    compact_often(monkeypatch)
     history = History(keeper, seed, kills)
     steps = ["add", "add"] + [
         step for _ in range(rounds) for step in history.chance.sample(STEPS, len(STEPS))
@@ -187,3 +190,27 @@ def test_the_store_holds_what_a_dictionary_would(keeper, seed, rounds, kills):
     assert history.forgotten and history.deleted
     assert keeper.do("verify")["ok"]
     assert keeper.do("status")["documents"] == 24 + len(history.stored)
+
+
+KINDS_OF_RUN = {
+    "twelve periods": {"years": [*range(1805, 1925, 10)], "periods": "10y", "min_count": 4, "max_words": 16},
+    "three periods": {"years": [1805, 1855, 1905], "periods": "50y", "min_count": 3},
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "seed", "rounds"),
+    [
+        ("three periods", 0, 1),
+        *(pytest.param(kind, seed, 2, marks=pytest.mark.soak) for kind in KINDS_OF_RUN for seed in (1, 2)),
+    ],
+)
+def test_a_refresh_scores_and_flags_as_a_rebuild_does(
+    spark, one_pass_model, tmp_path, monkeypatch, kind, seed, rounds
+):
+    compact_often(monkeypatch)
+    chronicle = Chronicle(tmp_path, seed, model=one_pass_model, sample=8, **KINDS_OF_RUN[kind])
+    states = [chronicle.check(edits) for edits in chronicle.nights(rounds)]
+    scores = [row for state in states for row in state["scores"]]
+    assert all(state["means"] for state in states)
+    assert any(row["q"] is not None for row in scores) and any(row["flag"] for row in scores)

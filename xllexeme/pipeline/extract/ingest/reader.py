@@ -5,16 +5,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from xllexeme.archive.documents import BY_RECORD, Document, Rejection
+from xllexeme.archive.documents import Document, Rejection
+from xllexeme.archive.listing.sources import Source
 from xllexeme.archive.options import ReadOptions
 from xllexeme.archive.problems import IO_ERROR
-from xllexeme.archive.reading import Piece, read
+from xllexeme.archive.reading import Piece, file_of, read
 from xllexeme.archive.skips import COPY, Skips
-from xllexeme.common.hashing import hash_text
 from xllexeme.contexts.admission import language_or_rejection
 from xllexeme.inspection.tally import Tally
 from xllexeme.pipeline.extract.ingest.part_writer import FiledDocument, PartWriter
-from xllexeme.store.identity import content_key, marks
+from xllexeme.pipeline.extract.ingest.takedowns import Takedowns
+from xllexeme.store.identity import content_key
 from xllexeme.store.parts import Part
 
 if TYPE_CHECKING:
@@ -36,8 +37,8 @@ class Harvest:
     documents: Counter[str] = field(default_factory=Counter)
     forgotten: Counter[str] = field(default_factory=Counter)
     rejections: list[Rejected] = field(default_factory=list)
-    # For each made-up id that 0.2.0 was told to forget, the marks of the document that was found under it.
-    better_marks: dict[int, set[int]] = field(default_factory=dict)
+    # New marks of what is forgotten, under the made-up id of 0.2.0 that they replace, or else under None.
+    better_marks: dict[int | None, set[int]] = field(default_factory=dict)
     tally: Tally = field(default_factory=Tally)
     # The files that were skipped because another format of them is read.
     copies: set[str] = field(default_factory=set)
@@ -51,10 +52,15 @@ class Harvest:
             whole.documents.update(harvest.documents)
             whole.forgotten.update(harvest.forgotten)
             whole.rejections += harvest.rejections
-            whole.better_marks |= harvest.better_marks
+            whole.add_marks(harvest.better_marks)
             whole.tally.update(harvest.tally)
             whole.copies |= harvest.copies
         return whole
+
+    def add_marks(self, better_marks: Mapping[int | None, set[int]]) -> None:
+        """Take in more marks. The parts of one file may be found by several tasks."""
+        for replaced, marks in better_marks.items():
+            self.better_marks.setdefault(replaced, set()).update(marks)
 
     def undelivered_files(self) -> set[str]:
         """Return the files that the system failed to deliver, for which another try may succeed."""
@@ -71,6 +77,8 @@ class Reader:
     writer: PartWriter
     forgotten: frozenset[int]
     placer: "Placer | None" = None
+    # The files that held only forgotten documents when they were last read, and have not changed since.
+    as_forgotten: frozenset[str] = frozenset()
 
     def __call__(self, pieces: Sequence[Piece]) -> Harvest:
         """Read these pieces, and write their documents as parts."""
@@ -83,9 +91,13 @@ class Reader:
         file = self.prefix + piece.source.path
         skips = harvest.tally.skips
         copies_before = skips.counts[COPY]
+        takedowns = self._takedowns(file, piece.source)
         for found in self._read(piece, skips):
             if isinstance(found, Rejection):
-                self._note_rejection(file, found, harvest)
+                if takedowns and takedowns.bar_rejection(found):
+                    harvest.forgotten[file] += 1
+                else:
+                    harvest.rejections.append(Rejected(file, found))
                 continue
             columns = {
                 "file": file,
@@ -94,7 +106,7 @@ class Reader:
                 "content": content_key(found),
                 "retained": False,
             }
-            if self.forgotten and self._is_forgotten(found, columns, harvest):
+            if takedowns and takedowns.bar_document(found, columns):
                 harvest.forgotten[file] += 1
                 continue
             language = language_or_rejection(found, file, self.writer.analysis)
@@ -104,6 +116,8 @@ class Reader:
             harvest.documents[file] += 1
             harvest.tally.add(found)
             yield FiledDocument(found, language, columns)
+        if takedowns:
+            harvest.add_marks(takedowns.better_marks)
         if piece.source.originals and skips.counts[COPY] > copies_before:
             harvest.copies.add(file)
 
@@ -112,15 +126,9 @@ class Reader:
             return read(self.root, piece, self.options, skips=skips)
         return self.placer(piece.source.path, read(self.root, piece, self.options, ["no_date"], skips))
 
-    def _note_rejection(self, file: str, why: Rejection, harvest: Harvest) -> None:
-        if self.forgotten.isdisjoint({why.record, hash_text(why.id or "")}):
-            harvest.rejections.append(Rejected(file, why))
-        else:
-            harvest.forgotten[file] += 1
-
-    def _is_forgotten(self, document: Document, columns: Mapping[str, object], harvest: Harvest) -> bool:
-        known_by = marks({**columns, "id": document.id, "date": document.date.label})
-        if document.named_by != BY_RECORD and hash_text(document.id) in self.forgotten:
-            harvest.better_marks[hash_text(document.id)] = known_by
-            return True
-        return not self.forgotten.isdisjoint(known_by)
+    def _takedowns(self, file: str, source: Source) -> Takedowns | None:
+        if not self.forgotten:
+            return None
+        # Only its bytes are needed, and not the tables that describe it.
+        entry = file_of(self.root, source._replace(tables=(), originals=()), self.options).entry
+        return Takedowns(self.forgotten, file, entry, source.size, file in self.as_forgotten)

@@ -136,7 +136,8 @@ def reading_tasks(job: Job, root: str, sources: Iterable[Source]) -> Any:
 def _read(job: Job, changed: ChangedFiles, writer: PartWriter, placer: "Placer | None") -> Harvest:
     root = changed.listing.root
     forgotten = frozenset(job.snapshot.manifest.forgotten)
-    reader = Reader(root, changed.listing.prefix, job.settings, writer, forgotten, placer)
+    as_forgotten = frozenset(filter(changed.is_unchanged, changed.hidden))
+    reader = Reader(root, changed.listing.prefix, job.settings, writer, forgotten, placer, as_forgotten)
     tasks = reading_tasks(job, root, changed.to_read.values())
     harvest = Harvest.joined(collect("reading", tasks.map(reader)))
     job.findings.add(harvest.tally, (found.why for found in harvest.rejections))
@@ -144,6 +145,6 @@ def _read(job: Job, changed: ChangedFiles, writer: PartWriter, placer: "Placer |
 
 
 def _improve_marks(manifest: Manifest, harvest: Harvest) -> None:
-    """Replace each made-up id that 0.2.0 was told to forget with the marks of the document found under it."""
+    """Add the new marks of what is forgotten, in place of any made-up id by which 0.2.0 knew it."""
     kept = set(manifest.forgotten) - harvest.better_marks.keys()
     manifest.forgotten = sorted(kept.union(*harvest.better_marks.values()))

@@ -1,0 +1,74 @@
+"""All that a store has derived from its documents, in a form that does not depend on parts and layers."""
+
+from collections import defaultdict
+
+from xllexeme import Store
+from xllexeme.contexts import metadata
+from xllexeme.store.folder import Folder
+from xllexeme.store.parts import BLOCK_ROWS, Parts, document_rows, parts_of
+from xllexeme.store.snapshots import Snapshot
+
+TOTALS = ("periods", "tokens", "left_out", "years", "in_shared_units")
+
+
+def state_of(store):
+    snapshot = Snapshot.newest(Folder.at(store))
+    sentences = _sentences(snapshot)
+    state = {name: getattr(snapshot.manifest, name) for name in TOTALS}
+    for name in ("frequencies", "vocabulary", "samples", "means", "styles", "matrices"):
+        # As text, since NaN equals nothing.
+        state[name] = list(map(repr, snapshot.table(name).read().to_pylist()))
+    state["usages"] = [_placed(usage, sentences) for usage in snapshot.table("usages").read().to_pylist()]
+    state["postings"] = _postings(snapshot, sentences)
+    if "score" in snapshot.manifest.stages:
+        state["scores"] = Store.open(store).top(all=True).to_pylist()
+    return state
+
+
+def _sentences(snapshot):
+    """Return each sentence by its part and row, with its document's columns."""
+    parts = Parts(snapshot)
+    where = metadata.parse_where(snapshot.manifest.settings.where)
+    found = {}
+    for part in parts_of(snapshot):
+        documents = parts.documents.read_file(part.name)
+        described = documents.select(["id", "file", "last_day"]).to_pylist()
+        is_kept = metadata.matches(documents, where)
+        rows = parts.sentences.read_file(part.name, ["offset", "words"]).to_pylist()
+        for number, (row, owner) in enumerate(zip(rows, document_rows(documents), strict=True)):
+            found[part.name, number] = row | described[owner] | {"owner": owner, "kept": is_kept[owner]}
+    return found
+
+
+def _placed(usage, sentences):
+    sentence = sentences[usage.pop("part"), usage.pop("sentence_row")]
+    assert usage.pop("document_row") == sentence["owner"]
+    return usage | {name: sentence[name] for name in ("id", "file", "offset")}
+
+
+def _postings(snapshot, sentences):
+    """Check the live postings' blocks against the sentences, and sum up the rest by cell."""
+    parts = {part for part, _ in sentences}
+    live = [row for row in snapshot.table("postings").read().to_pylist() if row["part"] in parts]
+    assert len({(row["word"], row["period"], row["part"]) for row in live}) == len(live)
+    posted = {(row["word"], row["part"], block) for row in live for block in row["blocks"]}
+    held = {
+        (word, part, number // BLOCK_ROWS)
+        for (part, number), sentence in sentences.items()
+        for word in sentence["words"]
+        if sentence["kept"]
+    }
+    if listed := snapshot.manifest.settings.words:
+        single = {word for word in listed if " " not in word}
+        posted = {posting for posting in posted if posting[0] in single}
+        held = {posting for posting in held if posting[0] in single}
+    assert posted == held
+
+    levels = defaultdict(list)
+    earliest = defaultdict(list)
+    for row in live:
+        sentence = sentences[row["part"], row["earliest_row"]]
+        assert sentence["last_day"] == row["earliest_day"]
+        levels[row["word"], row["period"]] += row["levels"]
+        earliest[row["word"], row["period"]].append([sentence[name] for name in ("last_day", "id", "offset")])
+    return {cell: (max(levels[cell]), min(earliest[cell])) for cell in levels}
