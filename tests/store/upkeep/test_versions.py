@@ -5,7 +5,7 @@ from importlib import metadata
 
 import pytest
 
-from tests.corpus import ROOT
+from tests.corpus import ROOT, contents
 from tests.store.upkeep.keeper import Keeper, put, row
 from xllexeme.common import versions
 from xllexeme.settings import Settings
@@ -71,7 +71,7 @@ def test_a_store_of_0_2_0_keeps_its_feeds_and_takedowns(released):
     put(released.archive / "a.jsonl", [row(word) for word in ("zanzibar", "first", "third")])
     released.do("run", released.archive)
     released.do("vacuum", "--keep", 1)
-    assert (released.words(), released.traces("zanzibar", "quixote")) == (KEPT, [])
+    assert (released.words(), released.traces("zanzibar", "quixote", "minValues")) == (KEPT, [])
 
 
 def test_a_store_of_0_2_0_can_forget_and_rebuild_its_index(released):
@@ -79,3 +79,21 @@ def test_a_store_of_0_2_0_can_forget_and_rebuild_its_index(released):
     assert released.traces("abroad") == ["abroad"]
     released.do("forget", "today.jsonl#1")
     assert (released.traces("abroad"), released.do("verify")["ok"]) == ([], True)
+
+
+@pytest.mark.parametrize("format", [1, 2])
+def test_forget_reaches_the_snapshots_of_an_earlier_format_under_those_of_today(
+    spark, speaking_cli, tmp_path, format
+):
+    with tarfile.open(ROOT / "tests" / "store" / "formats" / f"format-{format}.tar.xz") as packed:
+        packed.extractall(tmp_path, filter="data")
+    keeper = Keeper(tmp_path, speaking_cli)
+    keeper.do("run", keeper.archive, "--model", tmp_path / "model")
+    put(keeper.archive / "new.jsonl", [row("new")])
+    keeper.do("run", keeper.archive)
+    usage = keeper.do("usages", "plane", "--snapshot", 1)[0]
+    assert keeper.traces(usage["text"], "minValues")
+    keeper.do("forget", usage["document"])
+    assert (keeper.traces(usage["text"], "minValues"), keeper.do("verify")["ok"]) == ([], True)
+    for kept in keeper.do("status")["snapshots"]:
+        assert contents(keeper.store, kept["snapshot"])[0]
