@@ -121,6 +121,9 @@ _FIELDS = {
     ),
     "in_shared_units": _value("integer", "How many of them belong to a unit that may have others too."),
     "holds_traces": _value("boolean", "Whether replaced rows may still hold something of removed documents."),
+    "last_holders": _list(
+        _INTEGER, "The snapshots that may be the last to hold some sentences. Their vectors go when these do."
+    ),
     "models": _list(_MODEL, "The model that scores every word, then any that confirms its candidates."),
     "index": _record(
         "The index behind `similar`. It is empty if there is none.", _INDEX_FIELDS, _INDEX_FIELDS

@@ -49,8 +49,10 @@ class Catalogue:
         self.snapshots = snapshots
         self.parts = Parts(snapshots[-1])
         self.part_names = sorted({part.name for snapshot in snapshots for part in parts_of(snapshot)})
-        current = {part.name for part in parts_of(snapshots[-1])}
-        self._rows = pa.concat_tables(self._rows_of(name, name in current) for name in self.part_names)
+        self.current_parts = {part.name for part in parts_of(snapshots[-1])}
+        self._rows = pa.concat_tables(
+            self._rows_of(name, name in self.current_parts) for name in self.part_names
+        )
 
     def having(self, column: str, values: Iterable[str | int]) -> list[Entry]:
         """Return the entries that have one of these values in a column."""
@@ -66,11 +68,6 @@ class Catalogue:
         """Return the entries whose content the newest snapshot no longer has."""
         current_contents = self._rows["content"].filter(self._rows["current"])
         return self._entries(~is_among(self._rows["content"], current_contents))
-
-    def current_positions(self) -> set[Position]:
-        """Return the rows of the newest snapshot's documents."""
-        current = self._rows.filter(self._rows["current"])
-        return set(map(Position, current["part"].to_pylist(), current["row"].to_pylist()))
 
     def ids_to_suggest(self) -> list[str]:
         """Return the ids among which to look for one that the user has mistyped."""

@@ -17,9 +17,9 @@ def earlier_versions(catalogue: Catalogue, meant: list[Entry]) -> list[Entry]:
     if not (former and meant):
         return []
     shared = _shared_wordings(catalogue, meant)
-    staying = catalogue.current_positions() - {entry.position for entry in meant}
+    current = {position for position in shared if position.part in catalogue.current_parts}
     commonplace: set[int] = set()
-    for position in staying & shared.keys():
+    for position in current - {entry.position for entry in meant}:
         commonplace |= shared[position]
     places = {_place(entry) for entry in meant}
     return [entry for entry in former if _place(entry) in places or shared[entry.position] - commonplace]
