@@ -39,8 +39,7 @@ class Chronicle:
         self.options = options | {"confirm": True}
         self.numbers = count()
         self.forgotten = set()
-        base = [self.document(year, 2 * BLOCK_ROWS // len(years)) for year in years]
-        self.files = {"base.jsonl": base}
+        self.files = {"base.jsonl": [self.long_document(year) for year in years]}
         self._written = {}
         for _ in range(6):
             self.add()
@@ -61,6 +60,13 @@ class Chronicle:
             "genre": "a" if sentences > 12 else self.chance.choice("aab"),
             "author": self.chance.choice(["", "Ann", "Bo", "Cy", "Di"]),
         }
+
+    def long_document(self, year):
+        """Its words are spread thinly, so that a sample is refilled from some blocks and not from others."""
+        row = self.document(year, 24)
+        padding = 5 * BLOCK_ROWS // len(self.years) // 24
+        sentences = [f"{text}." + " Next item." * padding for text in row["text"][:-1].split(". ")]
+        return row | {"text": " ".join(sentences)}
 
     def file(self, *rows):
         self.files[f"f{next(self.numbers)}.jsonl"] = list(rows)
@@ -97,7 +103,7 @@ class Chronicle:
     def reprint(self):
         """Print most of a document again, earlier and later in its year, and once exactly."""
         source = self.chance.choice([self.some_row(), self.chance.choice(self.files["base.jsonl"])])
-        sentences = source["text"].split(". ")[:60]
+        sentences = list(dict.fromkeys(source["text"].split(". ")))
         for day in ("01-01", "12-31"):
             text = ". ".join(self.chance.sample(sentences, len(sentences) * 2 // 3 + 1)) + "."
             self.file(self.document() | {"date": f"{source['date'][:4]}-{day}", "text": text})

@@ -21,6 +21,11 @@ def text(word):
     return f"The old plane landed near {word} today. The children saw horses by {word} water."
 
 
+def brief_rows(word):
+    """A record in each period, with so few words that a run adds a layer and rewrites no table."""
+    return [{"date": year, "text": f"Another {word} plane."} for year in ("1850", "1950")]
+
+
 def put(path, content):
     """Write a text, some bytes, or rows as JSON Lines."""
     if isinstance(content, list):

@@ -12,7 +12,7 @@ import pytest
 
 from tests import corpus
 from tests.corpus import assert_same, contents
-from tests.store.upkeep.keeper import put, row
+from tests.store.upkeep.keeper import brief_rows, put
 from xllexeme.pipeline import compact
 from xllexeme.store.folder import Folder
 from xllexeme.store.snapshots import Snapshot
@@ -28,9 +28,9 @@ def layers(store):
 def due(keeper):
     """A store whose next run compacts, and its contents before and after that run."""
     for night in "abcdefg":
-        put(keeper.archive / f"{night}.jsonl", [row(f"night{night}", year) for year in (1850, 1950)])
+        put(keeper.archive / f"{night}.jsonl", brief_rows(f"night{night}"))
         keeper.do("run", keeper.archive)
-    put(keeper.archive / "last.jsonl", [row("last", year) for year in (1850, 1950)])
+    put(keeper.archive / "last.jsonl", brief_rows("last"))
     original = shutil.copytree(keeper.store, keeper.folder / "original")
     keeper.do("run", keeper.archive)
     assert layers(keeper.store) < layers(original)

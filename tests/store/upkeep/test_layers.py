@@ -9,7 +9,7 @@ from deltalake import DeltaTable
 import xllexeme
 from tests import corpus
 from tests.corpus import contents
-from tests.store.upkeep.keeper import FLAGS, Keeper, put, row
+from tests.store.upkeep.keeper import FLAGS, Keeper, brief_rows, put, row
 from tests.store.upkeep.states import TOTALS, state_of
 from xllexeme import Store
 from xllexeme.cli.main import main
@@ -24,7 +24,7 @@ SECRET[1]["text"] += " We saw Zanzibar by the Plane. " + corpus.documents()[1]["
 def built(built):
     """The usual store after two more nights, of which the first brought the secret."""
     archive = built / "work" / "archive"
-    for name, rows in [("secret", SECRET), ("later", [row("later", year) for year in (1850, 1950)])]:
+    for name, rows in [("secret", SECRET), ("later", brief_rows("later"))]:
         put(archive / f"{name}.jsonl", rows)
         assert main(["run", str(archive), "--store", str(built / "built")]) == 0
     shutil.copytree(archive, built / "original", dirs_exist_ok=True)
@@ -83,7 +83,7 @@ def test_forget_takes_an_emptied_period_out_of_a_matrix_and_keeps_the_other_scor
 def test_deleted_text_goes_with_its_last_snapshot_from_all_later_ones(keeper):
     (keeper.archive / "secret.jsonl").unlink()
     keeper.do("run", keeper.archive)
-    put(keeper.archive / "last.jsonl", [row("last")])
+    put(keeper.archive / "last.jsonl", brief_rows("last"))
     keeper.do("run", keeper.archive)
     answers = {number: contents(keeper.store, number) for number in (4, 5)}
     reader = Store.open(keeper.store, 4)

@@ -9,7 +9,8 @@ from tests.corpus import ROOT
 from tests.store.upkeep.keeper import Keeper, put, row
 
 FILES = ["export.txt", "book.txt", "header.txt", "letters.xml"]
-ENDINGS = ["book", "exporta", "exportb", "header", "lettersa", "lettersb"]
+# Today the folder 1990 does not date an e-book, so those are rejected.
+ENDINGS = ["exporta", "exportb", "header", "lettersa", "lettersb"]
 
 
 @pytest.fixture
@@ -35,7 +36,8 @@ def move(keeper, kind, folder, names=FILES):
 
 
 def test_what_0_2_0_forgot_by_its_id_stays_away_in_all_its_parts(released):
-    assert released.extract(None, "--confirm")["rejected"] == []
+    rejected = released.extract(None, "--confirm")["rejected"]
+    assert sorted(why["file"] for why in rejected) == ["1990/kept-book.txt", "1990/later-book.txt"]
     assert released.words() == words_of("kept", "later")
     export = released.archive / "1990" / "barred-export.txt"
     original = export.read_text()
