@@ -7,6 +7,7 @@ from itertools import count, product
 import xllexeme
 from tests.store.upkeep.keeper import put
 from tests.store.upkeep.states import state_of
+from xllexeme.pipeline.extract.ingest import revising
 from xllexeme.store import compaction
 from xllexeme.store.folder import Folder
 from xllexeme.store.parts import BLOCK_ROWS
@@ -31,7 +32,7 @@ def compact_often(monkeypatch):
 class Chronicle:
     """`files` holds the rows of each file of the archive. The first has a part of several blocks."""
 
-    def __init__(self, folder, seed, years, **options):
+    def __init__(self, folder, monkeypatch, seed, years, **options):
         self.folder = folder
         self.store = folder / "store"
         self.chance = random.Random(seed)
@@ -41,8 +42,17 @@ class Chronicle:
         self.forgotten = set()
         self.files = {"base.jsonl": [self.long_document(year) for year in years]}
         self._written = {}
+        # How many the frequencies have after each refresh.
+        self.layers = []
+        compact_often(monkeypatch)
+        self.refresh()
+        # If the first part were merged with the others, every later edit would rebuild all.
+        monkeypatch.setattr(revising, "_SMALL_PART_BYTES", self.newest().table("sentences").files[0].size)
         for _ in range(6):
             self.add()
+
+    def newest(self):
+        return Snapshot.newest(Folder.at(self.store))
 
     def sentence(self):
         weights = [1 / rank for rank in range(1, len(WORDS) + 1)]
@@ -125,7 +135,7 @@ class Chronicle:
         self.file(*(row | {"text": row["text"].replace("Then", f"Then {word} {word}")} for row in rows))
 
     def forget(self):
-        stored = Snapshot.newest(Folder.at(self.store)).table("documents").read(["id"])["id"].to_pylist()
+        stored = self.newest().table("documents").read(["id"])["id"].to_pylist()
         id = self.chance.choice(sorted(set(stored) - {"", *(row["id"] for row in self.files["base.jsonl"])}))
         forget(self.store, id, confirm=True)
         self.forgotten.add(id)
@@ -153,6 +163,7 @@ class Chronicle:
             self.delete_file()
             self.refresh()
             yield ["vacuum", "forget"]
+        assert self.layers.count(1) < len(self.layers) / 2, f"most refreshes were rebuilds: {self.layers}"
 
     def refresh(self):
         archive = self.folder / "archive"
@@ -163,6 +174,7 @@ class Chronicle:
                 put(archive / name, rows)
         self._written = {name: repr(rows) for name, rows in self.files.items()}
         xllexeme.run(archive, self.store, **self.options)
+        self.layers.append(len(self.newest().table("frequencies").layers))
 
     def rebuilt(self):
         """Build a new store. It takes up the same vectors, as if from a killed run, so all else is exact."""
@@ -172,7 +184,7 @@ class Chronicle:
             if kept := [row for row in rows if row["id"] not in self.forgotten]:
                 put(folder / "archive" / name, kept)
         Folder.at(folder / "store").create()
-        for path in Snapshot.newest(Folder.at(self.store)).data_files():
+        for path in self.newest().data_files():
             if path.startswith("vectors-"):
                 put(folder / "store" / path.replace("/", "/after0-"), (self.store / path).read_bytes())
         xllexeme.run(folder / "archive", folder / "store", **self.options)

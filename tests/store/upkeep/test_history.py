@@ -208,8 +208,7 @@ KINDS_OF_RUN = {
 def test_a_refresh_scores_and_flags_as_a_rebuild_does(
     spark, one_pass_model, tmp_path, monkeypatch, kind, seed, rounds
 ):
-    compact_often(monkeypatch)
-    chronicle = Chronicle(tmp_path, seed, model=one_pass_model, sample=8, **KINDS_OF_RUN[kind])
+    chronicle = Chronicle(tmp_path, monkeypatch, seed, model=one_pass_model, sample=8, **KINDS_OF_RUN[kind])
     states = [chronicle.check(edits) for edits in chronicle.nights(rounds)]
     scores = [row for state in states for row in state["scores"]]
     assert all(state["means"] for state in states)

@@ -15,6 +15,7 @@ from xllexeme import Store
 from xllexeme.cli.main import main
 from xllexeme.store.folder import Folder
 from xllexeme.store.snapshots import Snapshot
+from xllexeme.store.vectors import vector_keys
 
 SECRET = [row("zanzibar", year, id="secret", author="Quixote") for year in (1850, 1950)]
 SECRET[1]["text"] += " We saw Zanzibar by the Plane. " + corpus.documents()[1]["text"]
@@ -151,4 +152,4 @@ def test_drop_vectors_keeps_none_for_a_replaced_usage(keeper):
     assert usages.rows > len(usages.read())
     keeper.do("vacuum", "--keep", 1, "--drop-vectors")
     [model] = keeper.do("status")["models"]
-    assert (model["vectors"], keeper.do("verify")["ok"]) == (len(usages.read()), True)
+    assert (model["vectors"], keeper.do("verify")["ok"]) == (len(set(vector_keys(usages.read()))), True)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.store.upkeep.chronicle import Chronicle, compact_often
+from tests.store.upkeep.chronicle import Chronicle
 
 DECADES = [*range(1805, 1925, 10)]
 CASES = {
@@ -24,7 +24,6 @@ CASES = {
     ("seed", "rounds"), [(0, 1), *(pytest.param(seed, 3, marks=pytest.mark.soak) for seed in (1, 2, 3))]
 )
 def test_a_refresh_counts_and_draws_what_a_rebuild_does(spark, tmp_path, monkeypatch, case, seed, rounds):
-    compact_often(monkeypatch)
-    chronicle = Chronicle(tmp_path, seed, stages=["extract"], **CASES[case])
+    chronicle = Chronicle(tmp_path, monkeypatch, seed, stages=["extract"], **CASES[case])
     states = [chronicle.check(edits) for edits in chronicle.nights(rounds)]
     assert len({repr(state["usages"]) for state in states}) > 2
