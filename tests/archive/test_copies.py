@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.archive.made_files import epub, pdf
+import xllexeme
+from tests.archive.made_files import epub, pdf, record, response
 from tests.archive.samples import tarred, write, zipped
 from tests.archive.test_html import scanned
 from tests.archive.test_listing import changed, stamps
@@ -120,3 +121,34 @@ def test_hocr_and_a_scan_without_text_are_copies_of_the_alto_page(reading):
     files = {"1850/1.xml": alto(FERRY), "1850/hocr/1.hocr": scanned((FERRY, 90)), "1850/1.pdf": pdf("")}
     result = reading(files | {"1850/2.xml": alto(FERRY), "1850/2.pdf": printed(MILL)})
     assert (result.ids, result.rejections) == (["1850/1.xml", "1850/2.pdf", "1850/2.xml"], [])
+
+
+@pytest.mark.parametrize("piece_bytes", [100, 1 << 24])
+@pytest.mark.parametrize(("extension", "pack"), [("zip", zipped), ("tgz", lambda files: tarred(files, "gz"))])
+def test_two_containers_of_the_same_works_count_once(reading, extension, pack, piece_bytes):
+    plain = {"X.TEI/1850_b.xml": tei(MILL), "X.TEI/1850_a.xml": tei(FERRY), "X.txt/1850_a.txt": FERRY}
+    annotated = {"X.TEI.ana/1850_a.ana.xml": tei(FERRY, annotated=True)}
+    files = {f"X.{extension}": pack(plain), f"X.ana.{extension}": pack(annotated)}
+    result = reading(files, piece_bytes=piece_bytes)
+    assert result.ids == [f"X.ana.{extension}/X.TEI.ana/1850_a.ana.xml", f"X.{extension}/X.TEI/1850_b.xml"]
+    assert (result.skipped, result.rejections) == ({"copy": 2}, [])
+
+
+def test_inspect_counts_two_containers_as_a_run_does(tmp_path):
+    write(tmp_path, {"txt.zip": zipped({"1850.txt": FERRY}), "xml.zip": zipped({"1850.xml": tei(FERRY)})})
+    assert xllexeme.inspect(tmp_path)["formats"] == {"xml": 1}
+
+
+def test_a_damaged_container_leaves_its_twin_to_be_read(reading):
+    result = reading({"X.ana.zip": "cut off", "X.zip": zipped({"1850.txt": FERRY})})
+    assert (result.texts, result.kinds) == ([FERRY], {"unreadable": 1})
+
+
+@pytest.mark.parametrize(("address", "documents"), [("http://a.example/", 1), ("http://b.example/", 2)])
+def test_a_wet_file_is_a_copy_of_the_warc_with_its_pages(reading, address, documents):
+    files = {
+        "warc/crawl.warc": response(f"<p>{FERRY}.</p>", address="http://a.example/"),
+        "wet/crawl.warc.wet": record("conversion", f"{MILL}.\n{FERRY}.", address, "text/plain"),
+    }
+    result = reading(files)
+    assert (len(result.texts), result.texts[0]) == (documents, f"{FERRY}.")

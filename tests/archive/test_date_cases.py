@@ -1,8 +1,9 @@
+import bz2
 from pathlib import Path
 
 import pytest
 
-from tests.archive.samples import jsonl, read_all
+from tests.archive.samples import jsonl, read_all, zipped
 from xllexeme.archive.metadata.path_dates import date_in_path
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -136,3 +137,28 @@ def test_what_only_resembles_a_date_leaves_the_path_its_say(reading, fields):
 def test_ids_and_downloads_do_not_date_a_file(path, label):
     date = date_in_path(path)
     assert (date and date.label) == label
+
+
+@pytest.mark.parametrize("name", ["{}.txt", "letter_{:04}.txt.bz2", "{}/ocr.txt"])
+@pytest.mark.parametrize("numbers", [[7, 84, 1850, 1900, 2701], [998, 999, 1000, 1001, 1002, 1850, 5]])
+def test_numbered_files_are_not_dated_by_their_numbers(reading, name, numbers):
+    content = bz2.compress(b"x") if name.endswith("bz2") else "x"
+    files = {name.format(number): content for number in numbers}
+    assert reading(files).kinds == reading({"a.zip": zipped(files)}).kinds == {"no_date": len(numbers)}
+    assert reading({f"1712/{path}": content for path in files}).dates == ["1712"] * len(numbers)
+
+
+@pytest.mark.parametrize("others", [[1, 2, 3], [0, 9999], [731, 793, 871, 899, 954]])
+def test_a_few_other_numbers_leave_years_alone(reading, others):
+    years = ["1066", "1850", "1900", "1950"]
+    assert reading({f"{number}.txt": "x" for number in [*others, *years]}).dates == years
+
+
+def test_an_article_about_project_gutenberg_keeps_its_year(reading):
+    text = "Project Gutenberg turns forty this week.\nA Project Gutenberg eBook costs nothing."
+    assert reading({"2011/news.txt": text}).dates == ["2011"]
+
+
+@pytest.mark.parametrize("imprint", ["Halle 1850", "Göttingen 1850", "New Haven 1850", "Москва 1850"])
+def test_a_place_may_stand_before_its_year(reading, imprint):
+    assert reading({"a.jsonl": jsonl({"date": imprint, "text": "x"})}).dates == ["1850"]

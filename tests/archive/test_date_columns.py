@@ -177,3 +177,11 @@ def test_a_workbook_may_count_from_1904_and_keeps_its_times(reading):
     book.save(buffer)
     (document,) = reading({"a.xlsx": buffer.getvalue()}).documents
     assert (document.date.label, document.metadata["hour"]) == ("1902-03-07", "09:30:00")
+
+
+@pytest.mark.parametrize(
+    "table", ["date,text\n-18186,x\n725,y\n-900,z\n-7000,w\n", "created_at,text\n39889.4,x\n"]
+)
+def test_a_spreadsheets_day_numbers_date_nothing_and_stop_the_path(reading, table):
+    result = reading({"2020.csv": table})
+    assert (result.dates, set(result.kinds)) == ([], {"bad_date"})

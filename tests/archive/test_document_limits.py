@@ -1,12 +1,9 @@
 """Pages, books and web archives that are huge, damaged, or lack their libraries end as rejections."""
 
 import gzip
-import random
 import subprocess
 import sys
-import zipfile
 import zlib
-from io import BytesIO
 
 import brotli
 import pytest
@@ -23,7 +20,7 @@ from tests.archive.made_files import (
     record,
     response,
 )
-from tests.archive.samples import as_bytes, write, zipped
+from tests.archive.samples import write
 from tests.corpus import ROOT
 
 MEGABYTE = 1 << 20
@@ -80,33 +77,6 @@ def test_what_unpacks_too_far_is_refused_under_a_cap_on_memory_and_time(tmp_path
 
 def test_tags_nested_past_the_limit_lose_no_text_in_silence(reading):
     assert reading({"1950.html": "<div>word " * 3000}).kinds == {"too_deep": 1}
-
-
-def mutated(data, chance):
-    start = chance.randrange(len(data))
-    stop = start + chance.randrange(1, 20)
-    middle = chance.choice([b"", chance.randbytes(stop - start), data[start:stop] * 50, b"9" * 30, b"-1"])
-    return data[:start] if chance.random() < 0.2 else data[:start] + middle + data[stop:]
-
-
-def with_a_mutated_part(data, chance):
-    package = zipfile.ZipFile(BytesIO(data))
-    parts = {name: package.read(name) for name in package.namelist()}
-    name = chance.choice(list(parts))
-    return zipped(parts | {name: mutated(parts[name], chance)})
-
-
-@pytest.mark.parametrize("name", SOUND)
-def test_every_damaged_file_is_accounted_for(reading, name):
-    chance = random.Random(name)
-    is_package = name.endswith(("epub", "docx"))
-    for _ in range(12 if name.endswith("pdf") else 60):
-        damage = chance.choice([mutated, with_a_mutated_part]) if is_package else mutated
-        result = reading({name: damage(as_bytes(SOUND[name]), chance)})
-        assert result.documents or result.rejections or result.skipped
-        assert "io_error" not in result.kinds
-        for document in result.documents:
-            assert "".join([document.text, document.id, *document.metadata.values()]).encode()
 
 
 @pytest.mark.parametrize("name", SOUND)

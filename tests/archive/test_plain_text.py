@@ -386,3 +386,15 @@ def test_any_mixture_of_layouts_is_read_or_rejected_for_a_known_cause(tmp_path_f
     result = read_all(write(tmp_path_factory.mktemp("mixture"), {"1850.txt": "".join(pieces)}))
     assert result.documents or result.rejections
     assert set(result.kinds) <= {"empty", "no_date", "bad_date"}
+
+
+def test_the_labels_of_a_manual_are_no_speakers(reading):
+    text = "OK: The pump runs.\nERROR: The pump has stopped.\n" * 4
+    assert reading({"1990.txt": text}).texts == [text.strip()]
+
+
+def test_layouts_survive_a_word_processor_and_a_spreadsheet(reading):
+    assert reading({"1994.txt": "@@9000001 It did n’t sail\xa0."}).texts == ["It didn’t sail."]
+    assert reading({"1994.txt": "XX.u1 \tIt sailed.\t\nXX.u2\tIt sank.\t\n"}).texts == [
+        "It sailed.\nIt sank."
+    ]

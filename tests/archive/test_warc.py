@@ -89,3 +89,9 @@ def test_a_record_of_the_wrong_length_gives_no_cut_text(reading):
         {"a.wet": record("conversion", FERRY, media="text/plain").replace(b"ferry ", b"old ferry ")}
     )
     assert (result.texts, result.kinds) == ([], {"unreadable": 1})
+
+
+def test_skipped_records_are_not_counted_as_documents_before_damage(reading):
+    crawl = record("request", "GET /") * 3 + response(page()) + response(page(), number=1) + b"cut off"
+    (why,) = reading({"a.warc": crawl}).rejections
+    assert why.reason.startswith("the rest, after 2 documents")

@@ -73,7 +73,7 @@ def test_it_warns_of_settings_that_do_not_fit(tmp_path):
     write(tmp_path, {"1850.txt": GERMAN, "1950.txt": GERMAN})
     assert xllexeme.inspect(tmp_path, language="German")["warnings"] == []
     (warning,) = xllexeme.inspect(tmp_path)["warnings"]
-    assert "looks like de" in warning
+    assert "looks like 'de'" in warning
     (warning,) = xllexeme.inspect(tmp_path, language="de", unit="author")["warnings"]
     assert "no document has the field 'author'" in warning
     assert xllexeme.inspect(tmp_path, pos="NOUN")["rejected_by_kind"] == {"language": 2}

@@ -69,6 +69,7 @@ def unpack(entry: Entry, contents: Contents) -> Iterator[File | Rejection]:
         catalogs = [*entry.catalogs, *inside]
         row = first_row(catalogs, path) or entry.row
         member = replace(inner, path=path, row=row, catalogs=catalogs, pages=selection.pages.get(path, ()))
+        member.is_numbered = path in selection.numbered
         return File(member, by_path[path].size, in_issue=path not in selection.formats)
 
     for path in selection.formats:

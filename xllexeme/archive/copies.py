@@ -26,11 +26,14 @@ class Wording(NamedTuple):
     letters: str
     is_dated: bool
     is_damaged: bool
+    # The address and the day of each page of a web archive.
+    captures: set[tuple[str, str]]
 
 
 def wording_of(everything: Iterable[Found]) -> Wording:
     """Return the wording of the first of a file's documents."""
     texts = []
+    captures = set()
     size = 0
     is_dated = False
     is_damaged = False
@@ -40,17 +43,22 @@ def wording_of(everything: Iterable[Found]) -> Wording:
             continue
         texts.append(found.text[: _MOST_CHARACTERS - size])
         size += len(found.text)
+        if found.format == "warc":
+            captures.add((found.metadata.get("url", ""), found.metadata.get("captured", "")[:10]))
         is_dated |= found.date is not UNDATED
         if size >= _MOST_CHARACTERS:
             break
     letters = _NO_LETTER.sub("", unicodedata.normalize("NFKD", "".join(texts)).casefold())
-    return Wording(letters, is_dated, is_damaged)
+    return Wording(letters, is_dated, is_damaged, captures)
 
 
 def repeats(copy: Wording, original: Wording) -> bool:
     """Say whether reading `copy` would add nothing to `original` but a title, a licence or misreadings."""
     if not original.letters:
         return False
+    if copy.captures:
+        # A WET file keeps much of a page that is left out of its WARC's text.
+        return not original.is_damaged and 2 * len(copy.captures & original.captures) > len(copy.captures)
     if not copy.letters:
         # This is a scan without a text layer, beside its transcription.
         return not copy.is_damaged

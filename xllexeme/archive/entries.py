@@ -22,7 +22,7 @@ from xllexeme.archive.metadata.catalog import CONFLICT, Catalog
 from xllexeme.archive.metadata.dates import in_calendar
 from xllexeme.archive.metadata.field_dates import rival_field, stated_date
 from xllexeme.archive.metadata.fields import Fields, roles
-from xllexeme.archive.metadata.path_dates import HEAD_BYTES, date_in_path
+from xllexeme.archive.metadata.path_dates import HEAD_BYTES, date_in_path, without_last_number
 from xllexeme.archive.metadata.spellings.calendars import rival_calendar
 from xllexeme.archive.options import ReadOptions
 from xllexeme.archive.problems import Unreadable, rejection, too_large
@@ -49,6 +49,8 @@ class Entry:
     stop: int | None = None
     # The faults of dating, no_date or bad_date, for which a document is kept as UNDATED.
     forgiven: Sequence[str] = ()
+    # Whether the last number in its path only counts files.
+    is_numbered: bool = False
     # The hash of the file's bytes, once it has been read whole.
     _digest: int | None = field(default=None, init=False)
     # Its first bytes, likewise. They may say what a number in its path is.
@@ -147,6 +149,13 @@ class Entry:
         source = date_source or "file"
         return Document(id, date, text, metadata, unit, sentences, tokens, named_by, record, whole, source)
 
+    def plain_path_date(self, head: str = "") -> Date | None:
+        """Return the date in the path of a file that begins so, or None if it has none or rival ones."""
+        try:
+            return date_in_path(self._dated_path, head.encode())
+        except Unreadable:
+            return None
+
     def _row_of(self, id: str) -> Fields:
         """Return the first row that a table has for this document, or else the row of its file."""
         for catalog in self.catalogs:
@@ -191,4 +200,8 @@ class Entry:
 
     @cached_property
     def _path_date(self) -> Date | None:
-        return date_in_path(self.path, self._head)
+        return date_in_path(self._dated_path, self._head)
+
+    @property
+    def _dated_path(self) -> str:
+        return without_last_number(self.path) if self.is_numbered else self.path

@@ -47,6 +47,12 @@ def kind_of(path: str) -> Kind:
     return Kind(format, extensions.compression)
 
 
+def is_incidental(path: str) -> bool:
+    """Return whether a file of this name often lies beside a corpus without being part of it."""
+    format = kind_of(path).format
+    return FORMATS[format].is_incidental if format in FORMATS else format in (UNNAMED, UNKNOWN)
+
+
 def without_extensions(path: str) -> str:
     """Return `a/b` for `a/b.txt.gz`. Only known extensions go, since names such as `no.12` have dots too."""
     path = without_compression(path)

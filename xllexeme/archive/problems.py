@@ -1,5 +1,7 @@
 """Why a file or a document could not be read, in words that name the remedy."""
 
+from errno import EINVAL
+
 from xllexeme.archive.documents import Rejection
 from xllexeme.common.errors import UserError, first_line
 
@@ -61,7 +63,10 @@ def explain(error: Exception) -> Unreadable:
     if isinstance(error, UnicodeError):
         return undecodable()
     # Decompressors raise OSError too, but with no error number. Arrow gives none for an object store.
-    is_passing = isinstance(error, OSError) and (error.errno or "AWS Error" in str(error))
+    # A damaged zip file asks for a place before its start, which is EINVAL.
+    is_passing = isinstance(error, OSError) and (
+        error.errno not in (None, 0, EINVAL) or "AWS Error" in str(error)
+    )
     kind = IO_ERROR if is_passing or isinstance(error, MemoryError) else "unreadable"
     return Unreadable(kind, f"cannot be read: {first_line(error)}")
 

@@ -2,21 +2,24 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 from typing import IO, NamedTuple
 
-from xllexeme.archive import containers
+from xllexeme.archive import twin_containers
 from xllexeme.archive.copies import Wording, repeats, wording_of
 from xllexeme.archive.documents import Document, Rejection
 from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.files import File, format_of
 from xllexeme.archive.formats.cutting import LargeFile
+from xllexeme.archive.formats.members import Contents
 from xllexeme.archive.formats.registry import FORMATS
 from xllexeme.archive.io.streams import Meter, open_location
 from xllexeme.archive.kinds import kind_of
 from xllexeme.archive.listing.metadata_tables import cached_catalog
 from xllexeme.archive.listing.sources import Source
+from xllexeme.archive.listing.twins import CONTAINERS
 from xllexeme.archive.options import MEGABYTE, ReadOptions
 from xllexeme.archive.problems import IO_ERROR, Skip, rejection
 from xllexeme.archive.skips import COPY, Skips, skipped_file
@@ -44,7 +47,8 @@ class Piece(NamedTuple):
 def split(archive: str, source: Source, options: ReadOptions, piece_bytes: int = PIECE_BYTES) -> list[Piece]:
     """Cut a large source into pieces. A compressed stream has to be read from its start, and stays whole."""
     size = unpacked_size(source.path, source.size)
-    if size <= piece_bytes or kind_of(source.path).compression:
+    # Each piece of a container would unpack those that it is compared with.
+    if size <= piece_bytes or any(kind_of(file.path).compression for file in (source, *source.originals)):
         return [Piece(source, size)]
     try:
         entry = file_of(archive, source._replace(tables=(), originals=()), options).entry
@@ -119,6 +123,7 @@ def file_of(archive: str, source: Source, options: ReadOptions, forgiven: Sequen
         catalogs=[cached_catalog(table, options) for table in source.tables],
         pages=source.pages,
         forgiven=forgiven,
+        is_numbered=source.is_numbered,
     )
     originals = [file_of(archive, original, options) for original in source.originals]
     return File(entry, source.size, originals, source.in_issue)
@@ -127,7 +132,7 @@ def file_of(archive: str, source: Source, options: ReadOptions, forgiven: Sequen
 def read_file(file: File, depth: int = 0) -> Iterator[Found]:
     """Yield the documents, rejections and skips of a file that lies within `depth` containers."""
     if not is_copy(file, depth):
-        yield from _read(file.entry, depth)
+        yield from _read(file, depth)
     elif not file.entry.start:
         yield skipped_file(file.entry.path, COPY)
 
@@ -150,12 +155,13 @@ def _portion(everything: Iterator[Found], piece: Piece) -> Iterator[Found]:
 
 def is_copy(file: File, depth: int) -> bool:
     """Say whether a file's text is that of one which is preferred to it, and which will be kept."""
-    if not file.originals:
+    # Containers are compared member by member.
+    if not file.originals or kind_of(file.entry.path).format in CONTAINERS:
         return False
 
     def wording(of: File) -> Wording:
         entry = replace(of.entry, start=0, stop=None, forgiven=("no_date", "bad_date"))
-        return wording_of(_read(entry, depth))
+        return wording_of(_read(File(entry, of.size), depth))
 
     copy = wording(file)
     for original in file.originals:
@@ -166,37 +172,48 @@ def is_copy(file: File, depth: int) -> bool:
     return False
 
 
-def _read(entry: Entry, depth: int) -> Iterator[Found]:
-    count = 0
+def _read(file: File, depth: int) -> Iterator[Found]:
+    entry = file.entry
+    is_empty = True
+    documents = 0
     try:
         key = format_of(entry)
-        for found in _read_as(key, entry, depth):
-            count += 1
+        for found in _read_as(key, file, depth):
+            is_empty = False
+            if not isinstance(found, Skip):
+                documents += 1
             if isinstance(found, Document) and not found.format:
                 found.format = key
             yield found
-        if not (count or entry.start or entry.stop):
+        if is_empty and not (entry.start or entry.stop):
             yield skipped_file(entry.path, "no_documents")
     except ImportError:  # A missing library is no fault of the file.
         raise
     except Exception as error:  # Each library has errors of its own for a damaged file.
-        is_partly_read = count and FORMATS[key].read
-        yield rejection(entry.path, error, f"the rest, after {count} documents" if is_partly_read else "")
+        is_partly_read = documents and FORMATS[key].read
+        yield rejection(entry.path, error, f"the rest, after {documents} documents" if is_partly_read else "")
 
 
-def _read_as(key: str, entry: Entry, depth: int) -> Iterator[Found]:
+def _read_as(key: str, file: File, depth: int) -> Iterator[Found]:
+    entry = file.entry
     format = FORMATS[key]
     if format.read:
         yield from format.read(entry)
     elif depth == MAX_NESTING:
         yield entry.reject("too_deep", f"lies within {MAX_NESTING} other zip or tar files: unpack it")
-    elif format.open_members:
-        with format.open_members(entry) as contents:
-            for member in containers.unpack(entry, contents):
+    else:
+        with twin_containers.opened(file, _open_members) as members:
+            for member in members:
                 if isinstance(member, File):
                     yield from read_file(member, depth + 1)
                 else:
                     yield member
+
+
+def _open_members(entry: Entry) -> AbstractContextManager[Contents]:
+    open_members = FORMATS[format_of(entry)].open_members
+    assert open_members, "a format without a reader is a container"
+    return open_members(entry)
 
 
 def _root(archive: str, source: Source) -> str:

@@ -87,4 +87,4 @@ def _language_warnings(languages: dict[str, int], settings: Settings) -> list[st
     if settings.language_field or not languages or 3 * languages.get(named, 0) >= sum(languages.values()):
         return []
     apparent = next(iter(languages))
-    return [f"the text looks like {apparent}, but is analysed as {named}: see --language"]
+    return [f"the text looks like {apparent!r}, but is analysed as {named!r}: see --language"]

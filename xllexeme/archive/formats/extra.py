@@ -6,6 +6,8 @@ from importlib.util import find_spec
 from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.problems import IO_ERROR
 
+NEEDS_EXTRA = "needs the extra `documents`: pip install 'xllexeme[documents]'"
+
 Read = Callable[[Entry], Iterator[Found]]
 
 
@@ -17,6 +19,6 @@ def needing(libraries: tuple[str, ...], read: Read) -> Read:
             yield from read(entry)
         else:
             # The fault is the system's, so a store keeps what it has of the file and tries it again.
-            yield entry.reject(IO_ERROR, "needs the extra `documents`: pip install 'xllexeme[documents]'")
+            yield entry.reject(IO_ERROR, NEEDS_EXTRA)
 
     return read_if_installed

@@ -43,6 +43,8 @@ class Format:
     cut: Cut | None = None
     # Whether it compresses its own content, and so is more work than its size suggests.
     is_packed: bool = False
+    # Whether its files often lie beside a corpus without being part of it, as scans and a web site do.
+    is_incidental: bool = False
 
 
 _read_html = needing(("trafilatura", "webencodings"), pages.read)
@@ -57,12 +59,14 @@ FORMATS = {
     "xml": Format("TEI, ALTO, METS, PAGE", ("xml", "tei", "alto", "mets"), xml.read),
     "conllu": Format("CoNLL-U", ("conllu", "conllup"), conllu.read),
     "vertical": Format("vertical", ("vrt", "vert"), vertical.read),
-    "subtitles": Format("subtitles", ("srt", "vtt", "sbv", "ass", "ssa"), subtitles.read),
-    "html": Format("HTML, hOCR", ("html", "htm", "xhtml", "shtml", "hocr"), _read_html),
-    "epub": Format("EPUB", ("epub",), needing(("webencodings",), epub.read), is_packed=True),
-    "docx": Format("DOCX", ("docx",), needing(("docx",), docx.read), is_packed=True),
-    "pdf": Format("PDF", ("pdf",), needing(("pypdfium2",), pdf.read)),
-    "warc": Format("WARC, WET", ("warc", "wet"), _read_warc),
+    "subtitles": Format("subtitles", ("srt", "vtt", "sbv", "ass", "ssa"), subtitles.read, is_incidental=True),
+    "html": Format("HTML, hOCR", ("html", "htm", "xhtml", "shtml", "hocr"), _read_html, is_incidental=True),
+    "epub": Format(
+        "EPUB", ("epub",), needing(("webencodings",), epub.read), is_packed=True, is_incidental=True
+    ),
+    "docx": Format("DOCX", ("docx",), needing(("docx",), docx.read), is_packed=True, is_incidental=True),
+    "pdf": Format("PDF", ("pdf",), needing(("pypdfium2",), pdf.read), is_incidental=True),
+    "warc": Format("WARC, WET", ("warc", "wet"), _read_warc, is_incidental=True),
     "zip": Format("zip", ("zip",), open_members=members.open_zip, cut=members.cut_zip, is_packed=True),
     "tar": Format("tar", ("tar",), open_members=members.open_tar, cut=members.cut_tar),
 }

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from xllexeme.archive.documents import Date
 from xllexeme.archive.entries import Entry
 from xllexeme.archive.formats import subtitles
 from xllexeme.archive.formats.inline_markup import without_markup
@@ -11,8 +12,6 @@ from xllexeme.archive.formats.plain.speakers import without_speakers
 from xllexeme.archive.formats.plain.word_tags import without_word_tags
 from xllexeme.archive.layouts import is_page
 from xllexeme.archive.metadata.dates import parse_date
-from xllexeme.archive.metadata.path_dates import date_in_path
-from xllexeme.archive.problems import Unreadable
 
 
 def parts_of(text: str, head: str, entry: Entry) -> list[Part]:
@@ -31,7 +30,7 @@ def parts_of(text: str, head: str, entry: Entry) -> list[Part]:
     if len(parts) == 1 and not parts[0].fields and not is_page(entry.path):
         dateline = headers.dateline(text)
         date = parse_date(dateline) if dateline else None
-        if date and _path_years(entry.path) != range(date.first_year, date.last_year + 1):
+        if date and not _has_same_years(date, entry.plain_path_date()):
             parts[0].fields["date"] = dateline
     return parts
 
@@ -43,9 +42,5 @@ def cleaned(part: Part) -> Part:
     return replace(part, text=without_speakers(without_markup(text)))
 
 
-def _path_years(path: str) -> range:
-    try:
-        date = date_in_path(path)
-    except Unreadable:
-        date = None
-    return range(date.first_year, date.last_year + 1) if date else range(0)
+def _has_same_years(date: Date, other: Date | None) -> bool:
+    return other is not None and (date.first_year, date.last_year) == (other.first_year, other.last_year)

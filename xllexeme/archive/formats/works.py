@@ -2,13 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from xllexeme.archive.documents import Date, Rejection
+from xllexeme.archive.documents import Rejection
 from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.formats.plain import gutenberg
 from xllexeme.archive.formats.plain.parts import HEAD_LENGTH
 from xllexeme.archive.metadata.fields import Fields
-from xllexeme.archive.metadata.path_dates import date_in_path
-from xllexeme.archive.problems import Unreadable
 
 
 class Dating(NamedTuple):
@@ -42,23 +40,15 @@ def of_gutenberg(text: str) -> tuple[str, Dating] | None:
         printed,
         "book's header",
         "its only date is that of the e-book",
-        head=f"Project Gutenberg {text[:HEAD_LENGTH]}",
+        head=f"Project Gutenberg eBook\n{text[:HEAD_LENGTH]}",
     )
     return "\n\n".join(book.text.strip() for book in books), dating
-
-
-def path_date(path: str, head: str = "") -> Date | None:
-    """Return the date in a path, or None if it has none or rival ones."""
-    try:
-        return date_in_path(path, head.encode())
-    except Unreadable:
-        return None
 
 
 def document(entry: Entry, text: str, header: Fields, dating: Dating, **details: Any) -> Found:
     """Return a work as a document, or say why its file's date will not do. `details` go to the entry."""
     if dating.head and not dating.value:
-        date = path_date(entry.path, dating.head)
+        date = entry.plain_path_date(dating.head)
         dating = dating._replace(value=date.label if date else "", source="path", use_path=False)
     stated = {name: " ".join(value.split()) for name, value in (header | {"date": dating.value}).items()}
     found = entry.document(

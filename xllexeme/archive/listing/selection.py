@@ -20,6 +20,7 @@ from xllexeme.archive.kinds import (
 )
 from xllexeme.archive.layouts import mets_pages, semeval_extras
 from xllexeme.archive.listing.companions import companion_tables
+from xllexeme.archive.listing.numbering import numbered_files
 from xllexeme.archive.listing.twins import find_twins
 from xllexeme.archive.metadata.fields import header_names, roles
 from xllexeme.archive.metadata.path_dates import date_in_path
@@ -41,6 +42,8 @@ class Selection:
     tables: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     # For each file that may be a copy, the files that it may be a copy of.
     twins: dict[str, list[str]] = field(default_factory=dict)
+    # The files whose last number is no year, though it looks like one.
+    numbered: set[str] = field(default_factory=set)
     rejections: list[Rejection] = field(default_factory=list)
     # The paths that are left out on purpose, by the kind of skip.
     skipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
@@ -69,6 +72,7 @@ def select(paths: Collection[str], entry: Entry) -> Selection:
     for path in semeval_extras(formats):
         selection.skipped["semeval_extra"].append(path)
         del formats[path]
+    selection.numbered = numbered_files(formats)
     selection.pages = mets_pages([path for path, format in formats.items() if format == "xml"], entry.read)
     pages = set().union(*selection.pages.values())
     selection.twins = find_twins(formats, pages)

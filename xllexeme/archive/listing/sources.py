@@ -38,6 +38,8 @@ class Source(NamedTuple):
     # The files that it may be a copy of, and whether it is itself a page that a METS file reads.
     originals: tuple["Source", ...] = ()
     in_issue: bool = False
+    # Whether the last number in its path only counts files.
+    is_numbered: bool = False
 
 
 class NothingToRead(UserError):
@@ -87,6 +89,8 @@ def list_sources(
         size, stamp = walk.files[path]
         pages = tuple(selection.pages.get(path, ()))
         source = Source(path, size, stamp, pages=pages, alone=alone)
+        if path in selection.numbered:
+            source = source._replace(stamp=f"{stamp} numbered", is_numbered=True)
         if pages or tables.exist:
             return _described(source, selection.formats.get(path, "xml"), walk, tables)
         return source
@@ -140,7 +144,7 @@ def _described(source: Source, format: str, walk: Walk, tables: MetadataTables) 
         page_stamps = [(page, walk.files[page].stamp) for page in pages]
         stamp = f"{hash_data(stamp, row, table_stamps, page_stamps):x}"
     size = source.size + sum(walk.files[page].size for page in pages)
-    return Source(path, size, stamp, row, above, pages, source.alone)
+    return source._replace(size=size, stamp=stamp, row=row, tables=above)
 
 
 def _is_within(path: str, only: Sequence[str]) -> bool:

@@ -9,13 +9,15 @@ from xllexeme.archive.formats.registry import FORMATS
 from xllexeme.archive.kinds import without_extensions
 
 # Files of these formats are collections, which may overlap in part.
-_COLLECTIONS = ("jsonl", "json", "table", "parquet", "warc", "zip", "tar")
+_COLLECTIONS = ("jsonl", "json", "table", "parquet")
+CONTAINERS = ("zip", "tar")
 # Lemmas come first, then markup, then plain text. Formats that are made for the eye come last.
 _PREFERRED = ("conllu", "vertical", "xml", "text", "docx", "epub", "html")
 _FORMAT_WORDS = {
     *("xml", "tei", "ana", "alto", "page", "pagexml", "mets", "ocr", "hocr", "djvu", "abbyy", "fulltext"),
     *("txt", "text", "texts", "plain", "plaintext", "conll", "conllu", "vert", "vrt"),
     *("h", "htm", "html", "xhtml", "epub", "pdf", "pdfs", "docx", "images", "noimages"),
+    *("warc", "wet", "tgz", "tbz", "tbz2", "txz", "tzst"),
 }
 _WORD = re.compile(r"[^\W_]+")
 # Project Gutenberg's pg12.txt, 12-0.txt and 12-8.txt are all book 12.
@@ -28,19 +30,25 @@ def find_twins(formats: Mapping[str, str], pages: Collection[str]) -> dict[str, 
 
     `formats` is by path. The `pages` are read as part of a METS issue, so they are preferred to all others.
     """
-    present = set(filter(may_have_twins, set(formats.values())))
-    if len(present) < 2 and "xml" not in present:
+    present = set(formats.values())
+    single = set(filter(may_have_twins, present))
+    # XML and web archives come in several kinds under one key.
+    compared = single if len(single) > 1 else single & {"xml", "warc"}
+    compared |= present.intersection(CONTAINERS)
+    if not compared:
         return {}
     by_work = defaultdict(list)
     for path, format in formats.items():
-        if format in present:
-            by_work[work_of(path)].append(path)
+        if format in compared:
+            by_work[work_of(path), format in CONTAINERS, format == "warc"].append(path)
 
-    def rank(path: str) -> tuple[bool, bool, int, str]:
-        format = formats[path]
-        is_annotated = format == "xml" and ".ana." in path.lower()
+    def rank(path: str) -> tuple[bool, bool, int, bool, str]:
+        is_container = formats[path] in CONTAINERS
+        format = _format_named_in(path) if is_container else formats[path]
+        is_annotated = (is_container or format == "xml") and ".ana." in path.lower()
+        is_extract = format == "warc" and ".wet" in path.lower()
         preference = _PREFERRED.index(format) if format in _PREFERRED else len(_PREFERRED)
-        return (path not in pages, not is_annotated, preference, path)
+        return (path not in pages, not is_annotated, preference, is_extract, path)
 
     twins = {}
     for paths in by_work.values():
@@ -51,9 +59,15 @@ def find_twins(formats: Mapping[str, str], pages: Collection[str]) -> dict[str, 
     return twins
 
 
+def _format_named_in(path: str) -> str:
+    """Return the best format that a container's name promises, as `alto.zip` does XML."""
+    words = set(_WORD.findall(path.lower()))
+    return next((key for key in _PREFERRED if words.intersection(FORMATS[key].extensions)), "")
+
+
 def may_have_twins(format: str) -> bool:
-    """Say whether a file of this format is one page or work, which may also come in another format."""
-    return format in FORMATS and format not in _COLLECTIONS
+    """Say whether a file of this format is one page, work or crawl, which may also come in another format."""
+    return format in FORMATS and format not in (*_COLLECTIONS, *CONTAINERS)
 
 
 def work_of(path: str) -> str:

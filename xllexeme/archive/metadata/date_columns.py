@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from xllexeme.archive.io.cells import plain
+from xllexeme.archive.metadata.date_names import DATE, DOUBTFUL, MAKING, MOMENT, UNRELATED, YEAR
 from xllexeme.archive.metadata.date_numbers import (
     are_day_numbers,
     as_iso,
-    may_lack_year,
+    lacks_year,
     ticks_per_second,
     whole_numbers,
 )
@@ -16,27 +17,6 @@ from xllexeme.archive.metadata.dates import parse_date
 from xllexeme.archive.metadata.fields import Fields, is_blank, roles
 from xllexeme.archive.options import ReadOptions
 
-_YEAR_WORDS = "year|yr|jahr|année|annee|año|ano|anno|jaar|år|vuosi|rok|év|год|έτος|yıl|سال|שנה|年|연도"
-_YEAR = re.compile(_YEAR_WORDS)
-_MAKING = re.compile(
-    "creat(?:ed|ion)|publi(?!sher)|posted|written|sent$|sent(?:at|on)|issued|printed|spoken|deliver|aired"
-)
-_DATE = re.compile(
-    f"(?<!man)(?<!candi)date|datum|fecha|year|jahr|дата|tarih|تاريخ|تاریخ|תאריך|日期|日付|날짜|"
-    f"^(?:{_YEAR_WORDS}|dato|dt)$|(?:yr|decade|century)$"
-)
-# These date a row only by a whole day, since their numbers are as likely to count something.
-_MOMENT = re.compile("^(?:time|day|when|data|tag|jour)(?:utc|gmt)?$")
-# These may or may not be when the text was written, so the user has to say.
-_DOUBTFUL = re.compile(
-    "timestamp|^ts$|updat|upload|modif|^edit|revis|chang|expir|^last|^end|end(?:date|year)|until"
-)
-# These date a person or a copy, or only mention a date. They say nothing against the path.
-_UNRELATED = re.compile(
-    "birth|born|^dob$|death|died|geburt|sterbe|naissance|nacimiento|joined|scan|digiti[sz]|crawl|scrape|fetch"
-    "|download|retriev|access|collect(?!ion)|captur|harvest|ingest|import|export|index|archived|added|generat"
-    "|process(?:ed|ing)|ocr(?:date|year)|^user|account|authordates|^life|title|headline|subject|filename|folder"
-)
 _WHOLE_DAY = re.compile(
     r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{4}|\d\d?/\d\d?/\d\d|\d{4}年\d\d?月\d\d?日"
     r"|(?:[^\W\d]+,? )?(?:\d\d?(?:\.|st|nd|rd|th)?[ -][^\W\d]{3,}\.?|[^\W\d]{3,}\.? \d\d?(?:st|nd|rd|th)?)"
@@ -83,9 +63,9 @@ class DateColumns:
         """Return those of a row's dates that only their column explains, in a form that explains itself."""
         values = {name: as_iso(fields[name], ticks) for name, ticks in self._units.items() if name in fields}
         for name in self._day_numbers:
-            if fields.get(name, "").isdigit():
+            if (digits := fields.get(name, "").removeprefix("-")).isdigit():
                 # With five digits it is rejected as the others are, and not taken for a year.
-                values[name] = fields[name].zfill(5)
+                values[name] = digits.zfill(5)
         for name in self._yearless:
             if name in fields:
                 values[name] = ""
@@ -94,7 +74,7 @@ class DateColumns:
     def _guess(self) -> str | None:
         """Return the only column whose name says that it dates the text, or one of several that agree."""
         usable = [name for name in self.unknown if _names_own_date(name)]
-        likeliest = [name for name in usable if _MAKING.search(plain(name))] or usable
+        likeliest = [name for name in usable if MAKING.search(plain(name))] or usable
         years = {tuple(map(_year, self._columns[name])) for name in likeliest}
         return likeliest[0] if len(years) == 1 else None
 
@@ -107,8 +87,8 @@ def _year(value: str) -> int | None:
 def _names_own_date(name: str) -> bool:
     # An inner field, such as user.created_at, dates whatever the outer one stands for.
     outer = plain(name if ". " in name else name.partition(".")[0])
-    says_date = _DATE.search(outer) or _MAKING.search(outer) or _MOMENT.search(outer)
-    return bool(says_date) and not _DOUBTFUL.search(plain(name))
+    says_date = DATE.search(outer) or MAKING.search(outer) or MOMENT.search(outer)
+    return bool(says_date) and not DOUBTFUL.search(plain(name))
 
 
 def _look_like_dates(name: str, values: Sequence[str]) -> bool:
@@ -122,13 +102,13 @@ def _look_like_dates(name: str, values: Sequence[str]) -> bool:
 def _test_of_values(name: str) -> Callable[[str], bool] | None:
     """Return what makes a date in a column. The less its name says, the plainer its values have to be."""
     words = plain(name)
-    if _UNRELATED.search(words):
+    if UNRELATED.search(words):
         return None
-    if _DATE.search(words):
+    if DATE.search(words) or (MAKING.search(words) and words.endswith(("edat", "edon"))):
         return _may_be_date
-    if _MAKING.search(words):
+    if MAKING.search(words):
         return _is_year_or_moment
-    if _MOMENT.search(words) or _DOUBTFUL.search(words) or words.endswith("time"):
+    if MOMENT.search(words) or DOUBTFUL.search(words) or words.endswith("time"):
         return _is_moment
     return _is_whole_day
 
@@ -161,7 +141,7 @@ def _yields_to_year(name: str, date_names: Sequence[str], sample: Sequence[Field
     """Return whether a column's digits, read as years, mostly contradict a column of years beside it."""
     if len(date_names) < 2:
         return False
-    year_name = next((other for other in date_names if _YEAR.fullmatch(plain(other))), None)
+    year_name = next((other for other in date_names if YEAR.fullmatch(plain(other))), None)
     if year_name in (None, name):
         return False
     balance = 0
@@ -169,6 +149,5 @@ def _yields_to_year(name: str, date_names: Sequence[str], sample: Sequence[Field
         value = fields.get(name, "").strip()
         year = _year(fields.get(year_name, "").strip())
         if value and year is not None:
-            contradicts = may_lack_year(value) and abs((_year(value) or 0) - year) > 1
-            balance += 1 if contradicts else -1
+            balance += 1 if lacks_year(value, year) else -1
     return balance > 0

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from xllexeme.archive.metadata.dates import LAST_YEAR
+from xllexeme.archive.metadata.dates import LAST_YEAR, parse_date
 
 _NUMBER = re.compile(r"-?\d{1,19}(?:\.\d{1,9})?")
 _MONTH = "(?:0[1-9]|1[0-2])"
@@ -20,7 +20,9 @@ _LIKELY_SECONDS = range(_SMALLEST_TIME, 1 << 31)
 _POSSIBLE_SECONDS = range(-30_610_224_000, 4_102_444_800)
 # Ticks a second, and the size from which a number is taken to count finer ones.
 _UNITS = ((1, 10**10), (10**3, 10**14), (10**6, 10**17), (10**9, 10**19))
-_LAST_DAY_NUMBER = 73_050
+# The days since 1900, and before it, that are no year of any text.
+_DAYS_AFTER = range(LAST_YEAR + 1, 73_051)
+_DAYS_BEFORE = range(-330_000, -5000)
 
 
 def whole_numbers(values: Sequence[str]) -> list[int]:
@@ -62,12 +64,13 @@ def as_iso(value: str, ticks: int) -> str:
 
 def are_day_numbers(values: Sequence[str]) -> bool:
     """Return whether a column counts days, as spreadsheets do. Then 1850 in it is a day of 1905."""
-    numbers = whole_numbers(values)
-    return 2 * sum(LAST_YEAR < number <= _LAST_DAY_NUMBER for number in numbers) > len(values)
+    days = sum(number in _DAYS_AFTER or number in _DAYS_BEFORE for number in whole_numbers(values))
+    return days > 0 and 2 * days >= len(values)
 
 
-def may_lack_year(value: str) -> bool:
-    """Return whether digits may be a day and a month, as 1203 may, or those and a two-digit year."""
-    if not value.isdigit():
+def lacks_year(value: str, year: int) -> bool:
+    """Return whether digits are a day and a month, as 1203 is beside 1850, or those and a two-digit year."""
+    if not value.isdigit() or not (len(value) in (5, 6) or _DAY_OF_YEAR.fullmatch(value.zfill(4))):
         return False
-    return len(value) in (5, 6) or bool(_DAY_OF_YEAR.fullmatch(value.zfill(4)))
+    as_date = parse_date(value)
+    return as_date is None or abs(as_date.first_year - year) > 1

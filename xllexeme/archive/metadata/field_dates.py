@@ -4,22 +4,15 @@ import re
 from functools import lru_cache
 
 from xllexeme.archive.documents import Date
+from xllexeme.archive.io.cells import plain
+from xllexeme.archive.metadata.date_names import DATE, YEAR, may_date_the_work
+from xllexeme.archive.metadata.date_numbers import lacks_year
 from xllexeme.archive.metadata.dates import NULL, UNREADABLE, in_calendar, parse_date, read_date
 from xllexeme.archive.metadata.fields import Fields, is_blank
 from xllexeme.archive.metadata.spellings import calendars, clocks, eras
 from xllexeme.archive.metadata.spellings.words import unaccented
 from xllexeme.archive.problems import Unreadable, bad_date
 
-_MONTH_AND_DAY = re.compile(
-    r"(?:0?[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])|(?:0?[1-9]|[12]\d|3[01])(?:0[1-9]|1[0-2])"
-)
-_SAYS_DATE = re.compile(r"(?<!candi)(?<!man)(?<!vali)dat(?:e|um)|year|jahr|annee|fecha")
-# The dates of copies and of people, and fields in which a date is only mentioned.
-_NOT_OF_THE_WORK = re.compile(
-    r"scan|digiti|ocr|modif|updat|edited|revis|collect|retriev|access|load|crawl|captur|fetch|scrap|harvest|"
-    r"export|import|ingest|index|added|archiv|process|release|birth|born|death|died|user|author|"
-    r"title|headline|subject|url|link|file|path|version|(?<![a-z])id\b|_id\b"
-)
 _SEPARATED = re.compile(r"\d\D+\d|[^\W\d]")
 # These abbreviations name a calendar beside a year, and other things in the name of a field.
 _TOO_SHORT = re.compile(r"\b(?:be|bs|vs|ec|am|roc)\b")
@@ -38,7 +31,7 @@ def stated_date(
         found = read_date(value.rstrip("s") + "s" if name == "decade" else value)
         if isinstance(found, Date):
             reason = _doubt(found, name, value, text, is_header)
-            if not reason and not (len(names) > 1 and _lacks_year(found, name, fields, names)):
+            if not reason and not (len(names) > 1 and _yields_to_year(name, fields, names)):
                 return found, name
         else:
             reason = found
@@ -52,14 +45,13 @@ def stated_date(
 def rival_field(fields: Fields, date: Date | None) -> str | None:
     """Return a field that looks like the document's date and does not agree with `date`, if there is one."""
     for name, value in fields.items():
-        words = unaccented(name)
-        if _NOT_OF_THE_WORK.search(words) or not any(map(str.isdigit, value[:100])):
+        if not (any(map(str.isdigit, value[:100])) and may_date_the_work(name)):
             continue
         stated = parse_date(value)
         if stated and date and stated.first_year <= date.last_year and date.first_year <= stated.last_year:
             continue
         # A number alone is a date only under a name that says so.
-        if stated and (_SAYS_DATE.search(words) or _is_day(stated, value)):
+        if stated and (DATE.search(plain(name)) or _is_day(stated, value)):
             return name
     return None
 
@@ -91,12 +83,16 @@ def _words_of(name: str) -> str:
     return re.sub(r"[\W_]+", " ", unaccented(name))
 
 
-def _lacks_year(date: Date, name: str, fields: Fields, names: tuple[str, ...]) -> bool:
+def _yields_to_year(name: str, fields: Fields, names: tuple[str, ...]) -> bool:
     """Return whether a field holds only the month and day, as 1203 does beside the year 1850."""
-    if "year" in name or not _MONTH_AND_DAY.fullmatch(fields[name]):
+    if not fields[name].isdigit() or _is_year_name(name):
         return False
-    stated = (parse_date(fields[other]) for other in names if "year" in other)
-    return any(year and year.first_year != date.first_year for year in stated)
+    stated = (parse_date(fields[other]) for other in names if _is_year_name(other))
+    return any(year and lacks_year(fields[name], year.first_year) for year in stated)
+
+
+def _is_year_name(name: str) -> bool:
+    return "year" in name or YEAR.fullmatch(plain(name)) is not None
 
 
 def _refusal(name: str, value: str, reason: str) -> Unreadable:

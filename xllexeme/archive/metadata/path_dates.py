@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from xllexeme.archive.documents import Date
-from xllexeme.archive.metadata.dates import day, parse_date, years
+from xllexeme.archive.metadata.dates import LAST_YEAR, day, parse_date, years
 from xllexeme.archive.problems import Unreadable
 
 _YEAR = r"(?:1\d|20)\d\d"
@@ -49,6 +49,9 @@ _NUMBERED_BOOK = re.compile(r"(?:^|/)(?:pg)?(\d+)(?:-[08h]|-images\w*)?\.[^/]+$"
 _SHELF = re.compile(r"gutenberg|(?:^|/)cache/epub/")
 # A lone number below this is more often a page or a shelf mark than a year.
 _PRINTING = 1450
+YEARS = range(1000, LAST_YEAR + 1)
+# A longer number may be a month or a day.
+LAST_NUMBER = re.compile(r"(?P<before>.*\D|)(?<!\.bz)(?P<number>[0-9]{1,5})(?P<after>\D*+(?:(?<=\.bz)2)?)")
 
 
 def date_in_path(path: str, head: bytes = b"") -> Date | None:
@@ -63,6 +66,12 @@ def date_in_path(path: str, head: bytes = b"") -> Date | None:
     folder, slash, name = path.rpartition("/")
     date = _date_in(_without_other_numbers(folder + slash) + _without_other_numbers(name))
     return None if date and is_ebook and date.first_year >= _FIRST_DOWNLOAD else date
+
+
+def without_last_number(path: str) -> str:
+    """Return the path of a file that is merely numbered, without that number."""
+    found = LAST_NUMBER.fullmatch(path)
+    return f"{found['before']} {found['after']}" if found else path
 
 
 @lru_cache(maxsize=256)

@@ -3,14 +3,15 @@
 import math
 import re
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from dataclasses import replace
 from functools import partial
 
-from xllexeme.archive.containers import unpack
+from xllexeme.archive import twin_containers
 from xllexeme.archive.documents import BY_POSITION, Document
-from xllexeme.archive.entries import Found
+from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.files import File, format_of
+from xllexeme.archive.formats.members import Contents
 from xllexeme.archive.kinds import kind_of
 from xllexeme.archive.listing.sources import NothingToRead, Source, list_sources
 from xllexeme.archive.options import MEGABYTE, ReadOptions
@@ -87,7 +88,7 @@ def _read(file: File, coverage: Coverage, depth: int = 0) -> Stream:
     try:
         format = format_of(entry)
         if format in _CONTAINERS and not depth:
-            yield from _read_members(file, format, coverage)
+            yield from _read_members(file, coverage)
             return
     except ImportError:
         raise
@@ -106,12 +107,16 @@ def _read(file: File, coverage: Coverage, depth: int = 0) -> Stream:
         coverage.only_begun.discard(entry.path)
 
 
-def _read_members(file: File, format: str, coverage: Coverage) -> Stream:
-    with _CONTAINERS[format](file.entry, coverage) as contents:
-        if not (contents.members or contents.fault):
+def _read_members(file: File, coverage: Coverage) -> Stream:
+    def sample_of(entry: Entry) -> AbstractContextManager[Contents]:
+        return _CONTAINERS[format_of(entry)](entry, coverage)
+
+    with twin_containers.opened(file, sample_of) as unpacked:
+        contents = list(unpacked)
+        if not contents:
             yield skipped_file(file.entry.path, "no_documents")
         members = []
-        for member in unpack(file.entry, contents):
+        for member in contents:
             if isinstance(member, File):
                 members.append(member)
             else:

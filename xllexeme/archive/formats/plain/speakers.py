@@ -31,6 +31,9 @@ _NO_SPEAKER = re.compile(
     r"|step|notes?|example|exercise|problem|solution|proof|theorem|lemma|definition|ingredients|method"
     r"|directions|resolved|whereas|ordered|provided|(?:first|second|third|fourth|last)(?:ly)?|finally|one|two"
     r"|warning|caution|tip|result|results|pros?|cons?|goal|source|date|time|place|title|subject|from|to|price"
+    r"|ok|okay|error|fail(?:ed|ure)?|pass(?:ed)?|success|info|debug|warn|fatal|danger|important|attention|notice"
+    r"|hint|good|bad|right|wrong|(?:in)?correct|do|don['’]?t|before|after|(?:in|out)put|usage|syntax|synopsis"
+    r"|default|returns?|options?|parameters?|arguments?|description|summary|status|cause|action|fix|todo|fixme"
     r"|enter|exit|exeunt|yes|no|mrs?|ms|dr|st|sir|ps|nb|[ivx]+|[b-pr-z]|\w+day)(?: (?:\d+|[ivxlc]+|\w))?",
     re.I,
 )

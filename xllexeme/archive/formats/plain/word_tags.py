@@ -7,7 +7,7 @@ _UPPER_TAG = r"[A-Z][A-Za-z\d$*+:@%.-]{0,11}+|[^\w\s]{1,4}+|-[LR][RS]B-"
 _LOWER_TAG = r"[a-z][a-z\d$*+-]{0,11}+"
 # Lower-case tags cannot be told from words but by knowing some, here Brown's and CLAWS's.
 _KNOWN_TAG = re.compile(r"(?:nn|np|vb|vv|jj|rb|pp|at|dt|in|ii|cc|be)[a-z\d$]?(?:-[a-z]{2})?")
-_CLITIC = re.compile(r" (?=(?:n't|'(?:s|m|d|re|ve|ll)|[.,;:!?)]++)(?!\S))|(?<=\() ", re.I)
+_CLITIC = re.compile(r"[ \xa0](?=(?:n['’]t|['’](?:s|m|d|re|ve|ll)|[.,;:!?)]++)(?!\S))|(?<=\() ", re.I)
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "``": '"', "''": '"'}
 _TAG_CELL = re.compile(r"[A-Z](?:[A-Z\d$*+:.|-]{1,11}[a-z.]{0,8})?|[A-Z][a-z]{1,8}[-\d][\w-]*")
 _CONLLU_ROW = re.compile(r"\d+(?:[-.]\d+)?(?:\t[^\t]+){9}")

@@ -51,7 +51,7 @@ def read(entry: Entry) -> Iterator[Found]:
     imprint = "\n".join(
         part.whole for name, part in chapters.items() if name in of_the_edition or not part.text
     )
-    dating = book_date(description, imprint, entry.path)
+    dating = book_date(description, imprint, entry.plain_path_date())
     if book := works.of_gutenberg(text):
         text, printed = book
         dating = dating if dating.value and not printed.value else printed

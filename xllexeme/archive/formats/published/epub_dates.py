@@ -3,8 +3,9 @@
 import math
 import re
 
+from xllexeme.archive.documents import Date
 from xllexeme.archive.formats.markup import Element, each, name_of, text_of
-from xllexeme.archive.formats.works import Dating, path_date
+from xllexeme.archive.formats.works import Dating
 from xllexeme.archive.metadata.dates import parse_date
 from xllexeme.archive.metadata.fields import is_blank
 
@@ -27,7 +28,7 @@ _REISSUE = re.compile(
 )
 
 
-def book_date(description: Element, imprint: str, path: str) -> Dating:
+def book_date(description: Element, imprint: str, in_path: Date | None) -> Dating:
     """Return the first publication, or else the edition's date where nothing shows the work to be older."""
     dates = _dates(description)
     for event, value in dates:
@@ -45,7 +46,6 @@ def book_date(description: Element, imprint: str, path: str) -> Dating:
     cause = f"its date, {value[:10]}, is that of the e-book"
     if _is_reissue(description) or _TIME_OF_SAVING.search(value):
         return Dating(cause=cause)
-    in_path = path_date(path)
     if in_path and in_path.last_year < year:
         return Dating(cause=f"{cause}, and its path has an earlier one", use_path=False)
     return Dating(value, "EPUB's dc:date")

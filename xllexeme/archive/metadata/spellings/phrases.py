@@ -8,7 +8,7 @@ from xllexeme.archive.documents import Date
 from xllexeme.archive.metadata.spellings.calendars import is_same_year
 from xllexeme.archive.metadata.spellings.labels import covering, day, years
 from xllexeme.archive.metadata.spellings.numbers import completed, from_digits, from_number
-from xllexeme.archive.metadata.spellings.words import ALTERNATIVES, JOINS, OPENS, is_plain, month_of
+from xllexeme.archive.metadata.spellings.words import ALTERNATIVES, COUNTED, JOINS, OPENS, is_plain, month_of
 
 _TOKEN = re.compile(
     r"(?P<digits>\d{4}(?P<gap>[-/.])\d\d?(?P=gap)\d\d?(?!\d)|\d\d?[-/.] ?\d\d?[-/.] ?\d{3,4}(?!\d)"
@@ -21,6 +21,8 @@ _TOKEN = re.compile(
 )
 _YEAR = re.compile(r"\d\d[-\dxu?_]")
 _SHORT_END = re.compile(r"(?<![\d/.-])(\d{4})(?: ?[-/] ?| or )(\d\d?)(?=[?\])., ]*$| ?[\[(]| [^\W\d]\D*$)")
+# A place of printing may stand before its year without a comma, as in "Halle 1850".
+_WORD_AND_YEAR = re.compile(r"([^\W\d_]{3,}+) (?=(?:14[5-9]\d|1[5-9]\d\d|20\d\d)(?!\d))")
 _DASHES = JOINS | {"-", "/"}
 # A title page and its printing, or a copyright, lie a few years apart at most.
 _NEAR_YEARS = 10
@@ -39,7 +41,8 @@ def from_phrase(text: str) -> Date | None:
     """Return the date that a text states, or None if any number in it may mean something else."""
     if not _YEAR.search(text):
         return None
-    tokens = [_token(match) for match in _TOKEN.finditer(_SHORT_END.sub(_full_end, text))]
+    text = _WORD_AND_YEAR.sub(_set_apart, _SHORT_END.sub(_full_end, text))
+    tokens = [_token(match) for match in _TOKEN.finditer(text)]
     dates = [token.date for token in tokens if token.date]
     if not dates or any(token.kind == "bad" for token in tokens):
         return None
@@ -51,6 +54,12 @@ def from_phrase(text: str) -> Date | None:
     if len(dates) == 1:
         return _one_date(dates[0], tokens)
     return _several_dates(dates, tokens)
+
+
+def _set_apart(match: re.Match[str]) -> str:
+    word = match[1]
+    is_known = word in COUNTED or is_plain(word) or month_of(word) is not None
+    return match[0] if is_known else f"{word}, "
 
 
 def _full_end(match: re.Match[str]) -> str:

@@ -42,13 +42,25 @@ _BESIDE_A_YEAR = (
     "posted updated released copyright cop p gedruckt erschienen reprinted fy os ns ie sic "
     "christi lord our jahrgang session semester sommersemester wintersemester ish season annual "
     "school academic fiscal financial "
-    # The commonest places of printing. Any other is set apart by a comma, as in "Halle, 1850".
+    # The commonest places of printing. They may follow the year too.
     "london oxford cambridge edinburgh dublin boston york philadelphia paris lyon berlin leipzig frankfurt "
     "hamburg munchen stuttgart wien zurich basel amsterdam leiden madrid roma venezia "
     # Small words.
     "the of in on at a le la l el il de del d der den des dem im am en em van st nd rd th er e eme o "
     "monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur thurs fri sat sun"
 )
+# What catalogues number. Any other word before a year may be a place.
+_COUNTED = (
+    "vol vols volume part book chapter section page pages folio fol leaf sheet plate figure fig table "
+    "line number num nos issue item entry record doc document file folder box carton bundle reel roll "
+    "film fiche shelf room lot batch series case bill act law order form report letter message msg ticket "
+    "code ref reference inv inventory accession catalogue catalog cat call mss manuscript codex cod opus "
+    "version isbn issn doi ebook etext image img scan frame sample model route row index band bande teil "
+    "heft seite blatt nummer akte kasten karton mappe signatur urkunde tome numero cote boite dossier "
+    "liasse piece tomo pagina caja legajo expediente busta fascicolo deel doos том часть номер выпуск "
+    "лист дело фонд опись"
+)
+COUNTED = frozenset(_COUNTED.split())
 # A date with one of these has two ends.
 JOINS = frozenset(("to", "through", "thru", "till", "bis", "au", "al", "tot", "по"))
 OPENS = frozenset(("from", "between", "von", "zwischen", "entre", "desde", "dal", "tra", "с"))

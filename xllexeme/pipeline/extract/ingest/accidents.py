@@ -6,6 +6,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.archive.documents import Rejection
+from xllexeme.archive.formats.extra import NEEDS_EXTRA
+from xllexeme.archive.kinds import is_incidental
 from xllexeme.archive.problems import HELD_BACK
 from xllexeme.common.errors import UserError
 from xllexeme.pipeline.extract.ingest.changed_files import ChangedFiles
@@ -25,9 +27,7 @@ class Holdings:
     """Holdings say how much a snapshot has, and how much of its files' present content could be read."""
 
     documents: int
-    readable: int
-    files: int
-    failed_files: int
+    files: pa.Table
     rejections: pa.Table
 
     @classmethod
@@ -37,20 +37,32 @@ class Holdings:
         rejections = snapshot.table("rejections").read()
         rejections = rejections.filter(pc.invert(rejections["retained"].fill_null(False)))
         rejections = rejections.filter(pc.field("kind") != HELD_BACK)
-        has_failed = pc.and_(pc.equal(files["documents"], 0), pc.is_in(files["file"], rejections["source"]))
-        return cls(
-            documents=document_count(snapshot),
-            readable=pc.sum(files["documents"]).as_py() or 0,
-            files=len(files),
-            failed_files=pc.sum(has_failed).as_py() or 0,
-            rejections=rejections,
-        )
+        return cls(document_count(snapshot), files.select(["file", "documents"]), rejections)
+
+    @property
+    def readable(self) -> int:
+        """This many documents could be read in the files as they are now."""
+        return pc.sum(self.files["documents"]).as_py() or 0
 
     @property
     def mostly_rejected(self) -> bool:
-        """The archive is mostly rejected if most files, or most documents, could not be read."""
-        rejected = len(self.rejections) - self.rejections["source"].null_count
-        return self.failed_files > self.files / 2 or rejected > self.readable
+        """Most files or most documents could not be read, and not only those that lie beside a corpus."""
+        if not self._most_failed():
+            return False
+        corpus = Holdings(
+            self.documents, _without_incidental(self.files), _without_incidental(self.rejections)
+        )
+        return not corpus.readable or corpus._most_failed()
+
+    def _most_failed(self) -> bool:
+        sources = self.rejections["source"]
+        has_failed = pc.and_(pc.equal(self.files["documents"], 0), pc.is_in(self.files["file"], sources))
+        failed_files = pc.sum(has_failed).as_py() or 0
+        return failed_files > len(self.files) / 2 or len(sources) - sources.null_count > self.readable
+
+
+def _without_incidental(table: pa.Table) -> pa.Table:
+    return table.filter(pa.array([not is_incidental(file) for file in table["file"].to_pylist()], pa.bool_()))
 
 
 def refuse_vanished_files(job: Job, changed: ChangedFiles) -> None:
@@ -68,6 +80,8 @@ def refuse_rejected_feed(job: Job, harvest: Harvest, fates: Fates) -> None:
         return
     held = {found.source for found in fates.held}
     faults = [why for source, why in harvest.rejections if not (source in held and why.kind == "empty")]
+    # A file that no reader takes is named on each night, and must not fail those on which nothing came.
+    faults = [why for why in faults if why.kind != "unsupported" and why.reason != NEEDS_EXTRA]
     if faults:
         raise UserError(
             f"nothing in {job.archive} could be read: {len(faults):,} rejected{_examples(faults)}"
