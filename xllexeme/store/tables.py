@@ -5,9 +5,11 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from xllexeme.common.columns import positions_in_sorted
 from xllexeme.store.cells import differences, in_order, uppermost
 from xllexeme.store.data_files import DataFile, TableFolder
 from xllexeme.store.folder import Folder
@@ -90,6 +92,8 @@ class Table(TableFolder):
 
         def found_in(file: DataFile, names: list[str]) -> Iterator[pa.Table]:
             numbers = self.groups_with(file, wanted)
+            if numbers and pa.types.is_integer(values.type):
+                numbers = self._groups_with_hashes(file, numbers, values.to_numpy())
             if not numbers:
                 return
             # Each test of membership builds a table of the keys, so all of a file's rows take one test.
@@ -125,6 +129,13 @@ class Table(TableFolder):
         for file in self.files:
             if numbers := self.groups_with(file, wanted):
                 yield from self.read_groups(file.name, numbers, columns)
+
+    def _groups_with_hashes(self, file: DataFile, numbers: list[int], wanted: np.ndarray) -> list[int]:
+        """Return those of the row groups that do hold a wanted key. Most hashes that are sought are new."""
+        key = self.layout.schema.names[0]
+        keys = pa.concat_tables(self.read_groups(file.name, numbers, [key]))[key].to_numpy()
+        present = wanted[positions_in_sorted(wanted, keys) >= 0]
+        return self.groups_with(file, present.tolist())
 
     def _merged(self, reader: _Reader, columns: Sequence[str] | None, ordered: bool) -> pa.Table:
         layout = self.layout

@@ -11,7 +11,7 @@ WORDINGS = Layout(
     meaning="One row for each sentence that lies in a period. Of the copies of one wording in a period, the "
     "one of the lowest `first_day`, `lot` and `row` counts.",
     key="wording",
-    group_rows=8192,
+    group_rows=4096,
     columns=(
         Column("wording", HASH, "The sentence's `wording`."),
         Column("period", INT, "The first year of its period."),
