@@ -7,6 +7,7 @@ import numpy as np
 
 from benchmarks.common import deep_store, real_usages, report, xllexeme
 from xllexeme import Encoder, Store
+from xllexeme.queries.index_filters import Filter
 from xllexeme.queries.index_search import IndexSearch
 from xllexeme.store.shards import normalised_rows
 from xllexeme.store.vectors import load_vectors, vector_keys
@@ -42,7 +43,7 @@ def recall(store, usages):
     search = IndexSearch(store.snapshot)
     shares = []
     for query, exact in zip(queries, exact_keys(store.snapshot, queries), strict=True):
-        found = vector_keys(search.nearest(query, NEIGHBOURS, store.periods))
+        found = vector_keys(search.nearest(query, NEIGHBOURS, Filter(tuple(store.periods))))
         shares.append(np.isin(exact, found).mean())
     return float(np.mean(shares))
 

@@ -193,7 +193,7 @@ def test_similar_finds_the_exact_neighbours(built, copy, one_pass_model, quantis
     encoder = Encoder.load(one_pass_model)
     usages = contents(copy)[1]
     assert store.status()["index"]["recall"] >= 0.95
-    assert store.status()["index"]["kind"] == ("IVF,SQ8" if quantised else "flat")
+    assert store.status()["index"]["kind"] == ("PCA,IVF,SQ4" if quantised else "flat")
     query = encoder.encode([("the pilot plane landed", 10, 15)])
     exact = np.sort(1 - cdist(query, encoder.encode(spans_of(usages)), "cosine")[0])[::-1]
     found = store.similar("the pilot <t>plane</t> landed", 5).to_pylist()

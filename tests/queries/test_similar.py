@@ -2,10 +2,7 @@
 
 import json
 
-import numpy as np
 import pytest
-
-from xllexeme.store import shards as index
 
 
 def test_another_language_is_searched_and_set_beside(cli, built, store):
@@ -21,10 +18,3 @@ def test_another_language_is_searched_and_set_beside(cli, built, store):
     assert json.loads(cli(*arguments, "horse", "--beside-store", built / "store")[1])[0][
         "apart_b"
     ] == pytest.approx(0, abs=1e-6)
-
-
-def test_a_filtered_search_looks_in_every_list():
-    vectors = np.random.default_rng(0).standard_normal((3000, 16)).astype(np.float32)
-    shard, among = index.fill(index.train(vectors, 3000, None), vectors, None)[0], np.arange(3000) % 1000 == 7
-    shard.nprobe = 1
-    assert sorted(row for _, row in index.search(shard, vectors[0], 5, among)) == [7, 1007, 2007]

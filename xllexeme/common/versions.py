@@ -21,7 +21,7 @@ STEPS = {
     "sample": Step(2, ("pyarrow",)),
     # This key decides which usages are wanted. A vector's own key holds no version, so none is made twice.
     "encode": Step(1, ()),
-    "index": Step(1, ("faiss-cpu", "faiss-gpu")),
+    "index": Step(2, ("faiss-cpu", "faiss-gpu")),
     "score": Step(5, ("numpy", "scipy", "simplemma")),
 }
 

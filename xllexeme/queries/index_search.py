@@ -1,102 +1,99 @@
-"""From a vector to the nearest rows of the usages table, through a snapshot's index."""
+"""From a vector to the nearest rows of the usages table: by their codes, and then by their vectors."""
 
-from collections.abc import Sequence
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import lru_cache
+from math import ceil, sqrt
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from xllexeme.common.errors import UserError
-from xllexeme.contexts.languages import language_code, split_language
-from xllexeme.store import shards
-from xllexeme.store.samples import with_first_numbers
+from xllexeme.queries.index_filters import Filter, Marker
+from xllexeme.store.index.cells import Cells
+from xllexeme.store.index.recall import NEIGHBOURS
+from xllexeme.store.index.searching import Scope, Searcher, scopes
+from xllexeme.store.manifest import Index
+from xllexeme.store.shards import normalised_rows
 from xllexeme.store.snapshots import Snapshot
+from xllexeme.store.vectors import load_vectors
 
-_PLACES = pa.schema(
-    {"word": pa.string(), "period": pa.string(), "rank": pa.int32(), "similarity": pa.float64()}
-)
-
-
-class _Hit(NamedTuple):
-    """The index knows a usage by its `number` among all scored usages of its period."""
-
-    similarity: float
-    period: str
-    number: int
+_FILTERS_KEPT = 32
+# A search that leaves too few usages is repeated for this many times as many.
+_WIDENING = 4
+# Squared distances that differ by less may be of equal vectors.
+_TIE = 1e-5
+_ORDER = [("similarity", "descending"), ("word", "ascending"), ("period", "ascending"), ("rank", "ascending")]
 
 
-class _PeriodWords(NamedTuple):
-    """These are a period's words, and the number of the first usage of each."""
+class _Selection(NamedTuple):
+    """Where the usages that pass a filter are, and how many."""
 
-    words: pa.ChunkedArray
-    firsts: np.ndarray
+    scopes: list[Scope]
+    usages: int
 
 
 class IndexSearch:
-    """This searches a snapshot's shards, and keeps them open between queries."""
+    """This searches a snapshot's index, and keeps its files open between queries."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._open_shards: dict[str, Any] = {}
-        self._period_words: dict[str, _PeriodWords] = {}
+        self._index = snapshot.manifest.index or Index()
+        if not (self._index.is_by_period or snapshot.has("indexed")):
+            raise snapshot.folder.damaged("indexed", "is missing")
+        quantiser = None if self._index.is_by_period else self._index.quantiser
+        self._searcher = Searcher(snapshot.folder, quantiser.file if quantiser else None)
+        self._cells = Cells.of(snapshot)
+        self._marker = Marker(snapshot, self._cells)
+        self._selection = lru_cache(_FILTERS_KEPT)(self._select)
 
-    def nearest(
-        self, vector: np.ndarray, count: int, periods: Sequence[str], language: str | None = None
-    ) -> pa.Table:
+    def nearest(self, vector: np.ndarray, count: int, wanted: Filter) -> pa.Table:
         """Return at most `count` rows of the usages table with their `similarity`, the nearest first."""
-        best = sorted(self._hits(vector, count, periods, language), reverse=True)[:count]
-        places = pa.Table.from_pylist([self._place_of(hit) for hit in best], _PLACES)
-        usages = self._snapshot.table("usages").lookup(places["word"].to_pylist())
-        joined = usages.join(places, ["word", "period", "rank"], join_type="inner", use_threads=False)
-        return joined.sort_by([("similarity", "descending"), ("word", "ascending"), ("period", "ascending")])
+        query = normalised_rows(vector[None])
+        selection = self._selection(wanted)
+        shortlist = count + max(self._index.shortlist - NEIGHBOURS, count // 2)
+        while True:
+            places = self._shortlist(query, count, shortlist, selection)
+            usages = self._usages_at(places)
+            # The `forget` of an earlier release may have left codes whose usages are gone.
+            if len(usages) >= count or len(usages) == len(places) or shortlist >= selection.usages:
+                break
+            shortlist *= _WIDENING
+        rescored = usages.append_column("similarity", [self._cosines(query[0], usages)])
+        return rescored.sort_by(_ORDER).slice(0, count)
 
-    def _hits(
-        self, vector: np.ndarray, count: int, periods: Sequence[str], language: str | None
-    ) -> list[_Hit]:
-        """Return the best hits of each shard of these periods."""
-        in_language = self._in_language(language_code(language)) if language else None
-        hits = []
-        for shard in self._snapshot.manifest.shards:
-            if shard.period not in periods:
-                continue
-            among = None if in_language is None else in_language[shard.period][shard.first :]
-            for similarity, row in shards.search(self._open(shard.file), vector, count, among):
-                hits.append(_Hit(similarity, shard.period, shard.first + row))
-        return hits
+    def _select(self, wanted: Filter) -> _Selection:
+        marks = self._marker.marks(wanted)
+        return _Selection(scopes(self._cells.shards, marks), np.count_nonzero(marks))
 
-    def _in_language(self, code: str) -> dict[str, np.ndarray]:
-        """Mark, for each period, which of its scored usages are in this language."""
-        main = language_code(self._snapshot.manifest.settings.language)
-        split = (split_language(word, main) for word in self._samples["word"].to_pylist())
-        languages = np.array([language for _, language in split])
-        if code not in languages:
-            held = ", ".join(np.unique(languages))
-            raise UserError(f"the store has no words in {code}, only in {held}: see --language-field")
-        depths = self._samples["depth"].to_numpy()
-        periods = self._samples["period"].to_numpy()
-        marks = {}
-        for period in set(periods):
-            in_period = periods == period
-            marks[period] = np.repeat(languages[in_period] == code, depths[in_period])
-        return marks
+    def _shortlist(self, query: np.ndarray, count: int, size: int, selection: _Selection) -> np.ndarray:
+        """Return the places of the nearest codes, of which `count` are to remain after rescoring."""
+        if not selection.usages:
+            return np.empty(0, np.int64)
+        # The wanted usages lie as far off as so many of all usages would.
+        reach = count * self._index.vectors / selection.usages
+        probes = ceil(self._index.probes * sqrt(max(reach / NEIGHBOURS, 1)))
+        while True:
+            size = min(size, selection.usages)
+            [distances], [places] = self._searcher.search(query, size, probes, selection.scopes)
+            if places[-1] < 0 and probes < self._searcher.lists:
+                probes *= _WIDENING
+            elif (
+                self._index.quantiser
+                or size == selection.usages
+                or distances[-1] > distances[count - 1] + _TIE
+            ):
+                return places[places >= 0]
+            else:
+                # In a flat index, which of many equal vectors come first must not depend on their places.
+                size *= _WIDENING
 
-    def _open(self, file: str) -> Any:
-        if file not in self._open_shards:
-            self._open_shards[file] = shards.load(self._snapshot.folder, file, mapped=True)
-        return self._open_shards[file]
+    def _usages_at(self, places: np.ndarray) -> pa.Table:
+        hits = self._cells.usages_at(places)
+        usages = self._snapshot.table("usages").lookup(hits["word"].to_pylist(), ordered=False)
+        return usages.join(hits, ["word", "period", "rank"], join_type="left semi", use_threads=False)
 
-    def _place_of(self, hit: _Hit) -> dict[str, Any]:
-        """Return the word, period and rank under which the usages table has a hit."""
-        if hit.period not in self._period_words:
-            samples = self._samples.filter(pc.equal(self._samples["period"], hit.period))
-            self._period_words[hit.period] = _PeriodWords(samples["word"], samples["first"].to_numpy())
-        words, firsts = self._period_words[hit.period]
-        row = int(np.searchsorted(firsts, hit.number, "right")) - 1
-        rank = hit.number - int(firsts[row])
-        return {"word": words[row].as_py(), "period": hit.period, "rank": rank, "similarity": hit.similarity}
-
-    @cached_property
-    def _samples(self) -> pa.Table:
-        return with_first_numbers(self._snapshot.table("samples").read(["word", "period", "depth"]))
+    def _cosines(self, query: np.ndarray, usages: pa.Table) -> np.ndarray:
+        if not len(usages):
+            return np.empty(0)
+        vectors = load_vectors(self._snapshot.vectors(self._snapshot.manifest.models[0]), usages)
+        # Row by row, so that equal vectors get equal cosines wherever they stand.
+        return (normalised_rows(vectors) * query).sum(axis=1, dtype=np.float64)

@@ -16,8 +16,9 @@ from xllexeme.contexts.lexicon import Lexicon
 from xllexeme.contexts.reading import read_usage
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.queries.arguments import Period, chosen_periods
+from xllexeme.queries.index_filters import Filter
 from xllexeme.queries.index_search import IndexSearch
-from xllexeme.store.citations import cite, matching
+from xllexeme.store.citations import cite
 from xllexeme.store.parts import Parts
 from xllexeme.store.snapshots import Snapshot
 
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
     from xllexeme.encoder.encoder import Encoder
 
 _MOST_SEARCHED = 20_000
-# A search that leaves too few usages is repeated for this many times as many.
-_WIDENING = 8
 _MARKED = re.compile(r"(.*?)<t>(\s*)(.*?\S)(\s*)</t>(.*)", re.DOTALL | re.IGNORECASE)
 
 
@@ -39,7 +38,7 @@ class Search:
     def __init__(self, snapshot: Snapshot, model: str | None = None) -> None:
         self._snapshot = snapshot
         self._model = model
-        self._index = IndexSearch(snapshot)
+        self._parts = Parts(snapshot)
 
     def similar(
         self,
@@ -61,24 +60,18 @@ class Search:
         periods = chosen_periods(self._snapshot, period)
         self._snapshot.require("index")
 
-        vector = self._encode(usage)
-        parts = Parts(self._snapshot)
-        indexed = sum(shard.vectors for shard in self._snapshot.manifest.shards)
-        searched = n
-        while True:
-            # Filtered and forgotten usages are still in the index, so look further until n are left.
-            found = self._index.nearest(vector, searched, periods, language)
-            rows = found.filter(matching(parts, found, where)).slice(0, n)
-            if len(rows) == n or searched >= min(indexed, _MOST_SEARCHED):
-                break
-            searched = min(searched * _WIDENING, _MOST_SEARCHED)
-        cited = cite(parts, rows)
+        rows = self._index.nearest(self._encode(usage), n, Filter(tuple(periods), language, tuple(where)))
+        cited = cite(self._parts, rows)
         return cited.add_column(cited.column_names.index("file"), "similarity", rows["similarity"])
 
     def _encode(self, usage: tuple[str, int, int]) -> np.ndarray:
         """Encode a usage as the stored ones were: without its layout, and in the store's spelling."""
         [vector] = self._encoder.encode([read_usage(*usage, self._lexicon)])
         return vector
+
+    @cached_property
+    def _index(self) -> IndexSearch:
+        return IndexSearch(self._snapshot)
 
     @cached_property
     def _encoder(self) -> "Encoder":

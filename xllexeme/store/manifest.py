@@ -3,7 +3,7 @@
 `describe/snapshot.py` explains each field, and a new one must be added there too.
 """
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any, NamedTuple
 
 from xllexeme.common.hashing import hash_data
@@ -37,48 +37,49 @@ class Model:
 
 @dataclass(frozen=True)
 class Shard:
-    """A file of the index. It holds `vectors` of a period's scored usages, from number `first` on."""
+    """A file of the index. It holds the codes of the `vectors` numbers from `first` on, dead ones too."""
 
-    period: str
     first: int
     vectors: int
     file: str
     checksum: str
-    recall: float
-    # A hash of all that the period's shards were built from.
-    digest: int
+    # Formats 1 and 2 number the scored usages of each period apart, by word and rank.
+    period: str | None = None
 
 
 class Quantiser(NamedTuple):
-    """The trained, empty index that all shards copy, with the model and the size of store it was made for."""
+    """The trained, empty index that all shards share, and the size of store that it was made for."""
 
     file: str
-    model: str
     vectors: int
-    version: int | None
 
 
 @dataclass(frozen=True)
 class Index:
     """The index behind `similar`. A small one is flat, and has no quantiser."""
 
-    recall: float
-    quantiser: Quantiser | None
-    shards: list[Shard]
+    # A hash of the versions and of the model that it holds for, or 0 in formats 1 and 2.
+    basis: int = 0
+    # The usages that it holds, without dead codes.
+    vectors: int = 0
+    recall: float = 1.0
+    # For ten neighbours, the lists that a query probes and the hits that it rescores.
+    probes: int = 1
+    shortlist: int = 25
+    quantiser: Quantiser | None = None
+    shards: list[Shard] = field(default_factory=list)
+
+    @property
+    def is_by_period(self) -> bool:
+        """Whether it is of format 1 or 2, where the samples table says which usage a code stands for."""
+        return not self.basis
 
     @property
     def kind(self) -> str:
         """The kind of FAISS index."""
-        return "IVF,SQ8" if self.quantiser else "flat"
-
-    @property
-    def vectors(self) -> int:
-        """The number of usages in all shards."""
-        return sum(shard.vectors for shard in self.shards)
-
-
-# As a snapshot's file names the fields of a Quantiser.
-_QUANTISER_KEYS = ("file", "model", "for", "version")
+        if not self.quantiser:
+            return "flat"
+        return "IVF,SQ8" if self.is_by_period else "PCA,IVF,SQ4"
 
 
 @dataclass
@@ -149,6 +150,7 @@ class Manifest:
         """Leave the snapshot without an index, which the next run builds from the vectors."""
         self.index = None
         self.stages.pop("index", None)
+        self.files.pop("indexed", None)
 
     @classmethod
     def _from_json(cls, content: dict[str, Any]) -> "Manifest":
@@ -195,15 +197,16 @@ def _data_file(entry: list[Any]) -> DataFile:
 
 def _index_from_json(content: dict[str, Any]) -> Index:
     stored = content["quantiser"]
-    quantiser = Quantiser(*map(stored.get, _QUANTISER_KEYS)) if stored else None
-    return Index(content["recall"], quantiser, [Shard(**shard) for shard in content["shards"]])
+    quantiser = Quantiser(stored["file"], stored["for"]) if stored else None
+    shards = [Shard(**_fields_of(Shard, shard)) for shard in content["shards"]]
+    return Index(**_fields_of(Index, content) | {"quantiser": quantiser, "shards": shards})
+
+
+def _fields_of(kind: type, content: dict[str, Any]) -> dict[str, Any]:
+    """Leave out what is only written for other readers, or was written by an earlier release."""
+    return {known.name: content[known.name] for known in fields(kind) if known.name in content}
 
 
 def _index_as_json(index: Index) -> dict[str, Any]:
-    return {
-        "kind": index.kind,
-        "vectors": index.vectors,
-        "recall": index.recall,
-        "quantiser": dict(zip(_QUANTISER_KEYS, index.quantiser, strict=True)) if index.quantiser else None,
-        "shards": list(map(asdict, index.shards)),
-    }
+    quantiser = {"file": index.quantiser.file, "for": index.quantiser.vectors} if index.quantiser else None
+    return {"kind": index.kind} | asdict(index) | {"quantiser": quantiser}

@@ -8,13 +8,14 @@ from xllexeme.common.schemas.layout import Column, Layout
 from xllexeme.common.schemas.lookups import HOLDERS, POSTINGS, REMARKS, WORDINGS
 from xllexeme.common.schemas.scores import MATRICES, MEANS, SCORES, STYLES
 from xllexeme.common.schemas.sentences import SENTENCES
-from xllexeme.common.schemas.words import FREQUENCIES, SAMPLES, USAGES, VECTORS, VOCABULARY
+from xllexeme.common.schemas.words import FREQUENCIES, INDEXED, SAMPLES, USAGES, VECTORS, VOCABULARY
 
 __all__ = [
     "DOCUMENTS",
     "FILES",
     "FREQUENCIES",
     "HOLDERS",
+    "INDEXED",
     "LAYOUTS",
     "MATRICES",
     "MEANS",
@@ -45,6 +46,7 @@ LAYOUTS = {
     "usages": USAGES,
     "samples": SAMPLES,
     "vectors": VECTORS,
+    "indexed": INDEXED,
     "matrices": MATRICES,
     "means": MEANS,
     "styles": STYLES,

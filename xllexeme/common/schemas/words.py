@@ -149,3 +149,20 @@ VECTORS = Layout(
         ),
     ),
 )
+
+INDEXED = Layout(
+    meaning="One row for each cell whose scored usages the index holds. Codes that no row claims are dead.",
+    key="word",
+    cell=CELL,
+    group_rows=1 << 16,
+    columns=(
+        WORD,
+        PERIOD,
+        GROUP,
+        Column(
+            "digest", HASH, "A hash of the scored usages, by which a refresh sees that they have changed."
+        ),
+        Column("depth", INT, "How many they are."),
+        Column("first", COUNT, "The number in the index of the usage of rank 0. The others follow by rank."),
+    ),
+)

@@ -56,35 +56,44 @@ _MODEL = _record(
     optional=["bits"],
 )
 
+_EARLIER = "Only formats 1 and 2 have it."
+
 _QUANTISER = _record(
-    "The trained, empty index that all shards copy, or null if the index is flat.",
+    "The projection, lists' centres and codes' scale that all shards share, or null if they are flat.",
     {
         "file": _value("string", "Its path within the store."),
-        "model": _value("string", "The fingerprint of the model that it was trained for."),
-        "for": _value("integer", "How many usages the store had then."),
-        "version": _value(["integer", "null"], "A hash of the versions of the method and of FAISS."),
+        "for": _value("integer", "How many usages the store had when it was trained."),
+        "model": _value("string", f"The fingerprint of the model that it was trained for. {_EARLIER}"),
+        "version": _value(["integer", "null"], f"A hash of the method's and FAISS's versions. {_EARLIER}"),
     },
-    optional=["version"],
+    optional=["model", "version"],
 ) | {"type": ["object", "null"]}
 
 _SHARD = _record(
-    "A FAISS file of normalised vectors of the first model. A period's scored usages are numbered from 0 by "
-    "word and rank, and the one numbered `first` + i has the id i.",
+    "A FAISS file of codes of the first model's normalised vectors. The table `indexed` numbers the scored "
+    "usages, and the one numbered `first` + i has the id i.",
     {
-        "period": _value("string", "The period's label."),
-        "first": _value("integer", "The number of its first usage."),
-        "vectors": _value("integer", "How many usages it holds."),
+        "first": _value("integer", "The number of its first code."),
+        "vectors": _value("integer", "How many codes it holds, with the dead ones."),
         "file": _value("string", "Its path within the store."),
         "checksum": _value("string", "The file's XXH3-64 hash, in hexadecimal."),
-        "recall": _value("number", "Its measured recall@10 against exact search."),
-        "digest": _value("integer", "A hash of what the period's shards were built from, or 0 if outdated."),
+        "period": _value(
+            ["string", "null"],
+            "In formats 1 and 2, the period whose scored usages it holds, numbered from 0 by word and rank.",
+        ),
+        "recall": _value("number", f"Its measured recall@10 against exact search. {_EARLIER}"),
+        "digest": _value("integer", f"A hash of what the period's shards were built from. {_EARLIER}"),
     },
+    optional=["recall", "digest"],
 )
 
 _INDEX_FIELDS = {
-    "kind": _value("string", "The kind of FAISS index.") | {"enum": ["flat", "IVF,SQ8"]},
+    "kind": _value("string", "The kind of FAISS index.") | {"enum": ["flat", "PCA,IVF,SQ4", "IVF,SQ8"]},
+    "basis": _value("integer", "A hash of the versions and the model, or 0 if the shards are by period."),
     "vectors": _value("integer", "How many usages all shards hold."),
-    "recall": _value("number", "The shards' mean recall when they were built, weighted by their sizes."),
+    "recall": _value("number", "Its recall@10 after rescoring, measured when the quantiser was trained."),
+    "probes": _value("integer", "How many lists a query for ten neighbours looks in."),
+    "shortlist": _value("integer", "How many hits such a query rescores from their stored vectors."),
     "quantiser": _QUANTISER,
     "shards": _list(_SHARD, "The files of the index."),
 }

@@ -11,7 +11,6 @@ from xllexeme.common.columns import positions_in, with_column
 from xllexeme.common.hashing import mix
 from xllexeme.contexts.sampling import NO_LIMIT
 from xllexeme.store.cells import cell_names, cell_positions
-from xllexeme.store.samples import with_first_numbers
 
 # The columns of the usages that `shrink_samples` needs.
 SHRINKING_COLUMNS = ["word", "period", "rank", "unit"]
@@ -21,8 +20,6 @@ class Shrunk(NamedTuple):
     """What is left of a samples table."""
 
     samples: pa.Table
-    # For each period, the sorted numbers under which the index holds its remaining scored usages.
-    numbers: dict[str, np.ndarray]
 
     def among(self, rows: pa.Table) -> pa.Table:
         """Return what is left of these rows of the table."""
@@ -34,12 +31,9 @@ def shrink_samples(samples: pa.Table, usages: Iterable[pa.Table]) -> Shrunk:
     """Count the remaining usages, which come in whole cells and still have their old ranks."""
     cells = cell_names(samples)
     old_depth = samples["depth"].to_numpy()
-    first_number = with_first_numbers(samples)["first"].to_numpy()
     drawn = np.zeros(len(samples), np.int64)
     depth = np.zeros(len(samples), np.int64)
     units = np.zeros(len(samples), np.int64)
-    scored_cells = [np.empty(0, np.int64)]
-    scored_numbers = [np.empty(0, np.int64)]
     for rows in usages:
         cell = positions_in(cell_names(rows), cells)
         # An earlier `forget` may have emptied a sample and left the usages beyond its depth.
@@ -51,21 +45,11 @@ def shrink_samples(samples: pa.Table, usages: Iterable[pa.Table]) -> Shrunk:
         drawn += np.bincount(cell, minlength=len(samples))
         depth += np.bincount(cell[is_scored], minlength=len(samples))
         units += np.bincount(cell[first_of_unit], minlength=len(samples))
-        scored_cells.append(cell[is_scored])
-        scored_numbers.append(first_number[cell[is_scored]] + rank[is_scored])
 
-    numbers = _by_period(samples, np.concatenate(scored_cells), np.concatenate(scored_numbers))
     old_digest = samples["digest"].to_numpy()
     has_shrunk = drawn != samples["drawn"].to_numpy()
     digest = np.where(has_shrunk, mix(old_digest, drawn).view(np.int64), old_digest)
     for name, values in {"drawn": drawn, "depth": depth, "units": units, "digest": digest}.items():
         samples = with_column(samples, name, values)
     samples = with_column(samples, "cutoff", pc.if_else(has_shrunk, NO_LIMIT, samples["cutoff"]))
-    return Shrunk(samples.filter(depth > 0), numbers)
-
-
-def _by_period(samples: pa.Table, cells: np.ndarray, numbers: np.ndarray) -> dict[str, np.ndarray]:
-    """Sort usages' numbers into their periods. `cells` has each one's row among the samples."""
-    labels = samples["period"].unique()
-    periods = positions_in(samples["period"], labels)[cells]
-    return {label: np.sort(numbers[periods == period]) for period, label in enumerate(labels.to_pylist())}
+    return Shrunk(samples.filter(depth > 0))

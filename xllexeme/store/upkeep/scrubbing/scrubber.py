@@ -7,14 +7,13 @@ import numpy as np
 import pyarrow as pa
 
 from xllexeme.common.columns import run_lengths, run_starts, with_column
-from xllexeme.store.manifest import Shard
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import Table
 from xllexeme.store.upkeep.derived import SUMMARIES, drop_lookups, drop_outdated_scores
 from xllexeme.store.upkeep.flattening import Flattener, Revision, pieces_of
 from xllexeme.store.upkeep.removal import Removal
 from xllexeme.store.upkeep.scrubbing.counts import contribution
-from xllexeme.store.upkeep.scrubbing.index import shrink_index
+from xllexeme.store.upkeep.scrubbing.index import RevisedShards, shrink_index
 from xllexeme.store.upkeep.scrubbing.matrices import MatrixScrubber
 from xllexeme.store.upkeep.scrubbing.mentions import with_hidden_names, without_mentions
 from xllexeme.store.upkeep.scrubbing.samples import SHRINKING_COLUMNS, shrink_samples
@@ -27,7 +26,7 @@ class Scrubber:
     def __init__(self, removal: Removal) -> None:
         self._removal = removal
         self._flattener = Flattener()
-        self._revised_shards: dict[str, Shard] = {}
+        self._revised_shards: RevisedShards = {}
         # The sentence, start and end of each usage that has gone.
         self._removed_usages: set[tuple[int, int, int]] = set()
 
@@ -50,9 +49,9 @@ class Scrubber:
         basis = (counted.key, *samples.files, *usages.files)
         before = samples.read()
         shrunk = shrink_samples(before, self._remaining_usages(usages))
+        shrink_index(snapshot, self._remaining_usages(usages), shrunk.samples, self._revised_shards)
         self._revise(snapshot, "usages", self._renumbered)
         self._revise(snapshot, "samples", lambda rows: counted.taken_off_samples(shrunk.among(rows)), basis)
-        shrink_index(snapshot, shrunk.numbers, self._revised_shards)
         drop_outdated_scores(snapshot)
         self._revise(snapshot, "scores", ScoreScrubber(before, shrunk.samples), basis)
         self._revise(snapshot, "matrices", MatrixScrubber(before, shrunk.samples), basis)

@@ -1,0 +1,1 @@
+"""The index behind `similar`: short codes of the scored usages' vectors, to which a refresh only adds."""
