@@ -62,7 +62,7 @@ class IndexSearch:
 
     def _select(self, wanted: Filter) -> _Selection:
         marks = self._marker.marks(wanted)
-        return _Selection(scopes(self._cells.shards, marks), np.count_nonzero(marks))
+        return _Selection(scopes(self._cells.shards, marks), int(np.count_nonzero(marks)))
 
     def _shortlist(self, query: np.ndarray, count: int, size: int, selection: _Selection) -> np.ndarray:
         """Return the places of the nearest codes, of which `count` are to remain after rescoring."""

@@ -9,6 +9,7 @@ from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import VECTORS_PREFIX, Table
 from xllexeme.store.upkeep.derived import LOOKUPS, drop_lookups, drop_outdated_scores
 from xllexeme.store.upkeep.rewriting import lacks_version, save
+from xllexeme.store.upkeep.scrubbing.index import RevisedShards, drop_dead_codes
 from xllexeme.store.upkeep.unused_vectors import drop_unused_vectors
 from xllexeme.store.vectors import adopt_vectors
 
@@ -19,6 +20,7 @@ class Compactor:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
         self._results: dict[Hashable, Table] = {}
+        self._revised_shards: RevisedShards = {}
 
     def renew(self, whole: bool, drop_vectors: bool) -> bool:
         """Publish a compacted copy of the newest snapshot, and say whether there was any need to."""
@@ -33,6 +35,7 @@ class Compactor:
             drop_unused_vectors(newest)
         if whole:
             self._apply(newest, plan_compactions(newest, whole=True), clears_traces=held_traces)
+            drop_dead_codes(newest, self._revised_shards)
             for name in [name for name in manifest.files if lacks_version(newest, name)]:
                 newest.put(newest.table(name))
         elif held_traces:
@@ -55,7 +58,6 @@ class Compactor:
     def _apply(self, snapshot: Snapshot, compactions: list[Compaction], clears_traces: bool = False) -> None:
         if clears_traces:
             drop_outdated_scores(snapshot)
-            snapshot.manifest.holds_traces = False
         for compaction in compactions:
             name = compaction.kept.name
             if not snapshot.has(name):
@@ -68,6 +70,9 @@ class Compactor:
                 )
             snapshot.put(self._results[key])
             snapshot.manifest.tables.pop(name, None)
+        if clears_traces:
+            drop_dead_codes(snapshot, self._revised_shards)
+            snapshot.manifest.holds_traces = False
 
     def _is_known(self, snapshot: Snapshot, compaction: Compaction) -> bool:
         return _key(snapshot, compaction) in self._results
