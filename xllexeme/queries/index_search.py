@@ -50,13 +50,14 @@ class IndexSearch:
         query = normalised_rows(vector[None])
         selection = self._selection(wanted)
         shortlist = count + max(self._index.shortlist - NEIGHBOURS, count // 2)
+        size = shortlist
         while True:
-            places = self._shortlist(query, count, shortlist, selection)
+            places = self._shortlist(query, count, size, selection)
             usages = self._usages_at(places)
             # The `forget` of an earlier release may have left codes whose usages are gone.
-            if len(usages) >= count or len(usages) == len(places) or shortlist >= selection.usages:
+            if len(usages) >= min(shortlist, len(places)) or size >= selection.usages:
                 break
-            shortlist *= _WIDENING
+            size *= _WIDENING
         rescored = usages.append_column("similarity", [self._cosines(query[0], usages)])
         return rescored.sort_by(_ORDER).slice(0, count)
 
