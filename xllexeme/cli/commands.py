@@ -31,7 +31,7 @@ COMMANDS: dict[str, list[click.Command]] = {
     "Ask a store": [queries.top, queries.turnover, queries.usages, queries.similar, queries.status],
     "Study one word": [words.drift, words.profile],
     "Write files from a store": [reports.report, reports.export],
-    "Look after a store": [upkeep.verify, upkeep.vacuum, upkeep.forget],
+    "Look after a store": [upkeep.verify, upkeep.vacuum, upkeep.forget, upkeep.migrate],
     "Make and measure models": [train.train, evaluate.evaluate],
     "Companion tools": [senses.senses, similarity.similarity, date.date],
 }

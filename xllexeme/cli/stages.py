@@ -31,6 +31,9 @@ def _job_flags(settings: list[Option]) -> Decorator:
     )
 
 
+machine_flags = _job_flags(_MACHINE)
+
+
 @command(
     "xllexeme run archive/ --store store/ --periods 1800-1899,1900-1999",
     "xllexeme run more-files/ --store store/ --append",
@@ -83,7 +86,7 @@ def encode(format: str, **options: Any) -> None:
 
 @command("xllexeme index --store store/")
 @store_flag
-@_job_flags(_MACHINE)
+@machine_flags
 def index(format: str, **options: Any) -> None:
     """Index the vectors for `similar`."""
     _run_stages(None, format, stages=["index"], **options)
@@ -91,7 +94,7 @@ def index(format: str, **options: Any) -> None:
 
 @command("xllexeme score --store store/")
 @store_flag
-@_job_flags(_MACHINE)
+@machine_flags
 def score(format: str, **options: Any) -> None:
     """Score every word between every pair of periods."""
     _run_stages(None, format, stages=["score"], **options)

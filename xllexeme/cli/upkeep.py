@@ -1,10 +1,13 @@
-"""These commands look after a store: verify, vacuum and forget."""
+"""These commands look after a store: verify, migrate, vacuum and forget."""
+
+from typing import Any
 
 from xllexeme.cli.flags import format_flag, store_flag
 from xllexeme.cli.output import print_record
 from xllexeme.cli.parsing.command import command
 from xllexeme.cli.parsing.parameters import flag, positional, switch
 from xllexeme.cli.parsing.values import FREE_TEXT, WHOLE
+from xllexeme.cli.stages import machine_flags
 from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log
 
@@ -12,33 +15,42 @@ from xllexeme.common.progress import log
 @command("xllexeme verify --store store/", "xllexeme verify --store store/ --repair")
 @store_flag
 @flag("--snapshot", type=WHOLE, help="check this snapshot only")
-@switch("--repair", help="first restore the newest snapshot and the logs, if need be")
+@switch("--repair", help="first make again all that is damaged, and name what is lost")
+@switch("--confirm", help="repair although the archive is needed and cannot be read")
 @switch("--rebuild-index", help="first build the index anew from the vectors")
-@format_flag
-def verify(store: str, snapshot: int | None, repair: bool, rebuild_index: bool, format: str) -> None:
+@machine_flags
+def verify(
+    store: str, snapshot: int | None, repair: bool, rebuild_index: bool, format: str, **options: Any
+) -> None:
     """Check every file of a store."""
-    from xllexeme.store.upkeep.repair import concerns_index, drop_damaged_indexes
-    from xllexeme.store.upkeep.repair import repair as repair_store
+    from xllexeme.store.upkeep.repair import drop_damaged_indexes
     from xllexeme.store.upkeep.verify import find_problems
 
+    mended = {}
     if repair:
-        repair_store(store)
+        from xllexeme.pipeline.mending.repair import repair as repair_store
+
+        mended = repair_store(store, **options)
     if rebuild_index:
         from xllexeme.pipeline.run import run
 
-        run(None, store, stages=["index"], rebuild_index=True)
+        run(None, store, stages=["index"], rebuild_index=True, **options)
         drop_damaged_indexes(store)
     problems = find_problems(store, snapshot)
-    print_record({"ok": not problems, "problems": problems}, format)
-    if not problems:
-        return
-    if all(map(concerns_index, problems)):
-        remedy = "add --rebuild-index"
-    elif repair:
-        remedy = "restore those files from a backup"
-    else:
-        remedy = "add --repair, or restore those files from a backup"
-    raise UserError(f"the store is damaged: {remedy}")
+    print_record({"ok": not problems, "problems": problems} | mended, format)
+    if problems:
+        remedy = "restore those files from a backup" if repair else "add --repair"
+        raise UserError(f"the store is damaged: {remedy}")
+
+
+@command("xllexeme migrate --store store/")
+@store_flag
+@machine_flags
+def migrate(store: str, format: str, **options: Any) -> None:
+    """Bring a store to this release's format, without its archive or model."""
+    from xllexeme.pipeline.mending.migrate import migrate as migrate_store
+
+    print_record(migrate_store(store, **options), format)
 
 
 @command("xllexeme vacuum --store store/ --keep 3")

@@ -1,6 +1,6 @@
 """Running stages on a store, from the lock to the published snapshot."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from copy import deepcopy
 from dataclasses import replace
@@ -43,7 +43,7 @@ def run(
         snapshot = job.snapshot
         before = deepcopy(snapshot.manifest)
         if "extract" not in stages:
-            _refuse_new_settings(job, stages)
+            refuse_new_settings(job, stages)
         if rebuild_index:
             snapshot.manifest.drop_index()
         if "encode" in stages:
@@ -69,9 +69,10 @@ def open_job(
     append: bool = False,
     confirm: bool = False,
     verbose: bool = False,
+    opener: Callable[[Folder], Snapshot] | None = None,
     **settings: Any,
 ) -> Iterator[Job]:
-    """Yield a job that starts from the store's newest snapshot and is its only writer."""
+    """Yield a job that starts from the store's newest snapshot, or the `opener`'s, and is its only writer."""
     from_file, properties = read_config(config) if config else ({}, {})
     given = from_file | Settings.read_values(settings)
     # A bad value is refused before a store is made for it.
@@ -85,7 +86,7 @@ def open_job(
     with ExitStack() as cleanup:
         cleanup.enter_context(writer_lock(folder))
         cleanup.callback(folder.remove_if_unused)
-        snapshot = _settled_snapshot(folder, resamples=archive is not None)
+        snapshot = opener(folder) if opener else settled_snapshot(folder, resamples=archive is not None)
         adopt_vectors(snapshot)
         if snapshot.has_changed_tables:
             # An interrupted run saved them, perhaps for text that has since been deleted.
@@ -108,7 +109,7 @@ def open_job(
             raise
 
 
-def _settled_snapshot(folder: Folder, resamples: bool) -> Snapshot:
+def settled_snapshot(folder: Folder, resamples: bool) -> Snapshot:
     """Return the newest snapshot, once no `forget` is left half done in it."""
     snapshot = Snapshot.newest(folder)
     removal = Removal.unfinished(folder)
@@ -123,7 +124,7 @@ def _settled_snapshot(folder: Folder, resamples: bool) -> Snapshot:
     return Snapshot.newest(folder)
 
 
-def _refuse_new_settings(job: Job, stages: Sequence[str]) -> None:
+def refuse_new_settings(job: Job, stages: Sequence[str]) -> None:
     """Stop if a new setting would be remembered although none of these stages applies it."""
     job.snapshot.require("extract")
     applied = {step for name in stages for step in STAGES[name].steps}

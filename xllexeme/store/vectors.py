@@ -4,6 +4,10 @@ Files are sorted by the span's own spelling, which follows from the key. So a wo
 under any periods, sample or lemmatiser, and nothing has to be shuffled to score it.
 """
 
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -93,14 +97,19 @@ def load_raw_vectors(table: Table, usages: pa.Table) -> np.ndarray:
 
 def adopt_vectors(snapshot: Snapshot) -> None:
     """Take in the vectors saved since the snapshot, by this run or by one that was interrupted."""
+    for table, saved in groupby(list(saved_vectors(snapshot)), itemgetter(0)):
+        snapshot.put(table.with_layer(table.describe(name) for _, name in saved))
+
+
+def saved_vectors(snapshot: Snapshot) -> Iterator[tuple[Table, str]]:
+    """Yield the table and the name of each file that `adopt_vectors` would take in."""
     prefix = f"after{snapshot.manifest.number}-"
     for name in vector_tables(snapshot):
         table = snapshot.table(name)
         files = (entry.base_name for entry in snapshot.folder.entries(name) if entry.extension == "parquet")
         saved = {file for file in files if file.startswith(prefix)}
-        new = saved - {file.name for file in table.files} - snapshot.passing_files(name)
-        if new:
-            snapshot.put(table.with_layer(map(table.describe, new)))
+        for file in saved - {file.name for file in table.files} - snapshot.passing_files(name):
+            yield table, file
 
 
 def vector_tables(snapshot: Snapshot) -> list[str]:

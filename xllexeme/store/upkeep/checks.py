@@ -1,21 +1,23 @@
 """Single checks of a store's files. Each raises a UserError that names what is wrong."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
-from xllexeme.common.errors import UserError
+from xllexeme.common.errors import UserError, first_line
+from xllexeme.common.schemas import Layout
 from xllexeme.store import shards
 from xllexeme.store.codes import as_matrix
 from xllexeme.store.data_files import DataFile
 from xllexeme.store.folder import SEE_VERIFY, Folder
-from xllexeme.store.manifest import Manifest, Shard
-from xllexeme.store.parts import Parts
-from xllexeme.store.samples import by_model, scored_usages
+from xllexeme.store.manifest import Manifest, Quantiser, Shard
 from xllexeme.store.snapshots import SPARE_COPY, Snapshot, manifest_name
-from xllexeme.store.tables import Table
-from xllexeme.store.vectors import bits_of, without_vectors
+from xllexeme.store.tables import VECTORS_PREFIX, Table
+from xllexeme.store.vectors import bits_of
 
 Check = Callable[[], object]
 
@@ -58,44 +60,84 @@ def check_presence(folder: Folder, path: str) -> None:
 
 
 def check_file(table: Table, file: DataFile) -> None:
-    """Read all of a table's file, against the checksums of its pages."""
-    rows = table.read_file(file.name)
-    # `forget` takes rows out of a file before it can say so in the snapshots.
-    if len(rows) > file.rows:
+    """Read all of a table's file against the checksums of its pages, and its footer against those."""
+    rows = _checked_rows(table, file.name)
+    # `forget` takes rows out of a file of vectors before it can say so in the snapshots.
+    if rows > file.rows or (rows < file.rows and not table.name.startswith(VECTORS_PREFIX)):
         raise table.folder.damaged(table.path(file.name), "is not the file that was committed")
-    has_vectors = "vector" in rows.column_names and len(rows) > 0
+
+
+def check_saved_vectors(table: Table, name: str) -> None:
+    """Check a file that an interrupted run has left for the next one."""
+    _checked_rows(table, name)
+
+
+def sound_blocks(table: Table, file: DataFile) -> Iterator[tuple[int, pa.Table]]:
+    """Yield those row groups of a damaged file that can still be read, each after its first row's number."""
+    try:
+        with _opened(table, file.name) as opened:
+            sizes = [opened.metadata.row_group(number).num_rows for number in range(opened.num_row_groups)]
+    except UserError:
+        return
+    if sum(sizes) != file.rows:
+        return
+    for number, size in enumerate(sizes):
+        try:
+            with _opened(table, file.name) as opened:
+                _check_group(table, opened, number)
+            [rows] = table.read_groups(file.name, [number])
+        except UserError:
+            continue
+        yield sum(sizes[: number + 1]) - size, rows
+
+
+def check_index_file(folder: Folder, file: Shard | Quantiser) -> None:
+    """Read a file of the index against its checksum."""
+    if not shards.is_whole(folder, file):
+        raise folder.damaged(file.file, "is damaged")
+
+
+def _checked_rows(table: Table, name: str) -> int:
+    with _opened(table, name) as file:
+        rows = sum(_check_group(table, file, number) for number in range(file.num_row_groups))
+        if rows != file.metadata.num_rows:
+            raise ValueError("its footer counts other rows")
+    return rows
+
+
+@contextmanager
+def _opened(table: Table, name: str) -> Iterator[pq.ParquetFile]:
+    """Open a file, and name it in any error. No checksum covers its footer, whose damage raises all kinds."""
+    with table.folder.open(table.path(name)) as source:
+        try:
+            file = pq.ParquetFile(source, page_checksum_verification=True)
+            _check_columns(table.layout, file.schema_arrow)
+            yield file
+        except (pa.ArrowException, OSError, ValueError, LookupError) as error:
+            raise table.folder.damaged(table.path(name), f"cannot be read ({first_line(error)})") from error
+
+
+def _check_columns(layout: Layout, schema: pa.Schema) -> None:
+    """A column whose name is damaged would read as null."""
+    required = {column.name for column in layout.columns if not column.added_later}
+    is_known = all(field in list(layout.stored_schema) for field in schema)
+    if not (is_known and required <= set(schema.names)):
+        raise ValueError("it has other columns")
+
+
+def _check_group(table: Table, file: pq.ParquetFile, number: int) -> int:
+    """Check one row group, and return how many rows it has."""
+    group = file.metadata.row_group(number)
+    rows = file.read_row_group(number)
+    rows.validate(full=True)
+    if len(rows) != group.num_rows:
+        raise ValueError("its footer counts other rows")
+    statistics = group.column(0).statistics if table.layout.key and len(rows) else None
+    if statistics is not None:
+        keys = pc.min_max(rows.column(0)).as_py()
+        if (statistics.min, statistics.max) != (keys["min"], keys["max"]):
+            raise ValueError("its footer names other keys")
+    has_vectors = table.name.startswith(VECTORS_PREFIX) and len(rows) > 0
     if has_vectors and not np.isfinite(as_matrix(rows["vector"], bits_of(table))).all():
-        raise table.folder.damaged(table.path(file.name), "holds a vector that is not finite")
-
-
-def check_shard(folder: Folder, shard: Shard) -> None:
-    """Read a shard against its checksum. A missing one is left to `check_presence`."""
-    if folder.info(shard.file).is_file and not shards.is_whole(folder, shard):
-        raise folder.damaged(shard.file, "is damaged")
-
-
-def check_usages(snapshot: Snapshot, file: DataFile) -> None:
-    """Follow the usages of one file to their sentences, and the scored ones to their vectors."""
-    _check_sentences(snapshot, file)
-    if "encode" in snapshot.manifest.stages:
-        _check_vectors(snapshot, file)
-
-
-def _check_sentences(snapshot: Snapshot, file: DataFile) -> None:
-    table = snapshot.table("usages")
-    usages = table.read_file(file.name, ["part", "sentence_row", "sentence"])
-    sentences = Parts(snapshot).sentences
-    for part in usages["part"].unique().to_pylist():
-        in_part = usages.filter(pc.equal(usages["part"], part))
-        stored = sentences.take(part, in_part["sentence_row"].to_numpy(), ["sentence"])
-        if not stored["sentence"].equals(in_part["sentence"]):
-            raise snapshot.folder.damaged(table.path(file.name), "points at the wrong sentences")
-
-
-def _check_vectors(snapshot: Snapshot, file: DataFile) -> None:
-    usages = snapshot.table("usages")
-    samples = snapshot.table("samples").lookup(usages.read_file(file.name, ["word"])["word"].to_pylist())
-    for model, portion in by_model(samples, snapshot.manifest.models):
-        lacking = len(without_vectors(snapshot.vectors(model), scored_usages(usages, portion)))
-        if lacking:
-            raise snapshot.folder.damaged(usages.path(file.name), f"has {lacking} usages without a vector")
+        raise ValueError("it holds a vector that is not finite")
+    return len(rows)

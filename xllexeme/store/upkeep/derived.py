@@ -5,7 +5,7 @@ from xllexeme.store.snapshots import Snapshot
 # Only a refresh needs the first two, and a query that lacks the postings reads the sentences.
 LOOKUPS = ("wordings", "remarks", "postings")
 SUMMARIES = ("vocabulary", "means", "styles")
-_OF_SCORING = ("scores", "matrices", "means", "styles")
+SCORE_TABLES = ("scores", "matrices", "means", "styles")
 
 
 def drop_lookups(snapshot: Snapshot) -> None:
@@ -18,5 +18,5 @@ def drop_lookups(snapshot: Snapshot) -> None:
 def drop_outdated_scores(snapshot: Snapshot) -> None:
     """Drop the scores and means if they are of an earlier sample, and were only kept to spare work."""
     if "score" not in snapshot.manifest.stages:
-        for name in _OF_SCORING:
+        for name in SCORE_TABLES:
             snapshot.drop(name)

@@ -9,6 +9,7 @@ from xllexeme.store.folder import FORMAT, Folder
 from xllexeme.store.locks import hand_on_pins, tidy_pins
 from xllexeme.store.snapshots import SPARE_COPY, Snapshot, all_snapshots, manifest_name
 from xllexeme.store.tables import VECTORS_PREFIX, Table
+from xllexeme.store.upkeep import remains
 from xllexeme.store.upkeep.blanking import blank_documents
 from xllexeme.store.upkeep.orphans import delete_orphans, remaining_holders
 from xllexeme.store.upkeep.removal import Removal
@@ -23,6 +24,8 @@ def rewrite(folder: Folder, removal: Removal) -> Counter[str]:
     # What was derived from the documents goes first, since their text is needed to find it.
     usages = _scrub(snapshots, removal)
     blank_documents(snapshots, removal)
+    if removal.marks:
+        remains.discard(folder)
     vectors = delete_orphans(folder, spare_unpublished=not removal.marks)
     _describe_anew(snapshots)
     for name in sorted({name for snapshot in snapshots for name in snapshot.manifest.files}):

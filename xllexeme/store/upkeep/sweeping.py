@@ -25,7 +25,7 @@ def sweep(folder: Folder) -> dict[str, int]:
         versioned.update(snapshot.manifest.tables)
     # Such a log would lead a Delta reader to old or deleted files, and one of 0.2.0 holds words.
     for entry in folder.entries(""):
-        if not entry.is_file and _is_table(entry.base_name) and entry.base_name not in versioned:
+        if not entry.is_file and is_table(entry.base_name) and entry.base_name not in versioned:
             delta.delete_log(Table(folder, entry.base_name))
     unneeded = {name: size for name, size in _written_files(folder) if name not in needed}
     for name in unneeded:
@@ -33,7 +33,8 @@ def sweep(folder: Folder) -> dict[str, int]:
     return unneeded
 
 
-def _is_table(name: str) -> bool:
+def is_table(name: str) -> bool:
+    """Say whether a folder of the store is that of a table."""
     return name in LAYOUTS or name.startswith(VECTORS_PREFIX)
 
 
@@ -45,7 +46,7 @@ def _written_files(folder: Folder) -> Iterator[tuple[str, int]]:
             if name.endswith(PARTIAL) and ".json." in name:
                 yield name, outer.size
             continue
-        endings = (".parquet", PARTIAL) if _is_table(name) else _ENDINGS.get(name)
+        endings = (".parquet", PARTIAL) if is_table(name) else _ENDINGS.get(name)
         if endings:
             for entry in folder.entries(name):
                 if entry.base_name.endswith(endings):

@@ -8,9 +8,10 @@ from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log
 from xllexeme.store.folder import SEE_VERIFY, Folder
 from xllexeme.store.snapshots import Snapshot, snapshot_numbers
-from xllexeme.store.upkeep.checks import check_spare_copy, complaints
+from xllexeme.store.upkeep.checks import check_saved_vectors, check_spare_copy, complaints
 from xllexeme.store.upkeep.inspection import snapshot_problems
 from xllexeme.store.upkeep.removal import NOTE, Removal
+from xllexeme.store.vectors import saved_vectors
 
 _ATTEMPTS = 3
 
@@ -34,7 +35,12 @@ def find_problems(store: str | os.PathLike[str], snapshot: int | None = None) ->
     raise folder.busy()
 
 
-def refuse_damage(folder: Folder, numbers: Collection[int], to_read: Collection[str] = ()) -> None:
+def refuse_damage(
+    folder: Folder,
+    numbers: Collection[int],
+    to_read: Collection[str] = (),
+    outcome: str = "nothing was deleted",
+) -> None:
     """Raise a UserError unless these snapshots have all their files, and those `to_read` are whole."""
     if not Snapshot.newest(folder).manifest.number:
         raise UserError("no run has finished in this store yet, and the next one needs all that is in it")
@@ -42,13 +48,14 @@ def refuse_damage(folder: Folder, numbers: Collection[int], to_read: Collection[
     logs = not Removal.unfinished(folder)
     problems = snapshot_problems(folder, numbers, logs, lambda path: path in to_read)
     if problems:
-        raise UserError(f"nothing was deleted, because {problems[0]}{SEE_VERIFY}")
+        raise UserError(f"{outcome}, because {problems[0]}{SEE_VERIFY}")
 
 
 def _problems(folder: Folder, snapshot: int | None) -> list[str]:
     numbers = snapshot_numbers(folder)
     if snapshot is None:
         problems = complaints(partial(Snapshot.newest, folder), partial(check_spare_copy, folder))
+        problems = problems or _saved_vector_problems(folder)
         has_nothing_to_check = not numbers and not problems
     else:
         problems = []
@@ -60,6 +67,11 @@ def _problems(folder: Folder, snapshot: int | None) -> list[str]:
     problems += complaints(partial(_check_note, folder))
     problems += snapshot_problems(folder, numbers, logs=not folder.info(NOTE).is_file)
     return list(dict.fromkeys(problems))
+
+
+def _saved_vector_problems(folder: Folder) -> list[str]:
+    saved = saved_vectors(Snapshot.newest(folder))
+    return complaints(*(partial(check_saved_vectors, table, name) for table, name in saved))
 
 
 def _check_note(folder: Folder) -> None:

@@ -62,7 +62,7 @@ class ChangedFiles:
 def find_changed_files(job: Job, listing: Listing, read_key: int) -> ChangedFiles:
     """Compare a listing of the archive or of a feed with the files table."""
     stored, hidden = _stored_files(job, listing)
-    held = _held_files(job.snapshot)
+    held = held_files(job.snapshot)
 
     def must_be_read(name: str, source: Source) -> bool:
         if name not in stored or (job.confirm and name in held):
@@ -127,6 +127,7 @@ def _stored_files(job: Job, listing: Listing) -> tuple[dict[str, StoredFile], se
     return stored, hidden
 
 
-def _held_files(snapshot: Snapshot) -> set[str]:
+def held_files(snapshot: Snapshot) -> set[str]:
+    """Return the files that an earlier run held back."""
     held = snapshot.table("rejections").read().filter(pc.field("kind") == HELD_BACK)
     return set(held["source"].drop_null().to_pylist())

@@ -1,0 +1,1 @@
+"""Making a store whole from what it holds: `migrate` and `verify --repair`."""
