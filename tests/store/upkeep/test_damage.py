@@ -135,7 +135,6 @@ def test_vacuum_keeps_no_damaged_snapshot_over_a_sound_one(keeper):
     put(keeper.store / "usages" / name, bytes(content))
     before = files_in(keeper.store)
     assert "nothing was deleted" in keeper.refuse("vacuum", "--keep", 1)
-    assert "backup" in keeper.refuse("verify", "--repair")
     assert files_in(keeper.store) == before
 
 

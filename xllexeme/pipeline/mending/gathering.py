@@ -19,7 +19,7 @@ _FILES_NAMED = 5
 
 
 class Gathering:
-    """A gathering begins with the sound parts, and adds new ones with the missing documents that it is shown."""
+    """A gathering begins with the sound parts, and adds the missing documents that it is shown."""
 
     def __init__(
         self, writer: PartWriter, missing: Missing, files: dict[str, StoredFile], sound: list[Part]
@@ -116,7 +116,7 @@ class Gathering:
         return zip(numbers.tolist(), documents.select(_COLUMNS).take(numbers).to_pylist(), strict=True)
 
     def _is_new(self, row: Row, seen: Counter[tuple[str, int]]) -> bool:
-        """Count a document as seen in one source, and say whether that has more copies of it than are held."""
+        """Count a document as seen in one source, and say whether that has more copies than are held."""
         key = (row["file"], row["document"])
         seen[key] += 1
         return seen[key] > self._copies[key]

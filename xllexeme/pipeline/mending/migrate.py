@@ -18,7 +18,7 @@ from xllexeme.store.upkeep.verify import refuse_damage
 def migrate(store: Location, **options: Any) -> dict[str, Any]:
     """Build the tables that the newest snapshot lacks, and publish it anew. Earlier ones stay as they are.
 
-    It needs neither the archive nor the model. `options` are the settings of the machine, as `run` takes them.
+    It needs neither the archive nor the model. `options` are the settings of the machine, as for `run`.
     """
     # Nothing is changed in place, so that the release which wrote the store can open it until the end.
     with open_job(None, store, opener=partial(settled_snapshot, resamples=True), **options) as job:

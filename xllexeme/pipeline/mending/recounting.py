@@ -10,6 +10,7 @@ from xllexeme.contexts.occurrences import parse_listed_words
 from xllexeme.pipeline.extract.sampling.changes import PartChanges
 from xllexeme.pipeline.extract.stage import basis_of, count, count_and_sample
 from xllexeme.pipeline.job import Job
+from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.upkeep.derived import drop_lookups
 
 # The tables that `recount` makes.
@@ -23,7 +24,7 @@ def recount(job: Job) -> None:
     if not _lists_are_unchanged(job):
         snapshot.manifest.bases.pop("extract", None)
     try:
-        listed = parse_listed_words(words, job.settings.analysis()) if words else None
+        listed = parse_listed_words(words, stored_analysis(job.snapshot)) if words else None
     except UserError:
         if not snapshot.has("frequencies"):
             raise
@@ -39,8 +40,15 @@ def resample(job: Job) -> None:
     excluded = settings.listed(settings.exclude)
     if excluded != list(settings.exclude) and not _lists_are_unchanged(job):
         log.warning("leaving out the words that %s lists now", settings.exclude[0])
-    analysis = settings.analysis() if words or excluded else _analysis_without_spellings(job)
+    analysis = stored_analysis(job.snapshot, with_spellings=bool(words or excluded))
     count_and_sample(job, PartChanges.since(job.snapshot, None), analysis, words, excluded, Counter())
+
+
+def stored_analysis(snapshot: Snapshot, with_spellings: bool = True) -> Analysis:
+    """Return the analysis that names words as the snapshot's sentences do."""
+    manifest = snapshot.manifest
+    settings = manifest.settings if with_spellings else replace(manifest.settings, spellings=None)
+    return replace(settings.analysis(), former_rules=manifest.has_former_words)
 
 
 def _counted_words(job: Job) -> list[str]:
@@ -73,7 +81,7 @@ def _recount_without_spellings(job: Job, words: list[str]) -> None:
     """Count listed words although the table of spellings is gone. That is right unless it respelled one."""
     snapshot = job.snapshot
     stored = snapshot.table("frequencies")
-    listed = parse_listed_words(words, _analysis_without_spellings(job))
+    listed = parse_listed_words(words, stored_analysis(snapshot, with_spellings=False))
     count(job, PartChanges.since(snapshot, None), listed, Counter())
     columns = ["word", "period", "count"]
     if not snapshot.table("frequencies").read(columns).equals(stored.read(columns)):
@@ -81,7 +89,3 @@ def _recount_without_spellings(job: Job, words: list[str]) -> None:
         snapshot.put(stored)
         snapshot.drop("vocabulary")
         drop_lookups(snapshot)
-
-
-def _analysis_without_spellings(job: Job) -> Analysis:
-    return replace(job.settings, spellings=None).analysis()

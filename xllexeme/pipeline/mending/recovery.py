@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import replace
 
 from xllexeme.archive.problems import IO_ERROR
 from xllexeme.common.errors import UserError
@@ -17,6 +16,7 @@ from xllexeme.pipeline.mending.copies import earlier_parts, feed_listings, remai
 from xllexeme.pipeline.mending.gathering import Gathering
 from xllexeme.pipeline.mending.missing import Missing
 from xllexeme.pipeline.mending.records import unstamp
+from xllexeme.pipeline.mending.recounting import stored_analysis
 from xllexeme.pipeline.spark.tasks import collect
 from xllexeme.store.parts import Parts, parts_of, put_parts
 
@@ -30,7 +30,7 @@ def recover_parts(job: Job, unreadable: Collection[str]) -> Counter[str]:
     damaged = [part for part in every_part if part.name in names]
     files = files_in(snapshot.table("files").read(ordered=False))
     missing = Missing(snapshot, damaged, unreadable, files)
-    writer = PartWriter(parts, job.settings.analysis())
+    writer = PartWriter(parts, stored_analysis(snapshot))
     gathering = Gathering(writer, missing, files, [part for part in every_part if part.name not in names])
 
     for part in damaged:
@@ -41,7 +41,7 @@ def recover_parts(job: Job, unreadable: Collection[str]) -> Counter[str]:
         if not gathering.lost():
             break
         is_outdated = earlier.manifest.reading != snapshot.manifest.reading
-        outdated = replace(earlier.manifest.settings, spellings=None).analysis() if is_outdated else None
+        outdated = stored_analysis(earlier, with_spellings=False) if is_outdated else None
         gathering.take_stored([part], outdated)
 
     lost = gathering.lost()

@@ -118,7 +118,7 @@ def _opened(table: Table, name: str) -> Iterator[pq.ParquetFile]:
 
 
 def _check_columns(layout: Layout, schema: pa.Schema) -> None:
-    """A column whose name is damaged would read as null."""
+    """Check the names too, since a column whose name is damaged would read as null."""
     required = {column.name for column in layout.columns if not column.added_later}
     is_known = all(field in list(layout.stored_schema) for field in schema)
     if not (is_known and required <= set(schema.names)):

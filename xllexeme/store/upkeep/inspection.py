@@ -20,7 +20,7 @@ _LEADING_TO_SENTENCES = ("samples", "usages", "sentences")
 
 
 class Fault(NamedTuple):
-    """A fault's `subject` is a table, `index`, `log` or `snapshot`. It has a `path` if one file is to blame."""
+    """A fault's `subject` is a table, `index`, `log` or `snapshot`. Its `path` is the file to blame, if any."""
 
     subject: str
     path: str | None

@@ -1,4 +1,4 @@
-"""Forgotten text that is in a snapshot's parts: from a backup, a recovered copy or an interrupted `forget`."""
+"""Forgotten text in a snapshot's parts: from a backup, a recovered copy or an interrupted `forget`."""
 
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ from xllexeme.store.upkeep.removal import Removal
 
 
 def returned_text(snapshot: Snapshot, interrupted: Removal | None) -> Removal | None:
-    """Return the removal that takes it out and finishes the interrupted one, or None if there is no such text."""
+    """Return the removal that takes it out and finishes the interrupted one, or None if there is none."""
     removal = interrupted or Removal()
     known = [*snapshot.manifest.forgotten, *removal.marks]
     if not known:
