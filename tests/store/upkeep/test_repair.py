@@ -4,6 +4,7 @@ import json
 import random
 import shutil
 from contextlib import contextmanager
+from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
@@ -128,7 +129,7 @@ def test_all_that_is_derived_is_made_again_without_the_archive_and_the_model(
     cut(keeper.store / "frequencies" / "_delta_log" / f"{0:020}.json")
     problems = str(keeper.attempt("verify")[1]["problems"])
     assert [victim for victim in victims if victim.name not in problems] == []
-    with away(keeper.archive, one_pass_model):
+    with away(keeper.archive, Path(one_pass_model)):
         report = repair(keeper)
     assert (len(report["repaired"]), report["lost"]) == (len(victims), {})
     assert_as_before(keeper, refreshed)
@@ -143,13 +144,14 @@ def test_only_the_lost_vectors_are_encoded_and_only_by_their_own_model(
     lost = pq.read_metadata(victim).num_rows
     flip(victim)
     cut(files_of(keeper, "postings")[0])
-    with away(one_pass_model):
+    model = Path(one_pass_model)
+    with away(model):
         assert f"must be encoded with {one_pass_model}" in keeper.refuse("verify", "--repair")
-        one_pass_model.symlink_to(marked_model)
+        model.symlink_to(marked_model)
         try:
             assert "no longer the model" in keeper.refuse("verify", "--repair")
         finally:
-            one_pass_model.unlink()
+            model.unlink()
     assert (victim.exists(), newest(keeper).manifest.number) == (True, 4)
     assert repair(keeper)["snapshots_dropped"] == []
     assert sum(pq.read_metadata(file).num_rows for file in set(vector_files(keeper)) - sound) == lost

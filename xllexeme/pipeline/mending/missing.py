@@ -27,12 +27,14 @@ class Missing:
     ) -> None:
         # By file and `document`. The file is None where only the sentences are left.
         self._known: Counter[tuple[str | None, int]] = Counter()
-        # How many rows the parts had of which neither file is left, and their keys in the holders table.
-        self._nameless = 0
+        # The keys in the holders table of the parts of which neither file is left.
         self._contents: set[int] | None = None
+        # Those still to be found, if some of the parts' rows may be of forgotten documents.
+        self._unseen: set[int] | None = None
         self.retained: set[tuple[str, int]] = set()
         parts = Parts(snapshot)
         rowless = []
+        nameless = []
         for part in damaged:
             if parts.documents.path(part.name) not in unreadable:
                 self._note_rows(parts, part)
@@ -41,16 +43,24 @@ class Missing:
             if parts.sentences.path(part.name) not in unreadable:
                 self._note_sentences(parts, part)
             else:
-                self._nameless += part.documents.rows
+                nameless.append(part)
         # The files that they may be of, or None if that can be any.
         self.files: set[str] | None = {file for file, _ in self._known if file is not None}
-        if rowless:
-            self._widen_files(snapshot, rowless, files)
+        self._nameless = sum(part.documents.rows for part in nameless)
+        if not snapshot.has("holders"):
+            self.files = None if rowless else self.files
+        elif rowless:
+            keys = _holders_keys(snapshot, rowless)
+            self._widen_files(keys, files)
+            self._contents = set().union(*(keys[part.name] for part in nameless))
+            if snapshot.manifest.forgotten:
+                self._unseen = self._contents - {*map(file_key, files), *snapshot.manifest.forgotten}
 
     @property
     def total(self) -> int:
         """The number of documents that have not been found."""
-        return self._known.total() + self._nameless
+        nameless = self._nameless if self._unseen is None else min(self._nameless, len(self._unseen))
+        return self._known.total() + nameless
 
     @property
     def is_unknown(self) -> bool:
@@ -71,6 +81,8 @@ class Missing:
             return True
         if self._nameless and row["content"] in (self._contents or ()):
             self._nameless -= 1
+            if self._unseen:
+                self._unseen.discard(row["content"])
             return True
         return False
 
@@ -95,14 +107,18 @@ class Missing:
         is_blanked = documents == 0
         self._known.update((None, document) for document in documents[begins & ~is_blanked].tolist())
 
-    def _widen_files(self, snapshot: Snapshot, parts: list[str], files: dict[str, StoredFile]) -> None:
-        if not snapshot.has("holders"):
-            self.files = None
-            return
-        holders = snapshot.table("holders")
-        self._contents = set()
-        for file in holders.files:
-            rows = holders.read_file(file.name)
-            self._contents.update(rows["key"].filter(is_among(rows["part"], parts)).to_pylist())
-        held = {name for name in files if file_key(name) in self._contents}
+    def _widen_files(self, keys: dict[str, set[int]], files: Collection[str]) -> None:
+        named = set().union(*keys.values())
+        held = {name for name in files if file_key(name) in named}
         self.files = held.union(self.files or ()) if files else None
+
+
+def _holders_keys(snapshot: Snapshot, parts: list[str]) -> dict[str, set[int]]:
+    """Return the keys of the files and of the contents that each of these parts held."""
+    holders = snapshot.table("holders")
+    keys: dict[str, set[int]] = {part: set() for part in parts}
+    for file in holders.files if parts else []:
+        rows = holders.read_file(file.name)
+        for row in rows.filter(is_among(rows["part"], parts)).to_pylist():
+            keys[row["part"]].add(row["key"])
+    return keys

@@ -20,7 +20,7 @@ _LEADING_TO_SENTENCES = ("samples", "usages", "sentences")
 
 
 class Fault(NamedTuple):
-    """A fault's `subject` is a table, `index`, `log` or `snapshot`. Its `path` is the file to blame, if any."""
+    """A fault's `subject` is a table, `index`, `log` or `snapshot`, and its `path` any file to blame."""
 
     subject: str
     path: str | None
