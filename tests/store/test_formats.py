@@ -3,6 +3,8 @@
 import json
 import shutil
 import tarfile
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -12,7 +14,6 @@ from deltalake import DeltaTable
 import xllexeme
 from tests import corpus
 from tests.corpus import assert_same, contents
-from tests.pipeline.test_failures import start_until
 from xllexeme import Store
 from xllexeme.common.schemas import LAYOUTS
 from xllexeme.store.folder import FORMAT
@@ -138,15 +139,25 @@ def marked_format(store):
     return json.loads((store / "xllexeme-store.json").read_text())["format"]
 
 
+def kill_migration(store, folder):
+    """Kill a migration as soon as it has written a new file in one of the store's folders."""
+    before = set(store.glob(f"{folder}/*"))
+    process = psutil.Popen([corpus.program("xllexeme"), "migrate", "--store", store])
+    while not set(store.glob(f"{folder}/*")) - before:
+        assert process.poll() is None
+        time.sleep(0.005)
+    for victim in [process, *process.children(recursive=True)]:
+        with suppress(psutil.NoSuchProcess):
+            victim.kill()
+    process.wait()
+
+
 @pytest.mark.soak
 def test_a_killed_migration_loses_nothing(tmp_path):
     store = unpack(FORMATS / "format-2.tar.xz", tmp_path)
     expected = expected_in(tmp_path)
     for moment in ("holders", "frequencies", "index", "matrices", "frequencies/_delta_log"):
-        process = start_until(["migrate", "--store", store], store, moment)
-        for victim in [process, *process.children(recursive=True)]:
-            victim.kill()
-        process.wait()
+        kill_migration(store, moment)
         if Store.open(store).status()["snapshot"] > 2:
             break
         assert_as_released(store, expected)

@@ -16,6 +16,7 @@ from xllexeme.store.tables import Table
 
 # The postings name a part's sentences in blocks of so many, each of which is a row group.
 BLOCK_ROWS = 1024
+PART_TABLES = ("documents", "sentences")
 
 
 class Part(NamedTuple):

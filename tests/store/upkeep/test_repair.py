@@ -102,7 +102,6 @@ def keeper(keeper, refreshed, tmp_path_factory) -> Keeper:
 
 
 def start_again(keeper, refreshed):
-    """The files keep their times, so that the store finds them unchanged."""
     shutil.rmtree(keeper.folder)
     shutil.copytree(refreshed["work"], keeper.folder)
 
@@ -122,6 +121,7 @@ def repair(keeper, *flags):
 def test_all_that_is_derived_is_made_again_without_the_archive_and_the_model(
     keeper, refreshed, one_pass_model
 ):
+    bases = newest(keeper).manifest.bases
     victims = [files_of(keeper, name)[-1] for name in DERIVED]
     victims.append(keeper.store / newest(keeper).manifest.shards[0].file)
     for victim, damage in zip(victims, [delete, cut, flip] * 4, strict=True):
@@ -133,8 +133,7 @@ def test_all_that_is_derived_is_made_again_without_the_archive_and_the_model(
         report = repair(keeper)
     assert (len(report["repaired"]), report["lost"]) == (len(victims), {})
     assert_as_before(keeper, refreshed)
-    summary = keeper.do("run", keeper.archive)
-    assert (summary["files_read"], summary["snapshot"]) == (0, 5)
+    assert newest(keeper).manifest.bases == bases
 
 
 def test_only_the_lost_vectors_are_encoded_and_only_by_their_own_model(
@@ -172,6 +171,19 @@ def test_a_part_is_read_again_without_what_is_forgotten_or_new(keeper, refreshed
     assert repair(keeper)["lost"] == {}
     assert_as_before(keeper, refreshed)
     assert keeper.extract()["added"] == 1
+
+
+def test_an_unchanged_file_gives_back_a_part_of_which_nothing_is_left(keeper, refreshed):
+    # The copied files count as changed until they are read.
+    keeper.do("run", keeper.archive)
+    keeper.do("vacuum", "--keep", 1)
+    for file in [*part_with(keeper, "archived"), files_of(keeper, "holders")[0]]:
+        delete(file)
+    assert repair(keeper)["lost"] == {}
+    assert_as_before(keeper, refreshed)
+    number = newest(keeper).manifest.number
+    summary = keeper.do("run", keeper.archive)
+    assert (summary["files_read"], summary["snapshot"]) == (0, number)
 
 
 def test_the_records_of_files_and_rejections_are_made_again(keeper, refreshed):

@@ -13,10 +13,11 @@ from xllexeme.pipeline.mending.records import restore_records
 from xllexeme.pipeline.mending.recounting import COUNTED, recount, resample
 from xllexeme.pipeline.mending.recovery import recover_parts
 from xllexeme.pipeline.stages import run_stage
+from xllexeme.store.parts import PART_TABLES
 from xllexeme.store.tables import VECTORS_PREFIX
 from xllexeme.store.upkeep.derived import SCORE_TABLES
 from xllexeme.store.upkeep.inspection import Fault
-from xllexeme.store.upkeep.repair import PART_TABLES, drop_damaged
+from xllexeme.store.upkeep.repair import drop_damaged
 
 
 def recover_documents(job: Job, faults: Sequence[Fault]) -> Counter[str]:

@@ -12,12 +12,13 @@ from xllexeme.pipeline.mending.rebuilding import derive_again, recover_documents
 from xllexeme.pipeline.run import open_job, refuse_new_settings
 from xllexeme.store import delta
 from xllexeme.store.folder import SEE_VERIFY, Folder
+from xllexeme.store.parts import PART_TABLES
 from xllexeme.store.snapshots import snapshot_numbers
 from xllexeme.store.upkeep import fallback, remains
 from xllexeme.store.upkeep.checks import check_spare_copy, passes
 from xllexeme.store.upkeep.inspection import Fault, Inspector
 from xllexeme.store.upkeep.removal import Removal
-from xllexeme.store.upkeep.repair import PART_TABLES, drop_damaged_note, mend_earlier, unsound_logs
+from xllexeme.store.upkeep.repair import drop_damaged_note, mend_earlier, unsound_logs
 from xllexeme.store.upkeep.returned import returned_text
 from xllexeme.store.upkeep.rewriting import rewrite
 

@@ -15,6 +15,7 @@ from xllexeme.store.codes import as_matrix
 from xllexeme.store.data_files import DataFile
 from xllexeme.store.folder import SEE_VERIFY, Folder
 from xllexeme.store.manifest import Manifest, Quantiser, Shard
+from xllexeme.store.parts import PART_TABLES
 from xllexeme.store.snapshots import SPARE_COPY, Snapshot, manifest_name
 from xllexeme.store.tables import VECTORS_PREFIX, Table
 from xllexeme.store.vectors import bits_of
@@ -62,8 +63,8 @@ def check_presence(folder: Folder, path: str) -> None:
 def check_file(table: Table, file: DataFile) -> None:
     """Read all of a table's file against the checksums of its pages, and its footer against those."""
     rows = _checked_rows(table, file.name)
-    # `forget` takes rows out of a file of vectors before it can say so in the snapshots.
-    if rows > file.rows or (rows < file.rows and not table.name.startswith(VECTORS_PREFIX)):
+    # `forget` takes rows out of a file before it can say so in the snapshots, and that of 0.2.0 never did.
+    if rows > file.rows or (rows < file.rows and table.name in PART_TABLES):
         raise table.folder.damaged(table.path(file.name), "is not the file that was committed")
 
 

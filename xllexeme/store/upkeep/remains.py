@@ -10,19 +10,18 @@ from xllexeme.common.errors import UserError
 from xllexeme.common.locations import is_remote
 from xllexeme.common.progress import log
 from xllexeme.store.folder import Folder
-from xllexeme.store.parts import Parts, is_present
+from xllexeme.store.parts import PART_TABLES, Parts, is_present
 from xllexeme.store.snapshots import Snapshot, snapshot_numbers
 from xllexeme.store.upkeep.fallback import sound_snapshots
 
 REMAINS = "damaged"
-_TABLES = ("documents", "sentences")
 
 
 def keep(folder: Folder, paths: Iterable[str]) -> None:
     """Copy both files of the parts that these paths belong to, as far as they are there."""
     names = sorted({path.rpartition("/")[2] for path in paths})
     for name in names:
-        for table in _TABLES:
+        for table in PART_TABLES:
             if folder.info(f"{table}/{name}").is_file:
                 content = folder.read(f"{table}/{name}")
                 with folder.writing(f"{REMAINS}/{table}-{name}") as sink:
@@ -35,7 +34,7 @@ def keep(folder: Folder, paths: Iterable[str]) -> None:
 
 def discard(folder: Folder) -> None:
     """Delete all remains. They cannot be searched for a document that is to be forgotten."""
-    entries = [entry for entry in folder.entries(REMAINS) if entry.base_name.startswith(_TABLES)]
+    entries = [entry for entry in folder.entries(REMAINS) if entry.base_name.startswith(PART_TABLES)]
     for entry in entries:
         folder.delete(f"{REMAINS}/{entry.base_name}")
     if entries:

@@ -9,6 +9,7 @@ from xllexeme.common.progress import log
 from xllexeme.store import delta
 from xllexeme.store.folder import SEE_VERIFY, Folder
 from xllexeme.store.locks import writer_lock
+from xllexeme.store.parts import PART_TABLES
 from xllexeme.store.snapshots import Snapshot, manifest_name, snapshot_numbers
 from xllexeme.store.tables import VECTORS_PREFIX, Table
 from xllexeme.store.upkeep.checks import passes
@@ -19,7 +20,6 @@ from xllexeme.store.upkeep.removal import NOTE, Removal
 from xllexeme.store.upkeep.rewriting import save
 from xllexeme.store.upkeep.sweeping import is_table
 
-PART_TABLES = ("documents", "sentences")
 _INDEX = ("index", "indexed")
 _SCORES = ("scores", "matrices")
 # An earlier snapshot is worth keeping without these.
