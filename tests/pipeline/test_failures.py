@@ -11,7 +11,7 @@ import pytest
 
 from tests import corpus
 from tests.corpus import FLAGS, assert_same, contents
-from tests.pipeline.test_cluster import SPARK_HOME
+from tests.servers import SPARK_HOME
 from xllexeme import Store
 from xllexeme.store.upkeep.verify import find_problems
 

@@ -92,10 +92,15 @@ def sound_blocks(table: Table, file: DataFile) -> Iterator[tuple[int, pa.Table]]
         yield sum(sizes[: number + 1]) - size, rows
 
 
-def check_index_file(folder: Folder, file: Shard | Quantiser) -> None:
-    """Read a file of the index against its checksum."""
-    if not shards.is_whole(folder, file):
-        raise folder.damaged(file.file, "is damaged")
+def check_shard(folder: Folder, shard: Shard) -> None:
+    """Read a shard against its checksum."""
+    if not shards.is_whole(folder, shard):
+        raise folder.damaged(shard.file, "is damaged")
+
+
+def check_quantiser(folder: Folder, quantiser: Quantiser) -> None:
+    """Check that the quantiser can be loaded."""
+    shards.load(folder, quantiser.file)
 
 
 def _checked_rows(table: Table, name: str) -> int:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from xllexeme.common.columns import positions_in, runs, sort_by
 from xllexeme.store.manifest import Model
@@ -17,7 +16,7 @@ _USAGES_AT_ONCE = 8_000_000
 
 
 def check_sentences(snapshot: Snapshot) -> None:
-    """Check that each sample has its usages, and that each of those points at its sentence."""
+    """Check that each sampled usage points at its sentence."""
     parts = parts_of(snapshot)
     sentences = Parts(snapshot).sentences
     for pointers in _pointers(snapshot):
@@ -54,8 +53,6 @@ def _pointers(snapshot: Snapshot) -> Iterator[pa.Table]:
     for samples in in_portions(snapshot.table("samples").read(["word", "drawn"])):
         words = samples["word"].unique().to_pylist()
         rows = usages.lookup(words, ["sentence", "sentence_row", "part"], ordered=False)
-        if len(rows) != pc.sum(samples["drawn"]).as_py() and not snapshot.may_have_gaps:
-            raise snapshot.folder.damaged("usages", "does not hold the usages that the samples count")
         waiting.append(rows.drop_columns("part").append_column("part", [positions_in(rows["part"], names)]))
         if sum(map(len, waiting)) >= _USAGES_AT_ONCE:
             yield sort_by(pa.concat_tables(waiting), "part")

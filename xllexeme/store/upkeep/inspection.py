@@ -75,11 +75,11 @@ class Inspector:
             for file in table.files:
                 check = partial(checks.check_file, table, file)
                 yield self._of_file(folder, table.name, table.path(file.name), file.rows, check)
-        quantisers = [manifest.index.quantiser] if manifest.index and manifest.index.quantiser else []
-        for part in [*manifest.shards, *quantisers]:
-            yield self._of_file(
-                folder, "index", part.file, None, partial(checks.check_index_file, folder, part)
-            )
+        for shard in manifest.shards:
+            yield self._of_file(folder, "index", shard.file, None, partial(checks.check_shard, folder, shard))
+        if manifest.index and (quantiser := manifest.index.quantiser):
+            check = partial(checks.check_quantiser, folder, quantiser)
+            yield self._of_file(folder, "index", quantiser.file, None, check)
         # A checksum already vouches for a snapshot's list of files, so only `verify` needs the logs then.
         if self._logs and (self._to_read is None or not manifest.checksum):
             for name, version in manifest.tables.items():
