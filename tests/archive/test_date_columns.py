@@ -185,3 +185,8 @@ def test_a_workbook_may_count_from_1904_and_keeps_its_times(reading):
 def test_a_spreadsheets_day_numbers_date_nothing_and_stop_the_path(reading, table):
     result = reading({"2020.csv": table})
     assert (result.dates, set(result.kinds)) == ([], {"bad_date"})
+
+
+def test_listed_records_that_lack_the_named_date_are_rejected_for_that(reading):
+    line = '{"data": [{"created_at": "2021-04-08", "text": "It froze."}]}\n'
+    assert reading({"a.jsonl": line}, date_field="written").kinds == {"no_date": 1}

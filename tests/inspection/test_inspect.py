@@ -110,3 +110,9 @@ def test_it_loads_no_spark_and_no_model(archive):
         "import sys, xllexeme; xllexeme.inspect(sys.argv[1]); print({'pyspark', 'torch'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, archive], text=True, cwd=ROOT) == "set()\n"
+
+
+def test_a_language_that_a_file_states_is_heeded_however_short_its_text(tmp_path):
+    write(tmp_path, {"1850.txt": FERRY, "1950.xml": '<TEI xml:lang="de"><text><p>Ja.</p></text></TEI>'})
+    (warning,) = xllexeme.inspect(tmp_path)["warnings"]
+    assert "1 of the documents state another language, such as 'de'" in warning

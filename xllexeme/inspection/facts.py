@@ -7,7 +7,7 @@ from typing import Any
 from xllexeme.archive.documents import Roles
 from xllexeme.archive.skips import Skips
 from xllexeme.contexts.languages import language_code
-from xllexeme.inspection.language import apparent_languages
+from xllexeme.inspection.language import apparent_languages, by_code
 from xllexeme.inspection.tally import Excerpt, Tally
 from xllexeme.settings import Settings
 
@@ -30,7 +30,7 @@ def facts_of(tally: Tally, rejected_by_kind: Counter[str], settings: Settings) -
         "languages": languages,
         "rejected_by_kind": by_count(rejected_by_kind),
         "skipped": skipped_rows(tally.skips),
-        "warnings": _language_warnings(languages, settings),
+        "warnings": _language_warnings(languages, settings) or _stated_warnings(tally, settings),
     }
 
 
@@ -88,3 +88,16 @@ def _language_warnings(languages: dict[str, int], settings: Settings) -> list[st
         return []
     apparent = next(iter(languages))
     return [f"the text looks like {apparent!r}, but is analysed as {named!r}: see --language"]
+
+
+def _stated_warnings(tally: Tally, settings: Settings) -> list[str]:
+    named = language_code(settings.language)
+    others = by_code(tally.stated_languages)
+    del others[named]
+    if settings.language_field or not others:
+        return []
+    commonest = min(others, key=lambda code: (-others[code], code))
+    return [
+        f"{others.total():,} of the documents state another language, such as {commonest!r}, "
+        f"but are analysed as {named!r}: see --language and --language-field"
+    ]

@@ -1,7 +1,7 @@
 """The language that an archive appears to be in."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -19,6 +19,15 @@ def apparent_languages(texts: Sequence[str]) -> dict[str, int]:
     if not languages and (of_all := _language_of("\n".join(texts))):
         languages[of_all] = len(texts)
     return dict(languages.most_common())
+
+
+def by_code(stated: Mapping[str, int]) -> Counter[str]:
+    """Count by their codes the languages that documents state, leaving out those that are not known."""
+    counts: Counter[str] = Counter()
+    for name, count in stated.items():
+        with suppress(UserError):
+            counts[language_code(name)] += count
+    return counts
 
 
 def _language_of(text: str) -> str | None:

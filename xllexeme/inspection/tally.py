@@ -9,6 +9,7 @@ from xllexeme.archive.skips import Skips
 
 Item = TypeVar("Item")
 _EXCERPTS = 24
+_MOST_LANGUAGES = 200
 _EXCERPT_CHARACTERS = 400
 
 
@@ -54,6 +55,8 @@ class Tally:
     years: Counter[tuple[int, int]] = field(default_factory=Counter)
     date_sources: Counter[str] = field(default_factory=Counter)
     roles: Counter[Roles] = field(default_factory=Counter)
+    # By what the field `language` says, as it is written.
+    stated_languages: Counter[str] = field(default_factory=Counter)
     excerpts: Lottery[Excerpt] = field(default_factory=lambda: Lottery(_EXCERPTS))
     skips: Skips = field(default_factory=Skips)
 
@@ -64,6 +67,9 @@ class Tally:
         self.date_sources[document.date_source] += 1
         if document.fields:
             self.roles[document.fields] += 1
+        stated = document.metadata.get("language")
+        if stated and (len(self.stated_languages) < _MOST_LANGUAGES or stated in self.stated_languages):
+            self.stated_languages[stated] += 1
         key = document.record or 0
         if self.excerpts.wants(key):
             self.excerpts.add(key, _excerpt(document))
@@ -74,6 +80,7 @@ class Tally:
         self.years.update(other.years)
         self.date_sources.update(other.date_sources)
         self.roles.update(other.roles)
+        self.stated_languages.update(other.stated_languages)
         self.skips.update(other.skips)
         for key, excerpt in other.excerpts.winners().items():
             self.excerpts.add(key, excerpt)

@@ -46,7 +46,10 @@ def _own_fields(value: Object) -> Fields:
 def _are_documents(records: list[Record], options: ReadOptions) -> bool:
     """Return whether records have dates or prose, as the labels deep in a file of settings do not."""
     sample = sampled(record.fields for record in records)
-    return any(_date_names(fields, options) for fields in sample) or bool(prose_columns(sample))
+    has_dates = any(
+        roles(fields, options).date or DateColumns([fields], options).unknown for fields in sample
+    )
+    return has_dates or bool(prose_columns(sample))
 
 
 def _wrapped(value: Object, path: str, options: ReadOptions, depth: int) -> list[Record]:

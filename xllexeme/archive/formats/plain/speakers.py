@@ -66,10 +66,15 @@ def without_speakers(text: str) -> str:
     return "\n\n".join(filter(None, speeches))
 
 
+def is_heading(name: str) -> bool:
+    """Return whether a name before a line is a usual heading or label, such as `OK`, and so no speaker's."""
+    return _NO_SPEAKER.fullmatch(name) is not None
+
+
 def _label(found: re.Match[str]) -> _Label | None:
     style = next(style for style in _LONGEST_TURN if found[style])
     name = found[style].rstrip(".")
-    return None if _NO_SPEAKER.fullmatch(name) else _Label(found.start("label"), found.end(), style, name)
+    return None if is_heading(name) else _Label(found.start("label"), found.end(), style, name)
 
 
 def _turns(labels: list[_Label], length: int) -> list[_Label]:
