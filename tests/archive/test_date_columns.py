@@ -180,7 +180,7 @@ def test_a_workbook_may_count_from_1904_and_keeps_its_times(reading):
 
 
 @pytest.mark.parametrize(
-    "table", ["date,text\n-18186,x\n725,y\n-900,z\n-7000,w\n", "created_at,text\n39889.4,x\n"]
+    "table", ["date,text\n-18186,x\n725,y\n-900,z\n-7000,w\n", "created_at,text\n39889.4166666667,x\n"]
 )
 def test_a_spreadsheets_day_numbers_date_nothing_and_stop_the_path(reading, table):
     result = reading({"2020.csv": table})
@@ -190,3 +190,9 @@ def test_a_spreadsheets_day_numbers_date_nothing_and_stop_the_path(reading, tabl
 def test_listed_records_that_lack_the_named_date_are_rejected_for_that(reading):
     line = '{"data": [{"created_at": "2021-04-08", "text": "It froze."}]}\n'
     assert reading({"a.jsonl": line}, date_field="written").kinds == {"no_date": 1}
+
+
+def test_day_numbers_are_known_among_dates_that_stayed_text(reading):
+    table = "date,text\n" + "1850-03-17,x\n" * 5 + "725,x\n3000,x\n4000,x\n"
+    result = reading({"a.csv": table})
+    assert (result.dates, result.kinds) == (["1850-03-17"] * 5, {"bad_date": 3})

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from xllexeme.archive.metadata.dates import LAST_YEAR, parse_date
 
-_NUMBER = re.compile(r"-?\d{1,19}(?:\.\d{1,9})?")
+_NUMBER = re.compile(r"-?\d{1,19}(?:\.\d{1,20})?")
 _MONTH = "(?:0[1-9]|1[0-2])"
 _DAY = r"(?:0[1-9]|[12]\d|3[01])"
 _DAY_OF_YEAR = re.compile(f"{_MONTH}{_DAY}|{_DAY}{_MONTH}")
@@ -64,8 +64,11 @@ def as_iso(value: str, ticks: int) -> str:
 
 def are_day_numbers(values: Sequence[str]) -> bool:
     """Return whether a column counts days, as spreadsheets do. Then 1850 in it is a day of 1905."""
-    days = sum(number in _DAYS_AFTER or number in _DAYS_BEFORE for number in whole_numbers(values))
-    return days > 0 and 2 * days >= len(values)
+    numbers = whole_numbers(values)
+    days = [number for number in numbers if number in _DAYS_AFTER or number in _DAYS_BEFORE]
+    # Excel leaves the dates before 1900 as text, so several day numbers need only outweigh the other numbers.
+    rivals = numbers if len(set(days)) > 1 else values
+    return bool(days) and 2 * len(days) >= len(rivals)
 
 
 def lacks_year(value: str, year: int) -> bool:

@@ -13,7 +13,7 @@ from xllexeme.archive.metadata.fields import ID, matching
 # A Markdown heading may be a year, and so `##` needs more digits.
 TEXT_NUMBER = re.compile(r"\s*+(?:@@(?=\d)|##(?=\d{6}))(\d++)(?!\S)")
 # Ten words in every 200 are blanked for copyright. What stands on either side is not one sentence.
-_BREAK = re.compile(r"(?<!\S)(?:</?[ph]>|@(?: @)++|#(?! ?\d)|@![^\s]++(?: ?:(?!\S))?)(?!\S)")
+_BREAK = re.compile(r"(?<!\S)(?:</?[ph]>|@(?:[ \xa0]@)++|#(?! ?\d)|@![^\s]++(?: ?:(?!\S))?)(?!\S)")
 _ID_COLUMN = re.compile(r"(?=[^\s\d]*+\d)([^\W_][\w.:#/-]{3,200}+) *+\t([^\t\n]*+)\t*+\n?")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _EDITORS_NOTE = re.compile(r" ?\[\[[^\[\]]*+\]\]")
