@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from xllexeme.archive.formats.plain.speakers import is_heading
 from xllexeme.contexts.layout.lines import BREAK, STOPS, last_mark, text_end
 from xllexeme.contexts.layout.rewriting import blank, edited
 
@@ -42,7 +43,7 @@ def _style(label: re.Match[str]) -> tuple[bool, str]:
 
 def _may_be_speaker(text: str, label: re.Match[str]) -> bool:
     has_capitals, mark = _style(label)
-    if not (has_capitals or mark):
+    if not (has_capitals or mark) or is_heading(label[2]):
         return False
     # "Q:" and "A:" take turns too, but "I." and "ACT II." count.
     if mark != ":" and _NUMBERED.fullmatch(label[2]):
