@@ -14,8 +14,9 @@ from xllexeme.store.index.searching import Scope, Searcher, scopes
 from xllexeme.store.manifest import Index
 from xllexeme.store.shards import normalised_rows
 from xllexeme.store.snapshots import Snapshot
-from xllexeme.store.vectors import load_vectors
+from xllexeme.store.vectors import USAGE_KEY_COLUMNS, load_vectors
 
+_COLUMNS = ["word", "period", "rank", "part", "document_row", "sentence_row", *USAGE_KEY_COLUMNS]
 _FILTERS_KEPT = 32
 # A search that leaves too few usages is repeated for this many times as many.
 _WIDENING = 4
@@ -46,7 +47,7 @@ class IndexSearch:
         self._selection = lru_cache(_FILTERS_KEPT)(self._select)
 
     def nearest(self, vector: np.ndarray, count: int, wanted: Filter) -> pa.Table:
-        """Return at most `count` rows of the usages table with their `similarity`, the nearest first."""
+        """Return at most `count` usages with what `cite` needs and their `similarity`, the nearest first."""
         query = normalised_rows(vector[None])
         selection = self._selection(wanted)
         shortlist = count + max(self._index.shortlist - NEIGHBOURS, count // 2)
@@ -89,7 +90,7 @@ class IndexSearch:
 
     def _usages_at(self, places: np.ndarray) -> pa.Table:
         hits = self._cells.usages_at(places)
-        usages = self._snapshot.table("usages").lookup(hits["word"].to_pylist(), ordered=False)
+        usages = self._snapshot.table("usages").lookup(hits["word"].to_pylist(), _COLUMNS, ordered=False)
         return usages.join(hits, ["word", "period", "rank"], join_type="left semi", use_threads=False)
 
     def _cosines(self, query: np.ndarray, usages: pa.Table) -> np.ndarray:

@@ -199,7 +199,7 @@ def _index_from_json(content: dict[str, Any]) -> Index:
     stored = content["quantiser"]
     quantiser = Quantiser(stored["file"], stored["for"]) if stored else None
     shards = [Shard(**_fields_of(Shard, shard)) for shard in content["shards"]]
-    return Index(**_fields_of(Index, content) | {"quantiser": quantiser, "shards": shards})
+    return Index(**_fields_of(Index, content | {"quantiser": quantiser, "shards": shards}))
 
 
 def _fields_of(kind: type, content: dict[str, Any]) -> dict[str, Any]:

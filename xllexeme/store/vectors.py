@@ -76,7 +76,7 @@ def load_raw_vectors(table: Table, usages: pa.Table) -> np.ndarray:
     found = np.zeros(len(keys), bool)
     vectors = None
     # Block by block into one array, since copies of the whole would cost more than reading it.
-    for block in table.blocks(pc.unique(usages["form"]).to_pylist(), [*VECTOR_KEY_COLUMNS, "vector"]):
+    for block in _blocks_for(table, usages):
         places = positions_in_sorted(vector_keys(block), keys)
         wanted = places >= 0
         if not wanted.any():
@@ -93,6 +93,22 @@ def load_raw_vectors(table: Table, usages: pa.Table) -> np.ndarray:
     repeated = np.flatnonzero(sources != np.arange(len(usages)))
     vectors[repeated] = vectors[sources[repeated]]
     return vectors
+
+
+def _blocks_for(table: Table, usages: pa.Table) -> Iterator[pa.Table]:
+    """Yield the row groups that can hold the usages' vectors, a few at a time."""
+    forms = sorted(pc.unique(usages["form"]).to_pylist())
+    for file in table.files:
+        numbers = table.groups_with(file, forms)
+        # With many periods a form fills many groups, and their keys are quicker to read than their vectors.
+        if len(numbers) > len(usages) / 2:
+            keys = pa.concat_tables(table.read_groups(file.name, numbers, ["sentence"]))
+            groups = table.groups(file.name)
+            group_of_row = np.repeat(numbers, [groups[number].rows for number in numbers])
+            is_wanted = np.isin(keys["sentence"].to_numpy(), usages["sentence"].to_numpy())
+            numbers = np.unique(group_of_row[is_wanted]).tolist()
+        if numbers:
+            yield from table.read_groups(file.name, numbers, [*VECTOR_KEY_COLUMNS, "vector"])
 
 
 def adopt_vectors(snapshot: Snapshot) -> None:

@@ -32,7 +32,7 @@ class Neighbours:
         """Take in normalised vectors, which have the places from `first` on."""
         cosines = self.queries @ rows.T
         # Few are nearer than the best so far, so most queries need no more work.
-        for query in np.flatnonzero(cosines.max(axis=1) > self.cosines[:, -1]):
+        for query in np.flatnonzero(cosines.max(axis=1) > self.cosines[:, -1]).tolist():
             near = np.flatnonzero(cosines[query] > self.cosines[query, -1])
             is_copy = cosines[query, near] > _COPY
             self.copies[query] += (first + near[is_copy]).tolist()
