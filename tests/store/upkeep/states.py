@@ -1,6 +1,9 @@
 """All that a store has derived from its documents, in a form that does not depend on parts and layers."""
 
 from collections import defaultdict
+from operator import itemgetter
+
+import pytest
 
 from xllexeme import Store
 from xllexeme.contexts import metadata
@@ -16,13 +19,23 @@ def state_of(store):
     sentences = _sentences(snapshot)
     state = {name: getattr(snapshot.manifest, name) for name in TOTALS}
     for name in ("frequencies", "vocabulary", "samples", "means", "styles", "matrices"):
-        # As text, since NaN equals nothing.
-        state[name] = list(map(repr, snapshot.table(name).read().to_pylist()))
+        state[name] = snapshot.table(name).read().to_pylist()
     state["usages"] = [_placed(usage, sentences) for usage in snapshot.table("usages").read().to_pylist()]
     state["postings"] = _postings(snapshot, sentences)
     if "score" in snapshot.manifest.stages:
-        state["scores"] = Store.open(store).top(all=True).to_pylist()
+        state["scores"] = sorted(
+            Store.open(store).top(all=True).to_pylist(), key=itemgetter("word", "period_a", "period_b")
+        )
     return state
+
+
+def about(value):
+    """Allow for the last bits of a score, which depend on how many periods were computed together."""
+    if isinstance(value, dict):
+        return {name: about(inner) for name, inner in value.items()}
+    if isinstance(value, list):
+        return list(map(about, value))
+    return pytest.approx(value, abs=1e-6, nan_ok=True) if isinstance(value, float) else value
 
 
 def _sentences(snapshot):

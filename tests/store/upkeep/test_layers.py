@@ -10,7 +10,7 @@ import xllexeme
 from tests import corpus
 from tests.corpus import contents
 from tests.store.upkeep.keeper import FLAGS, Keeper, brief_rows, put, row
-from tests.store.upkeep.states import TOTALS, state_of
+from tests.store.upkeep.states import TOTALS, about, state_of
 from xllexeme import Store
 from xllexeme.cli.main import main
 from xllexeme.store.folder import Folder
@@ -141,7 +141,7 @@ def test_compact_gives_every_table_a_delta_version_and_changes_no_row(keeper):
     snapshot = newest(keeper)
     assert all(len(snapshot.table(name).layers) <= 1 for name in snapshot.manifest.files)
     assert_delta_reads_all(keeper)
-    assert state_of(keeper.store) == before
+    assert state_of(keeper.store) == about(before)
 
 
 def test_drop_vectors_keeps_none_for_a_replaced_usage(keeper):
