@@ -27,13 +27,14 @@ def layers(store):
 @pytest.fixture
 def due(keeper):
     """A store whose next run compacts, and its contents before and after that run."""
+    # One file is edited, since many small ones would be merged, and then all is counted afresh.
     for night in "abcdefg":
-        put(keeper.archive / f"{night}.jsonl", brief_rows(f"night{night}"))
+        put(keeper.archive / "nightly.jsonl", brief_rows(f"night{night}"))
         keeper.do("run", keeper.archive)
-    put(keeper.archive / "last.jsonl", brief_rows("last"))
+    put(keeper.archive / "nightly.jsonl", brief_rows("last"))
     original = shutil.copytree(keeper.store, keeper.folder / "original")
     keeper.do("run", keeper.archive)
-    assert layers(keeper.store) < layers(original)
+    assert layers(keeper.store) < layers(original) == 8
     return original, contents(original), contents(keeper.store)
 
 
