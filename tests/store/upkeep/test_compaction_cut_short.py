@@ -28,7 +28,9 @@ def layers(store):
 def due(keeper):
     """A store whose next run compacts, and its contents before and after that run."""
     # One file is edited, since many small ones would be merged, and then all is counted afresh.
-    for night in "abcdefg":
+    for night in "abcdefghij":
+        if layers(keeper.store) == 8:
+            break
         put(keeper.archive / "nightly.jsonl", brief_rows(f"night{night}"))
         keeper.do("run", keeper.archive)
     put(keeper.archive / "nightly.jsonl", brief_rows("last"))

@@ -41,12 +41,13 @@ def test_vacuum_frees_a_full_disk_and_clears_deleted_text(keeper, refreshed, dis
 
 def test_vacuum_loses_nothing_wherever_the_room_runs_out(keeper, refreshed, disk):
     expected = contents(refreshed)
-    # A page more each time moves the failure through the merged file, the Delta log and the snapshot.
+    # A page more each time moves the failure through the compacted files, the logs and the snapshots.
     for kilobytes in range(0, 1000, 4):
         keeper.store = copy_onto(disk, refreshed, kilobytes)
         report = keeper.do("vacuum")
         was_short = "too full" in keeper.said
-        assert report["snapshots_kept"] == (3 if was_short else 4)
+        # The room may also run out in an earlier snapshot, once the compacted one is published.
+        assert report["snapshots_kept"] in ((3, 4) if was_short else (4,))
         assert keeper.do("verify")["ok"]
         (disk / "filler").unlink()
         keeper.do("vacuum", "--keep", 1)
