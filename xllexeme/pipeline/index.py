@@ -71,7 +71,8 @@ def _trained(job: Job, empty: Index, portions: list[pa.Table], total: int) -> In
     """Train a quantiser, index all cells with it, and measure how far a query has to look."""
     folder = job.snapshot.folder
     quantiser = Quantiser(shards.new_name(), total)
-    queries = _train(job, portions, quantiser)
+    queries, checksum = _train(job, portions, quantiser)
+    quantiser = quantiser._replace(checksum=checksum)
     exact = Neighbours(queries)
     built = []
     for shard, nearest in _build(job, portions, quantiser, queries):
@@ -87,8 +88,8 @@ def _trained(job: Job, empty: Index, portions: list[pa.Table], total: int) -> In
     return measured
 
 
-def _train(job: Job, portions: list[pa.Table], quantiser: Quantiser) -> np.ndarray:
-    """Write the quantiser's file, and return some normalised vectors that it was not trained on."""
+def _train(job: Job, portions: list[pa.Table], quantiser: Quantiser) -> tuple[np.ndarray, str]:
+    """Write the quantiser's file. Return some normalised vectors that it has not seen, and its checksum."""
     folder = job.snapshot.folder
     source = _source(job)
     share = (training_size(quantiser.vectors) + QUERIES) / quantiser.vectors
@@ -103,15 +104,15 @@ def _train(job: Job, portions: list[pa.Table], quantiser: Quantiser) -> np.ndarr
             picked.append((pa.table({"vector": vectors}), np.zeros(len(rows), np.int32)))
         return picked
 
-    def fit(picked: pa.Table) -> np.ndarray:
+    def fit(picked: pa.Table) -> tuple[np.ndarray, str]:
         vectors = np.random.default_rng(0).permutation(as_matrix(picked["vector"]))
         queries, sample = np.split(vectors, [min(QUERIES, len(vectors) // 2)])
-        shards.save(folder, quantiser.file, train(sample, quantiser.vectors, gpu(0)))
-        return shards.normalised_rows(queries)
+        checksum = shards.save(folder, quantiser.file, train(sample, quantiser.vectors, gpu(0)))
+        return shards.normalised_rows(queries), checksum
 
     picked = regroup(spread(job.spark, portions).flatMap(pick), 1)
-    [queries] = collect("training the index", picked.values().map(fit))
-    return queries
+    [trained] = collect("training the index", picked.values().map(fit))
+    return trained
 
 
 def _build(

@@ -52,6 +52,8 @@ class Quantiser(NamedTuple):
 
     file: str
     vectors: int
+    # Formats 1 and 2 lack it.
+    checksum: str | None = None
 
 
 @dataclass(frozen=True)
@@ -197,7 +199,7 @@ def _data_file(entry: list[Any]) -> DataFile:
 
 def _index_from_json(content: dict[str, Any]) -> Index:
     stored = content["quantiser"]
-    quantiser = Quantiser(stored["file"], stored["for"]) if stored else None
+    quantiser = Quantiser(stored["file"], stored["for"], stored.get("checksum")) if stored else None
     shards = [Shard(**_fields_of(Shard, shard)) for shard in content["shards"]]
     return Index(**_fields_of(Index, content | {"quantiser": quantiser, "shards": shards}))
 
@@ -208,5 +210,7 @@ def _fields_of(kind: type, content: dict[str, Any]) -> dict[str, Any]:
 
 
 def _index_as_json(index: Index) -> dict[str, Any]:
-    quantiser = {"file": index.quantiser.file, "for": index.quantiser.vectors} if index.quantiser else None
+    quantiser = (
+        dict(zip(("file", "for", "checksum"), index.quantiser, strict=True)) if index.quantiser else None
+    )
     return {"kind": index.kind} | asdict(index) | {"quantiser": quantiser}

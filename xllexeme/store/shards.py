@@ -13,7 +13,7 @@ from xxhash import xxh3_64_hexdigest
 
 from xllexeme.common.errors import first_line
 from xllexeme.store.folder import Folder
-from xllexeme.store.manifest import Shard
+from xllexeme.store.manifest import Quantiser, Shard
 
 # Up to so many usages, the shards hold whole vectors and every search is exact.
 FLAT_UP_TO = 50_000
@@ -45,9 +45,9 @@ def new_name() -> str:
     return f"index/{uuid4().hex[:20]}.faiss"
 
 
-def is_whole(folder: Folder, shard: Shard) -> bool:
-    """Say whether a shard's file is as it was written."""
-    return folder.info(shard.file).is_file and _checksum(folder.read(shard.file)) == shard.checksum
+def is_whole(folder: Folder, part: Shard | Quantiser) -> bool:
+    """Say whether a file of the index is as it was written."""
+    return folder.info(part.file).is_file and _checksum(folder.read(part.file)) == part.checksum
 
 
 def save(folder: Folder, name: str, index: Any) -> str:

@@ -4,6 +4,7 @@ import json
 import random
 import shutil
 from contextlib import contextmanager
+from itertools import cycle
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -13,11 +14,12 @@ from tests import corpus
 from tests.corpus import assert_same, contents
 from tests.store.upkeep.keeper import Keeper, put, row
 from xllexeme import Store
+from xllexeme.store import shards
 from xllexeme.store.folder import Folder
 from xllexeme.store.snapshots import Snapshot
 
 DERIVED = ["holders", "wordings", "remarks", "postings", "frequencies", "vocabulary", "usages", "samples"]
-DERIVED += ["matrices", "means", "styles"]
+DERIVED += ["matrices", "means", "styles", "indexed"]
 
 
 def delete(file):
@@ -124,7 +126,7 @@ def test_all_that_is_derived_is_made_again_without_the_archive_and_the_model(
     bases = newest(keeper).manifest.bases
     victims = [files_of(keeper, name)[-1] for name in DERIVED]
     victims.append(keeper.store / newest(keeper).manifest.shards[0].file)
-    for victim, damage in zip(victims, [delete, cut, flip] * 4, strict=True):
+    for victim, damage in zip(victims, cycle([delete, cut, flip])):
         damage(victim)
     cut(keeper.store / "frequencies" / "_delta_log" / f"{0:020}.json")
     problems = str(keeper.attempt("verify")[1]["problems"])
@@ -251,6 +253,15 @@ def test_a_backup_brings_no_forgotten_text_back(keeper, refreshed):
     put(keeper.archive / "moved.jsonl", [row("zanzibar", id="secret")])
     keeper.extract()
     assert keeper.words() == ["archived"]
+
+
+def test_a_changed_byte_in_the_quantiser_is_seen(keeper, refreshed, monkeypatch):
+    monkeypatch.setattr(shards, "FLAT_UP_TO", 50)
+    keeper.do("verify", "--rebuild-index")
+    quantiser = keeper.store / newest(keeper).manifest.index.quantiser.file
+    flip(quantiser)
+    assert repair(keeper)["repaired"] == [f"{quantiser} is damaged"]
+    assert_as_before(keeper, refreshed)
 
 
 def test_damaged_vectors_of_an_interrupted_run_are_seen_and_dropped(keeper, refreshed):

@@ -29,7 +29,9 @@ def recover_documents(job: Job, faults: Sequence[Fault]) -> Counter[str]:
     if unreadable:
         lost = recover_parts(job, unreadable)
         snapshot.drop("holders")
-        snapshot.manifest.holds_traces |= bool(lost)
+    if lost:
+        snapshot.manifest.holds_traces = True
+        snapshot.manifest.last_holders.append(snapshot.manifest.number)
     if not snapshot.has("holders"):
         record_holders(job, [])
     subjects = {fault.subject for fault in faults}

@@ -47,7 +47,7 @@ def recover_parts(job: Job, unreadable: Collection[str]) -> Counter[str]:
     lost = gathering.lost()
     if obstacle and not job.confirm and not all(map(is_from_elsewhere, lost)):
         raise UserError(
-            f"{lost.total():,} documents must be read from the archive again ({obstacle}). "
+            f"{lost.total():,} of its documents must be read from the archive again ({obstacle}). "
             "Make it readable where it was, or add --confirm to go on without them"
         )
     if not gathering.parts:

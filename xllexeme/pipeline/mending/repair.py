@@ -76,7 +76,7 @@ def _mend_newest(job: Job, faults: list[Fault]) -> Counter[str]:
         remains.keep(folder, {fault.path for fault in faults if fault.subject in PART_TABLES and fault.path})
     lost += remains.keep_strays(snapshot, strays)
     for file, documents in sorted(lost.items()):
-        log.warning("beyond saving: %s documents of %s", f"{documents:,}", file)
+        log.warning("documents of %s that are beyond saving: %s", file, f"{documents:,}")
     if is_whole:
         return lost
     if removal:

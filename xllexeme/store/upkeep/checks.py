@@ -99,8 +99,11 @@ def check_shard(folder: Folder, shard: Shard) -> None:
 
 
 def check_quantiser(folder: Folder, quantiser: Quantiser) -> None:
-    """Check that the quantiser can be loaded."""
-    shards.load(folder, quantiser.file)
+    """Read the quantiser against its checksum. One that has none must at least load."""
+    if quantiser.checksum is None:
+        shards.load(folder, quantiser.file)
+    elif not shards.is_whole(folder, quantiser):
+        raise folder.damaged(quantiser.file, "is damaged")
 
 
 def _checked_rows(table: Table, name: str) -> int:

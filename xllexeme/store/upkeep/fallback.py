@@ -71,13 +71,12 @@ def later_marks(snapshot: Snapshot) -> set[int]:
     """
     folder = snapshot.folder
     later = [number for number in snapshot_numbers(folder) if number > snapshot.manifest.number]
-    names = list(map(manifest_name, later))
-    if not passes(partial(Manifest.read, folder, SPARE_COPY)):
-        names.append(SPARE_COPY)
     marks: set[int] = set()
-    for name in names:
+    for name in [*map(manifest_name, later), SPARE_COPY]:
         with suppress(UserError, KeyError, TypeError):
-            marks.update(filter(_is_mark, folder.read_json(name)["forgotten"]))
+            content = folder.read_json(name)
+            if name != SPARE_COPY or content["number"] > snapshot.manifest.number:
+                marks.update(filter(_is_mark, content["forgotten"]))
     return marks - set(snapshot.manifest.forgotten)
 
 

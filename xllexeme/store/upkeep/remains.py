@@ -28,7 +28,8 @@ def keep(folder: Folder, paths: Iterable[str]) -> None:
                     sink.write(content)
     if names:
         log.warning(
-            "what is left of them stays in %s until you delete it or use `forget`", folder.uri(REMAINS)
+            "what is left of the missing documents stays in %s until you delete it or use `forget`",
+            folder.uri(REMAINS),
         )
 
 
