@@ -13,6 +13,7 @@ from tests import corpus
 from tests.models import save_tiny_model
 from xllexeme.pipeline.spark.session import spark_context
 from xllexeme.store.folder import FORMAT, Folder
+from xllexeme.store.manifest import Manifest
 from xllexeme.store.snapshots import SPARE_COPY, all_snapshots, manifest_name
 
 # The store remembers this place, which does not exist.
@@ -41,13 +42,15 @@ def hide_place(store, place):
         name = manifest_name(snapshot.manifest.number)
         content = json.loads(folder.read(name).decode().replace(str(place), PLACE)) | {"checksum": 0}
         folder.write_json(name, content)
-        manifest = snapshot.manifest.read(folder, name)
+        manifest = Manifest.read(folder, name)
         manifest.write(folder, name)
         manifest.write(folder, SPARE_COPY)
 
 
 def anonymous(entry):
-    return entry.replace(uid=0, gid=0, uname="", gname="")
+    entry.uid = entry.gid = 0
+    entry.uname = entry.gname = ""
+    return entry
 
 
 def main():

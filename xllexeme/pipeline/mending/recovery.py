@@ -97,5 +97,7 @@ def _read(job: Job, listing: Listing, gathering: Gathering) -> Harvest:
             "taking %d files as they are now, which may be changed, such as %s", len(changed), changed[0]
         )
     read_key = read_key_of(job.settings, gathering.writer.analysis, placer)
+    if any(gathering.files[name].reading != read_key for name in unchanged):
+        log.warning("some documents were read under newer rules than the rest, which the next run evens out")
     gathering.take_read(harvest.parts, unchanged, read_key)
     return harvest

@@ -63,10 +63,11 @@ _QUANTISER = _record(
     {
         "file": _value("string", "Its path within the store."),
         "for": _value("integer", "How many usages the store had when it was trained."),
+        "checksum": _value(["string", "null"], "The file's XXH3 hash. Formats 1 and 2 lack it."),
         "model": _value("string", f"The fingerprint of the model that it was trained for. {_EARLIER}"),
         "version": _value(["integer", "null"], f"A hash of the method's and FAISS's versions. {_EARLIER}"),
     },
-    optional=["model", "version"],
+    optional=["checksum", "model", "version"],
 ) | {"type": ["object", "null"]}
 
 _SHARD = _record(
