@@ -63,7 +63,7 @@ class Compactor:
             if not snapshot.has(name):
                 continue
             key = _key(snapshot, compaction)
-            if key not in self._results:
+            if not self._is_known(snapshot, compaction):
                 log.debug("compacting %s", name)
                 self._results[key] = compaction.result(
                     file for fold in compaction.folds for file in fold.write()
@@ -75,7 +75,11 @@ class Compactor:
             snapshot.manifest.holds_traces = False
 
     def _is_known(self, snapshot: Snapshot, compaction: Compaction) -> bool:
-        return _key(snapshot, compaction) in self._results
+        result = self._results.get(_key(snapshot, compaction))
+        # A result that a later step replaced has been swept away since.
+        return result is not None and all(
+            self._folder.info(result.path(file.name)).is_file for file in result.files
+        )
 
 
 def _against_traces(snapshot: Snapshot) -> list[Compaction]:
