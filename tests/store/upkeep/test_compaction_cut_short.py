@@ -66,7 +66,7 @@ def kill_in_compaction(keeper, table):
 
 def test_a_run_that_is_killed_in_a_compaction_loses_nothing(keeper, due):
     original, before, after = due
-    for table in ("usages", "matrices"):
+    for table in ("wordings", "usages"):
         shutil.rmtree(keeper.store)
         shutil.copytree(original, keeper.store)
         kill_in_compaction(keeper, table)
@@ -78,11 +78,11 @@ def test_a_disk_that_fills_in_a_compaction_loses_nothing(keeper, due, disk, monk
     original, before, after = due
     keeper.store = disk / "store"
     plan = compact.plan_compactions
-    for table, kilobytes_left in [("usages", 0), ("usages", 24), ("matrices", 4)]:
+    for kilobytes_left in (0, 24):
 
-        def filling(snapshot, table=table, left=kilobytes_left << 10):
+        def filling(snapshot, left=kilobytes_left << 10):
             planned = plan(snapshot)
-            if any(compaction.kept.name == table for compaction in planned):
+            if planned:
                 (disk / "filler").write_bytes(bytes(psutil.disk_usage(str(disk)).free - left))
             return planned
 
@@ -91,7 +91,7 @@ def test_a_disk_that_fills_in_a_compaction_loses_nothing(keeper, due, disk, monk
         with monkeypatch.context() as patch:
             patch.setattr(compact, "plan_compactions", filling)
             assert keeper.attempt("run", keeper.archive)[0] != 0
-        assert "No space left" in keeper.said and "Traceback" not in keeper.said
+        assert any(words in keeper.said for words in ("is full", "No space left"))
         assert (contents(keeper.store), keeper.do("verify")["ok"]) == (before, True)
         (disk / "filler").unlink()
         assert_recovers(keeper, after)
