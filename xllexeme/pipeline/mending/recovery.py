@@ -47,7 +47,7 @@ def recover_parts(job: Job, unreadable: Collection[str]) -> Counter[str]:
     lost = gathering.lost()
     if obstacle and not job.confirm and not all(map(is_from_elsewhere, lost)):
         raise UserError(
-            f"{lost.total():,} documents must be read from the archive again ({obstacle}). "
+            f"{lost.total():,} of its documents must be read from the archive again ({obstacle}). "
             "Make it readable where it was, or add --confirm to go on without them"
         )
     if not gathering.parts:
@@ -97,5 +97,7 @@ def _read(job: Job, listing: Listing, gathering: Gathering) -> Harvest:
             "taking %d files as they are now, which may be changed, such as %s", len(changed), changed[0]
         )
     read_key = read_key_of(job.settings, gathering.writer.analysis, placer)
+    if any(gathering.files[name].reading != read_key for name in unchanged):
+        log.warning("some documents were read under newer rules than the rest, which the next run evens out")
     gathering.take_read(harvest.parts, unchanged, read_key)
     return harvest
