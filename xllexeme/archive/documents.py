@@ -56,6 +56,8 @@ class Document:
     record: int | None = None
     # The same hash of the file, if that is one text which a reader divided into documents.
     whole: int | None = None
+    # The id that this whole states, if it does.
+    whole_id: str = ""
     # Where the date came from, in a few words for users: "field year", "metadata table" or "path".
     date_source: str = ""
     # The key of its file's format in the registry.

@@ -8,6 +8,7 @@ import xllexeme
 from tests.store.upkeep.keeper import put
 from tests.store.upkeep.states import about, state_of
 from xllexeme.pipeline.extract.ingest import revising
+from xllexeme.pipeline.mending.repair import repair
 from xllexeme.store import compaction
 from xllexeme.store.folder import Folder
 from xllexeme.store.parts import BLOCK_ROWS
@@ -145,8 +146,20 @@ class Chronicle:
         vacuum(self.store, self.chance.choice([1, 3]), compact=self.chance.random() < 0.5)
         assert state_of(self.store) == about(before)
 
+    def repair(self):
+        """Damage any one file of the newest snapshot, and have it made again."""
+        # File names are random, so the seed chooses among tables and sizes.
+        paths = [self.store / path for path in self.newest().data_files()]
+        table = self.chance.choice(sorted({path.parent.name for path in paths}))
+        victim = max(
+            (path for path in paths if path.parent.name == table), key=lambda path: path.stat().st_size
+        )
+        put(victim, victim.read_bytes()[:40])
+        mended = repair(self.store)
+        assert mended["repaired"] and not mended["lost"]
+
     def nights(self, rounds):
-        """Yield after each refresh. Every round has each edit, a clean-up and a takedown."""
+        """Yield after each refresh. Every round has each edit, a repair, a clean-up and a takedown."""
         self.refresh()
         for _ in range(rounds):
             edits = self.chance.sample(EDITS, len(EDITS))
@@ -154,6 +167,8 @@ class Chronicle:
                 for edit in edits[night::6]:
                     getattr(self, edit)()
                 self.refresh()
+                if night == 2:
+                    self.repair()
                 yield edits[night::6]
             self.vacuum()
             self.burst()

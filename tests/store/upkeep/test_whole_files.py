@@ -2,11 +2,18 @@
 
 import shutil
 import tarfile
+from unittest.mock import Mock
 
 import pytest
 
 from tests.corpus import ROOT
 from tests.store.upkeep.keeper import Keeper, put, row
+from xllexeme.archive.documents import Document
+from xllexeme.archive.listing.sources import list_sources
+from xllexeme.archive.options import ReadOptions
+from xllexeme.archive.reading import Piece, read
+from xllexeme.common.hashing import hash_text
+from xllexeme.pipeline.extract.ingest.takedowns import Takedowns
 
 FILES = ["export.txt", "book.txt", "header.txt", "letters.xml"]
 # Today the folder 1990 does not date an e-book, so those are rejected.
@@ -76,3 +83,29 @@ def test_a_forgotten_part_takes_no_other_part_of_its_file_with_it(released):
     move(released, "kept", "1950")
     released.extract()
     assert set(words_of("kept", "later")) - set(released.words()) == {"keptexporta", "keptlettersb"}
+
+
+STATED_WHOLES = {
+    "sitting.vrt": '<doc id="whole">\n<speech id="a" date="1996-02-01">\nThe\nplane\n</speech>\n'
+    '<speech id="b" date="2018-11-20">\nA\nplane\n</speech>\n</doc>\n',
+    "corpus.xml": '<teiCorpus><TEI xml:id="whole"><text><body>'
+    '<div type="letter"><dateline><date when="1850"/></dateline><p>The plane is flat.</p></div>'
+    '<div type="letter"><dateline><date when="1950"/></dateline><p>The plane landed.</p></div>'
+    "</body></text></TEI><TEI><text><body><p>Undated.</p></body></text></TEI></teiCorpus>",
+    "page.jsonl": '{"id": "whole", "content": [{"date": "1850", "text": "The plane is flat."}, '
+    '{"date": "1950", "text": "The plane landed."}]}\n',
+}
+
+
+@pytest.mark.parametrize("name", STATED_WHOLES)
+def test_what_0_2_0_forgot_by_its_stated_id_is_known_in_its_parts(tmp_path, name):
+    put(tmp_path / name, STATED_WHOLES[name])
+    [source], *_ = list_sources(str(tmp_path), ReadOptions())
+    found = read(str(tmp_path), Piece(source, source.size), ReadOptions())
+    documents = [document for document in found if isinstance(document, Document)]
+    assert len(documents) == 2
+    for id, is_barred in (("whole", True), ("another", False)):
+        takedowns = Takedowns(frozenset([hash_text(id)]), name, Mock(path=name), source.size, False)
+        for document in documents:
+            columns = {"file": name, "named_by": document.named_by, "record": document.record, "content": 0}
+            assert takedowns.bar_document(document, columns) == is_barred

@@ -22,8 +22,10 @@ def records_in(value: Object, options: ReadOptions) -> list[Record]:
     if not inner or not (options.text_field or _are_documents(inner, options)):
         return [record_of(value, options)]
     if roles(value, options).text:
-        whole = record_of(value, options).hash
-        return [record._replace(whole=whole) for record in inner]
+        whole = record_of(value, options)
+        ids = roles(whole.fields, options).id
+        whole_id = whole.fields[ids[0]].strip() if ids else ""
+        return [record._replace(whole=whole.hash, whole_id=whole_id) for record in inner]
     return inner
 
 

@@ -30,6 +30,7 @@ class Record(NamedTuple):
     is_listed: bool = False
     # The hash of the row that it was cut from, if that has a field of text.
     whole: int | None = None
+    whole_id: str = ""
 
 
 def flatten(

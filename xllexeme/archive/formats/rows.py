@@ -53,6 +53,7 @@ class Rows:
         made = self._dated(text, metadata, found.date, id, place, record.hash)
         if isinstance(made, Document):
             made.whole = record.whole
+            made.whole_id = record.whole_id
             dating = made.date_source.removeprefix("field ")
             made.fields = found._replace(date=_first(dating, found.date)) if len(found.date) > 1 else found
         return made

@@ -75,7 +75,10 @@ class Gatherer:
         elif is_divided:
             stops = [*(division.start for division in divisions[1:]), len(text)]
             for division, stop in zip(divisions, stops, strict=True):
-                yield self._section(text, division, stop, whole=record)
+                section = self._section(text, division, stop, whole=record)
+                if isinstance(section, Document):
+                    section.whole_id = self.id
+                yield section
         elif text or (self.is_declared and self._part == 1):
             found = self.entry.document(
                 text,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from xllexeme.archive.documents import Rejection
+from xllexeme.archive.documents import Document, Rejection
 from xllexeme.archive.entries import Entry, Found
 from xllexeme.archive.formats.markup import XML, Element
 from xllexeme.archive.formats.tei_dates import CREATION, DATELINE, Dating, date_of_work
@@ -81,6 +81,8 @@ class _Work:
                 "date it in a --metadata table"
             )
             return found._replace(reason=self.entry.reject("no_date", reason, details["place"]).reason)
+        if isinstance(found, Document) and found.whole is not None:
+            found.whole_id = self.id
         return found
 
 

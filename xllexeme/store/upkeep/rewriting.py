@@ -6,6 +6,7 @@ from functools import cache
 from xllexeme.store import delta
 from xllexeme.store.data_files import DataFile
 from xllexeme.store.folder import FORMAT, Folder
+from xllexeme.store.lease import confirm_lease
 from xllexeme.store.locks import hand_on_pins, tidy_pins
 from xllexeme.store.snapshots import SPARE_COPY, Snapshot, all_snapshots, manifest_name
 from xllexeme.store.tables import VECTORS_PREFIX, Table
@@ -40,6 +41,7 @@ def rewrite(folder: Folder, removal: Removal) -> Counter[str]:
 
 def save(snapshot: Snapshot) -> None:
     """Write a published snapshot's file again."""
+    confirm_lease(snapshot.folder)
     if snapshot.folder.format < FORMAT:
         snapshot.folder.mark()
     hand_on_pins(snapshot.folder, snapshot.manifest.number)

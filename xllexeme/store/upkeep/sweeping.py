@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from xllexeme.common.schemas import LAYOUTS
 from xllexeme.store import delta
 from xllexeme.store.folder import PARTIAL, Folder
+from xllexeme.store.lease import confirm_lease
 from xllexeme.store.snapshots import Snapshot, all_snapshots
 from xllexeme.store.tables import VECTORS_PREFIX, Table
 from xllexeme.store.vectors import adopt_vectors
@@ -15,6 +16,7 @@ _ENDINGS = {"index": (".faiss", PARTIAL), "progress": (".json", PARTIAL), "snaps
 
 def sweep(folder: Folder) -> dict[str, int]:
     """Delete the unneeded files, and return their sizes. The snapshots must have been checked first."""
+    confirm_lease(folder)
     newest = Snapshot.newest(folder)
     # The next run takes up the vectors of an interrupted one.
     adopt_vectors(newest)

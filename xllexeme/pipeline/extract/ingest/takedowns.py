@@ -40,6 +40,8 @@ class Takedowns:
             return True
         if not self.forgotten.isdisjoint(known_by):
             return True
+        if document.whole_id and hash_text(document.whole_id) in self.forgotten:
+            return True
         if document.whole is None and document.named_by != BY_FILE:
             return False
         # A text that is as long as its file has not been cleaned, which spares reading that again.
