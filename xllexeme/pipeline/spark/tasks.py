@@ -4,6 +4,7 @@ Rows cross a shuffle as whole tables, one for each destination. The JVM never co
 engine is never started.
 """
 
+import gc
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -91,7 +92,10 @@ def collect(label: str, rdd: Any, watch: Callable[[], float] | None = None) -> l
 
 
 def _begin_task(items: Iterable[Any]) -> Iterable[Any]:
-    """Drop the zip importers, which PySpark has reread their archives before every task, at 80 ms each."""
+    """Spare the worker two costs that PySpark would add to every task, however small."""
+    # It collects garbage after each, and would go through the lemmas and all else that earlier ones left.
+    gc.freeze()
+    # It has the zip importers reread their archives, at 80 ms each.
     for path, importer in list(sys.path_importer_cache.items()):
         if isinstance(importer, zipimporter):
             del sys.path_importer_cache[path]
