@@ -21,7 +21,7 @@ from xllexeme.store.snapshots import Snapshot
 # The table that each piece of work writes.
 READING = {"documents", "sentences", "usages"}
 SAMPLING = {"usages"}
-ENCODING = {"scores"}
+ENCODING = {"matrices"}
 NOTHING = set()
 
 
@@ -69,6 +69,7 @@ CASES = {
     "model": (ENCODING, MODEL),
     "screen": (ENCODING, MODEL),
     "top": (ENCODING, 1),
+    "vector_bits": (ENCODING, 16),
     "master": (NOTHING, "local[1]"),
     "device": (NOTHING, "cpu"),
     "precision": (NOTHING, "bf16"),

@@ -163,3 +163,11 @@ def test_a_store_can_be_moved_and_can_lie_in_its_archive(run, archive, store):
     moved = shutil.move(store, archive / "store")
     assert run(store=moved)["files_read"] == 0
     assert contents(moved) == before
+
+
+def test_going_from_16_bits_to_8_encodes_nothing_and_gives_a_fresh_builds_results(run, store, tmp_path):
+    wide = tmp_path / "wide"
+    run(store=wide, vector_bits=16)
+    assert [model["bits"] for model in Store.open(wide).status()["models"]] == [16]
+    assert run(store=wide, vector_bits=8)["encoded"] == 0
+    assert_same(contents(wide), contents(store))

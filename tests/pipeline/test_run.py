@@ -58,7 +58,7 @@ def test_the_changed_word_is_significant(built):
 @pytest.mark.parametrize("kind", ["one_pass_model", "marked_model"])
 def test_apd_is_the_double_sum_over_the_shown_usages(built, copy, kind, request):
     model = request.getfixturevalue(kind)
-    xllexeme.run(built[0], copy, model=model)
+    xllexeme.run(built[0], copy, model=model, vector_bits=16)
     store = Store.open(copy)
     encoder = Encoder.load(model)
     sides = [encoder.encode(spans_of(store.usages("horses", year).to_pylist())) for year in (1850, 1950)]

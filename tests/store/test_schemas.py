@@ -14,6 +14,7 @@ from tests.store.test_formats import RELEASED
 from xllexeme.store import shards
 from xllexeme.store.describe.files import descriptions
 from xllexeme.store.upkeep.forget import forget
+from xllexeme.store.upkeep.vacuum import vacuum
 
 SCHEMAS = corpus.ROOT / "schemas"
 TAGGED = "".join(
@@ -53,7 +54,7 @@ def parquet_types(path):
 
 @pytest.fixture(scope="module")
 def store(spark, one_pass_model, tmp_path_factory):
-    """A snapshot of `extract` alone, and a whole one with a quantiser. A document is forgotten in both."""
+    """A snapshot of `extract` alone, and whole ones with a quantiser. A document is forgotten in all."""
     folder = tmp_path_factory.mktemp("described")
     archive = corpus.write(folder / "archive", [*corpus.documents(), WRAPPED, {"text": "It has no date."}])
     (archive / "1850.conllu").write_text(TAGGED + "\n")
@@ -61,7 +62,10 @@ def store(spark, one_pass_model, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(shards, "FLAT_UP_TO", 50)
         xllexeme.run(archive, folder / "store", model=one_pass_model)
-    forget(folder / "store", "d003")
+        forget(folder / "store", "d003")
+        # This brings back the derived tables.
+        xllexeme.run(archive, folder / "store")
+    vacuum(folder / "store", keep=7, compact=True)
     return folder / "store"
 
 
@@ -94,17 +98,22 @@ def test_a_stores_files_are_as_described(store):
             values = rows[column["name"]]
             if not pa.types.is_nested(values.type):
                 assert str(values.type) == column["arrow_type"]
+            if "removed" in rows.column_names:
+                values = values.filter(rows["removed"].is_null())
             assert column["nullable"] or not values.null_count, (path, column["name"])
         if description["sort_key"]:
-            keys = [key.encode() for key in rows[description["sort_key"]].to_pylist()]
+            # Python orders texts by code point, as UTF-8 does.
+            keys = rows[description["sort_key"]].to_pylist()
             assert keys == sorted(keys)
-    assert seen == {file.stem for file in SCHEMAS.glob("tables/*.json")}
+    # Only earlier formats have `scores`.
+    assert seen == {file.stem for file in SCHEMAS.glob("tables/*.json")} - {"scores"}
 
 
 def test_released_stores_lack_only_the_columns_that_were_added_later(released):
     lacking = set()
     added_later = set()
-    for store in released:
+    earlier = [store for store in released if read_json(store / "xllexeme-store.json")["format"] < 3]
+    for store in earlier:
         for description, path in tables_of(store):
             stored = parquet_types(path)
             for column in description["columns"]:
@@ -154,7 +163,8 @@ def test_a_usage_leads_to_its_text_and_its_vector_as_the_readme_says(store):
             assert sentence["text"][usage["start"] : usage["end"]].lower() == usage["form"]
             assert reading[usage["reading_start"] : usage["reading_end"]].lower() == usage["form"]
             vector = vectors[usage["sentence"], usage["reading_start"], usage["reading_end"]]
-            assert np.isfinite(np.frombuffer(vector, "<f2")).all()
+            assert np.abs(np.frombuffer(vector[:-2], np.int8)).max() == 127
+            assert 0 < np.frombuffer(vector[-2:], "<f2") < np.inf
             if document["id"] == "wrapped":
                 pieces = (row for row in sentences if row["document"] == document["document"])
                 whole = "".join(row["leading"] + row["text"] + row["trailing"] for row in pieces)
