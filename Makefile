@@ -60,6 +60,7 @@ BENCHMARKS ?= archive.readers \
 	pipeline.extraction pipeline.refresh \
 	queries.search \
 	report.site \
+	scale \
 	similarity.speed
 bench: install .venv-peer/installed
 	set -e; for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name; done

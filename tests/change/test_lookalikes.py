@@ -5,6 +5,7 @@ import pytest
 
 from xllexeme.change.lookalikes import Suspect
 from xllexeme.change.scores import WordChange
+from xllexeme.change.style import is_mere_style
 from xllexeme.change.traits import PairTraits, Traits, company
 from xllexeme.contexts.misreadings import broken_word_test, possible_originals
 
@@ -14,13 +15,11 @@ NEW = ROWS >= 85
 VARIED = np.array([f"word{row % 20}" for row in ROWS], object)
 
 
-def flag(moved=NEW, style=None, twins=None, units=ROWS, **traits):
+def flag(moved=NEW, twins=None, units=ROWS, **traits):
     vectors = np.eye(16)[moved.astype(int)] + 0.05 * np.random.default_rng(0).standard_normal((120, 16))
     plain = {"form": np.full(120, "medium", object), "before": VARIED, "after": VARIED[::-1], "passage": ROWS}
     traits = Traits(**plain | {"capital": ROWS < 0} | traits)
-    suspect = Suspect(
-        WordChange(vectors, LATER.astype(int), units), traits, PairTraits(("old", "new"), True, style)
-    )
+    suspect = Suspect(WordChange(vectors, LATER.astype(int), units), traits, PairTraits(("old", "new"), True))
     return suspect.flag(twins or {}, broken_word_test("en"))
 
 
@@ -67,5 +66,8 @@ def test_ocr_debris():
 
 
 def test_a_move_that_all_words_share_is_style():
-    assert flag(LATER, style=np.eye(16)[1] - np.eye(16)[0]).flag == "style"
-    assert flag(LATER, style=np.eye(16)[2] - np.eye(16)[3]).flag is None
+    vectors = np.eye(16)[LATER.astype(int)] + 0.05 * np.random.default_rng(0).standard_normal((120, 16))
+    word = WordChange(vectors, LATER.astype(int), ROWS)
+    earlier, later = word.means
+    assert is_mere_style(word.shift[0, 1], later - earlier, style=np.eye(16)[1] - np.eye(16)[0])
+    assert not is_mere_style(word.shift[0, 1], later - earlier, style=np.eye(16)[2] - np.eye(16)[3])

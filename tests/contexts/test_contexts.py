@@ -132,22 +132,17 @@ def test_a_long_text_splits_as_its_sentences_do():
     assert [text[start:end] for start, end in sentence_spans(text, "en")] == written
 
 
-@given(st.integers(0, 10**6), st.integers(1, 40), st.integers(1, 5))
-def test_pruned_partitions_give_the_sample_of_a_full_sort(seed, size, partitions):
-    chance, names = np.random.default_rng(seed), pa.array(["a", "b", "c"])
-    word, period = chance.choice(3, 900, p=[0.9, 0.09, 0.01]), chance.integers(0, 2, 900)
-    priority = sampling.priorities(chance.integers(0, 500, 900), seed)
-    level = sampling.levels(priority)
-    rows = pa.table(
-        {"word": names.take(word), "period": period, "priority": priority, "start": np.arange(900)}
-    )
-    shares = np.array_split(chance.permutation(900), partitions)
-    counts = pa.concat_tables(sampling.count_by_level(names, word[s], period[s], level[s]) for s in shares)
-    cells = {(c["word"], c["period"]): c for c in sampling.cutoffs(counts, size).to_pylist()}
-    passed = level >= [cells["abc"[w], p]["level"] for w, p in zip(word, period, strict=True)]
-    assert sampling.draw(rows.filter(passed), size).equals(sampling.draw(rows, size))
-    assert sum(cell["count"] for cell in cells.values()) == 900
-    assert passed.sum() < 900 or size > 20
+@given(st.integers(0, 10**6), st.integers(1, 40))
+def test_the_usages_under_a_limit_give_the_sample_of_a_full_sort(seed, size):
+    priority = sampling.priorities(np.random.default_rng(seed).integers(0, 1 << 62, 900), seed)
+    rows = pa.table({"word": ["a"] * 900, "period": [0] * 900, "priority": priority, "start": np.arange(900)})
+    [limit] = sampling.limits(np.array([900]), size, widening=2)
+    candidates = rows.filter(priority <= limit)
+    assert len(candidates) < 300
+    twice = pa.concat_tables([candidates, candidates])
+    assert sampling.draw(twice, size)["priority"].to_pylist() == sorted(priority)[:size]
+    # The postings pass over a block by its level, and must miss none of these.
+    assert (sampling.levels(priority[priority <= limit]) >= sampling.levels(np.array([limit]))).all()
 
 
 def test_periods_are_inclusive_and_ranges_must_fit():

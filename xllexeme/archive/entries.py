@@ -147,7 +147,9 @@ class Entry:
         metadata = header | row | fields if header or row else fields
         metadata.pop(CONFLICT, None)
         source = date_source or "file"
-        return Document(id, date, text, metadata, unit, sentences, tokens, named_by, record, whole, source)
+        return Document(
+            id, date, text, metadata, unit, sentences, tokens, named_by, record, whole, date_source=source
+        )
 
     def plain_path_date(self, head: str = "") -> Date | None:
         """Return the date in the path of a file that begins so, or None if it has none or rival ones."""
