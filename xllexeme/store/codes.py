@@ -10,6 +10,8 @@ from xllexeme.common.errors import UserError
 
 HALF = np.dtype("<f2")
 _LARGEST_BYTE = 127
+# Converting takes several copies of its rows in single precision.
+_ROWS_AT_ONCE = 4096
 
 
 def as_column(vectors: np.ndarray, bits: int = 16) -> pa.Array:
@@ -19,7 +21,10 @@ def as_column(vectors: np.ndarray, bits: int = 16) -> pa.Array:
     if not np.isfinite(halves).all():
         raise UserError("the model gave a vector that half precision cannot hold, and it was not stored")
     # The bytes are made from the halves, so that converting a stored vector gives what encoding it would.
-    rows = halves if bits == 16 else _as_bytes(halves.astype(np.float32))
+    rows = halves
+    if bits == 8:
+        blocks = np.array_split(halves, len(halves) // _ROWS_AT_ONCE + 1)
+        rows = np.vstack([_as_bytes(block.astype(np.float32)) for block in blocks])
     row_type = pa.binary(rows.shape[1] * rows.itemsize)
     return pa.FixedSizeBinaryArray.from_buffers(row_type, len(rows), [None, pa.py_buffer(rows)])
 

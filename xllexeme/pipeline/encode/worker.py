@@ -26,8 +26,8 @@ if TYPE_CHECKING:
 
 # This is what an interruption can lose.
 _SECONDS_BETWEEN_SAVES = 90.0
-# In single precision. They are saved in half as many.
-_MOST_UNSAVED_BYTES = 512 << 20
+# In single precision. Saving them takes twice as much again.
+_MOST_UNSAVED_BYTES = 256 << 20
 _SECONDS_IN_CHUNK = 5
 _LEAST_SENTENCES_IN_CHUNK = 32
 _MOST_SENTENCES_IN_CHUNK = 16384
