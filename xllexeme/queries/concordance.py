@@ -9,11 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.common.columns import in_batches, is_among
+from xllexeme.common.threads import side_by_side
 from xllexeme.contexts import metadata
 from xllexeme.contexts.occurrences import PHRASE_COLUMNS, ListedWord, find_occurrences, parse_listed_words
 from xllexeme.contexts.periods import parse_period, place
 from xllexeme.queries.excerpts import Excerpt, Found, joined
-from xllexeme.store.citations import side_by_side
 from xllexeme.store.parts import Parts, block_rows, document_rows, is_present, parts_of, with_days
 from xllexeme.store.postings import blocks_by_part, postings_of
 from xllexeme.store.snapshots import Snapshot

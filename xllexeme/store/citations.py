@@ -1,22 +1,16 @@
 """Stored usages with their sentences and their documents."""
 
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from collections.abc import Iterable
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.common.columns import positions_in
+from xllexeme.common.threads import side_by_side
 from xllexeme.contexts.metadata import check_fields, field_names, matches, parse_where
 from xllexeme.store.parts import Parts
 from xllexeme.store.tables import Table
-
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
-# Each may hold a whole part.
-_MOST_THREADS = 4
 
 
 def cite(parts: Parts, usages: pa.Table) -> pa.Table:
@@ -63,9 +57,3 @@ def fetch(table: Table, usages: pa.Table, pointer: str, columns: list[str] | Non
     )
     by_part = np.argsort(numbers, kind="stable")
     return pa.concat_tables([table.empty(columns), *blocks]).take(np.argsort(by_part))
-
-
-def side_by_side(read: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
-    """Return what is read for each item. Parquet's footers and pages are decoded outside Python's lock."""
-    with ThreadPoolExecutor(min(pa.cpu_count(), _MOST_THREADS)) as threads:
-        return list(threads.map(read, items))

@@ -11,10 +11,19 @@ from xllexeme.common.columns import with_column
 from xllexeme.common.hashing import hash_text
 from xllexeme.store.parts import Parts
 
+# Unicode has no white space past the ideographic one.
+_SPACES = [character for character in map(chr, range(ord("\u3000") + 1)) if character.isspace()]
+_ASCII_SPACES = "".join(filter(str.isascii, _SPACES)).encode()
+_OTHER_SPACES = [space for space in _SPACES if not space.isascii()]
+
 
 def squeezed(text: str) -> str:
     """Return the text without white space, which differs between copies of one document."""
-    return "".join(text.split())
+    # This gives what `"".join(text.split())` does, several times as fast.
+    if not text.isascii():
+        for space in _OTHER_SPACES:
+            text = text.replace(space, "")
+    return text.encode(errors="surrogatepass").translate(None, _ASCII_SPACES).decode(errors="surrogatepass")
 
 
 def content_key(document: Document) -> int:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import faiss
 import numpy as np
 
+from xllexeme.common.threads import side_by_side
 from xllexeme.store import shards
 from xllexeme.store.folder import Folder
 from xllexeme.store.index.cells import bounds_of
@@ -65,12 +66,16 @@ class Searcher:
         if self._lists:
             queries = projected(self._quantiser, queries)
             nearest_lists = self._lists.quantizer.search(queries, min(probes, self.lists))
-        best = faiss.ResultHeap(len(queries), count)
-        for scope in within:
+
+        def search_shard(scope: Scope) -> Hits:
             distances, ids = self._search_shard(
                 scope, queries, min(count, scope.shard.vectors), nearest_lists
             )
-            best.add_result(distances, np.where(ids < 0, -1, ids + scope.place))
+            return Hits(distances, np.where(ids < 0, -1, ids + scope.place))
+
+        best = faiss.ResultHeap(len(queries), count)
+        for hits in side_by_side(search_shard, within):
+            best.add_result(*hits)
         best.finalize()
         return Hits(best.D, best.I)
 
