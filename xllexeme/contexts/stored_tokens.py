@@ -31,4 +31,4 @@ def reading_starts(sentences: pa.Table) -> np.ndarray:
 
 def _differs(sentences: pa.Table, column: str) -> np.ndarray:
     """Return a mask of the tokens whose sentence fills this column, as it does if its reading differs."""
-    return np.repeat(sentences[column].is_valid().to_numpy(), pc.list_value_length(sentences["starts"]))
+    return np.repeat(sentences[column].is_valid().to_numpy(), pc.list_value_length(sentences["forms"]))

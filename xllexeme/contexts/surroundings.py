@@ -11,6 +11,8 @@ from xllexeme.contexts.occurrences import Occurrences
 from xllexeme.contexts.stored_tokens import coded_tokens, reading_forms, reading_starts
 
 Columns = dict[str, pa.Array | np.ndarray]
+# The columns of the sentences that capitals alone need.
+CAPITAL_COLUMNS = ["forms", "reading_forms"]
 _PASSAGE_REACH = 3
 # German and older English capitalise every noun, which gives about 30%; modern English gives 5 to 15%.
 _CAPITALISING = 0.2
@@ -20,23 +22,20 @@ class Surroundings:
     """Surroundings describe tokens as the model reads them. `owners` numbers each sentence's document."""
 
     def __init__(self, sentences: pa.Table, owners: np.ndarray) -> None:
-        written, self._written_codes = coded_tokens(sentences["forms"])
-        self._written_lengths = pc.utf8_length(written).to_numpy()
-        self._written_starts = pc.list_flatten(sentences["starts"]).to_numpy()
-        self._forms, self._codes = reading_forms(sentences, written, self._written_codes)
-        self._lower = pc.utf8_lower(self._forms)
+        self._sentences = sentences
+        self._written, self._written_codes = coded_tokens(sentences["forms"])
+        self._forms, self._codes = reading_forms(sentences, self._written, self._written_codes)
         self._owners = owners
-        self._starts = reading_starts(sentences)
-        self._lengths = pc.utf8_length(self._forms).to_numpy()
-        self._bounds = np.append(0, np.cumsum(pc.list_value_length(sentences["starts"])))
+        self._bounds = np.append(0, np.cumsum(pc.list_value_length(sentences["forms"])))
 
     def spans(self, found: Occurrences) -> Columns:
         """Return each occurrence's form as it is read, and its span in the sentence's original text."""
-        lengths = self._written_lengths[self._written_codes[found.lasts]]
+        starts = pc.list_flatten(self._sentences["starts"]).to_numpy()
+        lengths = pc.utf8_length(self._written).to_numpy()[self._written_codes[found.lasts]]
         return {
             "form": self._lower.take(self._codes[found.firsts]),
-            "start": self._written_starts[found.firsts],
-            "end": self._written_starts[found.lasts] + lengths,
+            "start": starts[found.firsts],
+            "end": starts[found.lasts] + lengths,
         }
 
     def reading_spans(self, found: Occurrences) -> Columns:
@@ -95,6 +94,18 @@ class Surroundings:
         sentence_openers = self._bounds[:-1][np.diff(self._bounds) > 0]
         capital[sentence_openers] = False
         return capital
+
+    @cached_property
+    def _lower(self) -> pa.Array:
+        return pc.utf8_lower(self._forms)
+
+    @cached_property
+    def _starts(self) -> np.ndarray:
+        return reading_starts(self._sentences)
+
+    @cached_property
+    def _lengths(self) -> np.ndarray:
+        return pc.utf8_length(self._forms).to_numpy()
 
     def _ends(self, tokens: np.ndarray) -> np.ndarray:
         return self._starts[tokens] + self._lengths[self._codes[tokens]]

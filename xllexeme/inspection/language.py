@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
+from threading import Thread
 from typing import Any
 
 from xllexeme.common.errors import UserError
@@ -19,6 +20,11 @@ def apparent_languages(texts: Sequence[str]) -> dict[str, int]:
     if not languages and (of_all := _language_of("\n".join(texts))):
         languages[of_all] = len(texts)
     return dict(languages.most_common())
+
+
+def load_meanwhile() -> None:
+    """Load the model of languages in the background, while the caller waits for something else."""
+    Thread(target=_identifier).start()
 
 
 def by_code(stated: Mapping[str, int]) -> Counter[str]:

@@ -9,19 +9,13 @@ import pyarrow.parquet as pq
 
 from xllexeme.common.schemas import Layout
 
-# Values in these columns seldom repeat, so a dictionary only costs time.
+# Values in these columns seldom repeat in a row group, so a dictionary only costs time.
 _UNIQUE = (
-    "text",
-    "key",
-    "sentence",
-    "wording",
-    "vector",
-    "digest",
-    "passage",
-    "cutoff",
-    "row",
-    "sentence_row",
+    *("text", "key", "sentence", "wording", "vector", "digest", "passage", "cutoff"),
+    *("row", "sentence_row", "document_row"),
 )
+# These mostly rise, so their differences are small.
+_RISING = ("offset", "starts.list.element", "reading_starts.list.element")
 
 Key = str | int
 
@@ -46,7 +40,8 @@ def writer_options(layout: Layout) -> dict[str, Any]:
     paths = [_column_path(field) for field in layout.stored_schema]
     return {
         "compression": {path: "none" if path == "vector" else "zstd" for path in paths},
-        "use_dictionary": [path for path in paths if path not in _UNIQUE],
+        "use_dictionary": [path for path in paths if path not in _UNIQUE + _RISING],
+        "column_encoding": {path: "DELTA_BINARY_PACKED" for path in paths if path in _RISING},
         "write_statistics": [layout.key] if layout.key else False,
         "write_page_checksum": True,
     }

@@ -13,7 +13,7 @@ from xllexeme.contexts.periods import OUTSIDE, SPANNING, Period, choose_width, p
 from xllexeme.pipeline.extract.sampling.changes import PartChanges
 from xllexeme.pipeline.extract.years import YearCounts, count_years, first_and_last_years
 from xllexeme.pipeline.job import Job
-from xllexeme.pipeline.spark.tasks import collect, spread
+from xllexeme.pipeline.spark.tasks import FEW_DOCUMENTS, collect, spread
 from xllexeme.store.parts import Parts, is_present
 
 
@@ -89,7 +89,10 @@ def _survey_documents(job: Job, where: dict[str, list[str]], changes: PartChange
         return _Survey(count_years(kept), int(shared.sum()), filtered_out, metadata.field_names(rows))
 
     names = [part.name for part in changes.added + changes.removed]
-    surveys = collect("dating", spread(job.spark, names).map(survey))
+    if sum(part.documents.rows for part in changes.added + changes.removed) <= FEW_DOCUMENTS:
+        surveys = list(map(survey, names))
+    else:
+        surveys = collect("dating", spread(job.spark, names).map(survey))
     if changes.is_fresh:
         manifest.years = []
         manifest.in_shared_units = 0

@@ -22,6 +22,8 @@ from xllexeme.pipeline.spark.resources import Starvation
 
 # A table, and for each of its rows the number of the task that is to get it.
 Addressed = tuple[pa.Table, np.ndarray]
+# The driver goes through the rows of so many documents sooner than Spark could run a job on them.
+FEW_DOCUMENTS = 50_000
 _PROGRESS_STEPS = 1000
 _SECONDS_BETWEEN_UPDATES = 0.5
 

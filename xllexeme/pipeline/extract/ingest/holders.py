@@ -9,7 +9,8 @@ from xllexeme.common.columns import in_batches, sort_by
 from xllexeme.common.hashing import hash_text
 from xllexeme.common.schemas import HOLDERS
 from xllexeme.pipeline.job import Job
-from xllexeme.pipeline.spark.tasks import Addressed, by_range, collect, regroup, spread
+from xllexeme.pipeline.spark.tasks import FEW_DOCUMENTS, Addressed, by_range, collect, regroup, spread
+from xllexeme.store.data_files import DataFile
 from xllexeme.store.identity import identified_documents
 from xllexeme.store.parts import Part, Parts, is_present, parts_of
 from xllexeme.store.snapshots import Snapshot
@@ -41,9 +42,17 @@ def record_holders(job: Job, earlier: list[Part]) -> None:
         rows = pa.concat_tables(_rows(parts, part.name) for part in batch)
         return by_range(rows, rows["key"].to_numpy(), tasks)
 
-    batches = in_batches(sizes, _DOCUMENTS_IN_TASK, job.slots)
-    gathered = regroup(spread(job.spark, [new[batch] for batch in batches]).map(by_key), tasks).values()
-    files = collect("listing documents", gathered.map(lambda rows: table.write(sort_by(rows, "key"))))
+    def write(rows: pa.Table) -> DataFile:
+        return table.write(sort_by(rows, "key"))
+
+    if not new:
+        files = []
+    elif sum(sizes) <= FEW_DOCUMENTS:
+        files = [write(by_key(new)[0])]
+    else:
+        batches = [new[batch] for batch in in_batches(sizes, _DOCUMENTS_IN_TASK, job.slots)]
+        gathered = regroup(spread(job.spark, batches).map(by_key), tasks).values()
+        files = collect("listing documents", gathered.map(write))
     job.snapshot.put(table.with_layer(files))
 
 

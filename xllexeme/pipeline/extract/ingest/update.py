@@ -11,6 +11,7 @@ from xllexeme.common.columns import in_batches
 from xllexeme.common.progress import log
 from xllexeme.common.versions import STEPS, version_of
 from xllexeme.contexts.analysis import Analysis
+from xllexeme.inspection.language import load_meanwhile
 from xllexeme.pipeline.extract.ingest import accidents
 from xllexeme.pipeline.extract.ingest.changed_files import ChangedFiles, find_changed_files
 from xllexeme.pipeline.extract.ingest.fates import Fates, decide
@@ -70,6 +71,8 @@ def _ingest_listing(
     unchanged = sum(map(changed.is_unchanged, changed.to_read))
     if unchanged:
         log.info("reading %s unchanged files again, under new settings or new rules", f"{unchanged:,}")
+    # The short form needs it after this stage, and Spark is slow to start.
+    load_meanwhile()
     before = accidents.Holdings.of(job.snapshot)
     writer = PartWriter(Parts(job.snapshot), analysis)
     harvest = _read(job, changed, writer, placer)

@@ -7,8 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from xllexeme.common.schemas import REMARKS
-from xllexeme.contexts.occurrences import TOKEN_COLUMNS
-from xllexeme.contexts.surroundings import Surroundings
+from xllexeme.contexts.surroundings import CAPITAL_COLUMNS, Surroundings
 from xllexeme.pipeline.extract.sampling.changes import PartChanges
 from xllexeme.pipeline.extract.sampling.scan import Remark, Scan, remarks_on
 from xllexeme.pipeline.job import Job
@@ -84,7 +83,6 @@ class _Remarker:
     def _first_remark(self, name: str) -> Remark:
         parts = self.scan.parts
         owners = document_rows(parts.documents.read_file(name, ["sentences"]))
-        columns = [column for column in TOKEN_COLUMNS if column != "words"]
-        sentences = parts.sentences.read_file(name, columns, coded=["forms"])
+        sentences = parts.sentences.read_file(name, CAPITAL_COLUMNS, coded=["forms"])
         capitalising = Surroundings(sentences, owners).capitalising_documents()
         return Remark(np.empty(0, np.int32), capitalising.astype(np.int32))

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from xllexeme.common.columns import run_lengths, run_starts
 from xllexeme.contexts import sampling
 from xllexeme.contexts.occurrences import find_occurrences
-from xllexeme.contexts.surroundings import Surroundings
+from xllexeme.contexts.surroundings import CAPITAL_COLUMNS, Surroundings
 from xllexeme.pipeline.extract.sampling.scan import FILTERED_OUT, NO_PERIOD, Loaded, Remark, Scan
 from xllexeme.store.parts import BLOCK_ROWS
 
@@ -44,7 +44,8 @@ class Change(NamedTuple):
 
 def tally(scan: Scan, change: Change, remark: Remark) -> pa.Table:
     """Return a row of TALLIES for each word and period. The remark is the last one that the part has had."""
-    part = scan.load(change.part, scan.word_columns, change.flipped)
+    columns = scan.word_columns if scan.listed else ["words", *CAPITAL_COLUMNS]
+    part = scan.load(change.part, columns, change.flipped)
     is_repeat = np.isin(part.rows, remark.repeats)
     weights = change.sign * ~is_repeat if change.sign else np.where(is_repeat, -1, 1)
     found = find_occurrences(part.sentences, scan.listed)
@@ -66,7 +67,7 @@ def tally(scan: Scan, change: Change, remark: Remark) -> pa.Table:
 
     changed_priorities = np.where(weights != 0, part.priority, sampling.NO_LIMIT)
     new_documents = run_starts(cells, part.owner.astype(np.int32)[rows])
-    columns = {
+    tallies = {
         "word": found.names.take(cells[starts] // period_count),
         "period": cells[starts] % period_count + NO_PERIOD,
         "count": np.add.reduceat(weights.astype(np.int32)[rows], starts),
@@ -76,8 +77,8 @@ def tally(scan: Scan, change: Change, remark: Remark) -> pa.Table:
         "lowest": np.minimum.reduceat(changed_priorities[rows], starts),
     }
     if change.sign > 0:
-        columns |= {"part": np.full(len(starts), change.number), **_postings(part, cells, rows, starts)}
-    return pa.concat_tables([totals, _as_tallies(columns)])
+        tallies |= {"part": np.full(len(starts), change.number), **_postings(part, cells, rows, starts)}
+    return pa.concat_tables([totals, _as_tallies(tallies)])
 
 
 def _postings(part: Loaded, cells: np.ndarray, rows: np.ndarray, starts: np.ndarray) -> dict[str, object]:
