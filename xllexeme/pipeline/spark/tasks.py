@@ -106,6 +106,8 @@ def _begin_task(items: Iterable[Any]) -> Iterable[Any]:
 
 def _cut(addressed: Addressed) -> Iterator[tuple[int, pa.Table]]:
     table, destinations = addressed
+    # Taking from several chunks would join them anew for each destination.
+    table = table.combine_chunks()
     order = np.argsort(destinations, kind="stable")
     for rows in np.split(order, run_starts(destinations[order])[1:]):
         if len(rows):
