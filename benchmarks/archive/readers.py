@@ -117,7 +117,7 @@ def marked_formats(texts: list[Text]) -> Iterator[tuple[str, Files]]:
     ):
         yield name, {f"1850.{extension}": "".join(start + spell(t, sentence, word) for t in texts).encode()}
     sentences = [" ".join(sentence) for text in texts for sentence in text]
-    usages = "".join(f"word\t1850\t{sentence}\t0:2\n" for sentence in sentences)
+    usages = "".join(f"word\t1850\t{sentence}\t0:{len(sentence.split()[0])}\n" for sentence in sentences)
     yield "WUG", {"uses.csv": f"lemma\tdate\tcontext\tindexes_target_token\n{usages}".encode()}
     yield "SemEval", {"corpus1/corpus1.txt": "\n".join(sentences).encode()}
 
