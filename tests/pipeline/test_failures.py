@@ -17,7 +17,7 @@ from xllexeme.store.upkeep.verify import find_problems
 
 pytestmark = pytest.mark.soak
 # A run writes to these in turn, so a kill soon after each falls into every stage and into the commit.
-MOMENTS = ["sentences", "frequencies", "usages", "progress", "vectors-*", "index", "scores", "*/_delta_log"]
+MOMENTS = ["sentences", "frequencies", "usages", "progress", "vectors-*", "index", "matrices", "*/_delta_log"]
 
 
 @pytest.fixture
