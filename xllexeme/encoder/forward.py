@@ -1,25 +1,18 @@
 """The forward pass: windows laid end to end in, the wanted tokens' vectors out."""
 
-from collections.abc import Callable, Iterator
-from itertools import groupby
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any
 
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor
-from torch.nn import functional
 
+from xllexeme.encoder.attention import Layout, unplanned_attention
 from xllexeme.encoder.kernels import Backend, Dense
 
 # Takes all token ids, the windows' lengths, and the numbers of the tokens whose vectors are wanted.
-Forward = Callable[[Tensor, list[int], Tensor], Tensor]
+Forward = Callable[[Tensor, ArrayLike, Tensor], Tensor]
 _ROBERTA_FAMILY = ("xlm-roberta", "roberta", "camembert")
-
-
-class _Run(NamedTuple):
-    """A run is a number of neighbouring windows of one length."""
-
-    windows: int
-    length: int
 
 
 def first_position(config: Any) -> int:
@@ -40,9 +33,10 @@ def build_forward(model: Any, backend: Backend) -> Forward:
 
 
 class PackedForward:
-    """This pass runs BERT's and RoBERTa's layers over one matrix that holds no padding."""
+    """This pass runs BERT's and RoBERTa's layers over one matrix that holds all windows."""
 
     def __init__(self, model: Any, backend: Backend) -> None:
+        self._backend = backend
         embeddings = model.embeddings
         device = backend.device
         dtype = backend.residual_dtype
@@ -55,33 +49,53 @@ class PackedForward:
         # All that follows attention depends on the number of tokens alone, so one graph serves every layer.
         self._finish = torch.compile(_Layer.finish, dynamic=True) if backend.compiled else _Layer.finish
 
-    def __call__(self, ids: Tensor, lengths: list[int], rows: Tensor) -> Tensor:
+    def __call__(self, ids: Tensor, lengths: ArrayLike, rows: Tensor) -> Tensor:
         """Return the last layer's vectors of the tokens whose numbers are in `rows`."""
-        runs = _runs(lengths)
-        positions = torch.cat([self._positions[: run.length].repeat(run.windows, 1) for run in runs])
-        hidden = self._norm(self._words[ids] + positions)
+        layout = Layout(lengths, self._backend.device, self._backend.pads)
+        hidden = self._norm(self._words[layout.spread(ids)] + self._positions[layout.positions])
         *layers, last = self._layers
         for layer in layers:
-            hidden = self._finish(layer, hidden, layer.attend(hidden, runs))
+            hidden = self._finish(layer, hidden, layer.attend(hidden, layout))
         # After the last attention no token matters to another, so only the wanted ones go on.
-        return self._finish(last, hidden[rows], last.attend(hidden, runs)[rows])
+        wanted = layout.slots_of(rows)
+        return self._finish(last, hidden[wanted], last.attend(hidden, layout)[wanted])
 
 
 class ModelForward:
-    """This pass runs any other architecture by its own code, a length at a time, so nothing is padded."""
+    """This pass runs any other architecture by its own code, a block of the layout at a time."""
 
     def __init__(self, model: Any, backend: Backend) -> None:
+        self._device = backend.device
+        self._padding_id = getattr(model.config, "pad_token_id", None) or 0
+        self._pads = backend.pads and _ignores_padding(model, self._padding_id)
+        positions = getattr(model.config, "max_position_embeddings", None)
+        self._widest = positions and positions - first_position(model.config)
         model = model.to(backend.device, backend.dtype)
         self._model = torch.compile(model, dynamic=True) if backend.compiled else model
 
-    def __call__(self, ids: Tensor, lengths: list[int], rows: Tensor) -> Tensor:
+    def __call__(self, ids: Tensor, lengths: ArrayLike, rows: Tensor) -> Tensor:
         """Return the last layer's vectors of the tokens whose numbers are in `rows`."""
+        layout = Layout(lengths, self._device, self._pads, self._widest)
+        blocks = layout.split(layout.spread(ids, self._padding_id))
+        masks = layout.split(layout.visible.long())
         hidden = []
-        for run, block in _blocks(ids, _runs(lengths)):
-            batch = block.view(run.windows, run.length)
-            output = self._model(input_ids=batch, attention_mask=torch.ones_like(batch))
-            hidden.append(output.last_hidden_state.flatten(0, 1))
-        return torch.cat(hidden)[rows]
+        with unplanned_attention():
+            for block, mask in zip(blocks, masks, strict=True):
+                output = self._model(input_ids=block, attention_mask=mask)
+                hidden.append(output.last_hidden_state.flatten(0, 1))
+        return torch.cat(hidden)[layout.slots_of(rows)]
+
+
+@torch.no_grad()
+def _ignores_padding(model: Any, padding_id: int) -> bool:
+    """Try whether padding leaves a window's vectors as they are. A convolution, for one, reads it."""
+    length = 5
+    ids = torch.tensor([[*range(4, 4 + length), *[padding_id] * 3]], device=model.device)
+    mask = torch.ones_like(ids)
+    mask[:, length:] = 0
+    padded = model(input_ids=ids, attention_mask=mask).last_hidden_state
+    plain = model(input_ids=ids[:, :length], attention_mask=mask[:, :length]).last_hidden_state
+    return torch.allclose(padded[:, :length], plain, atol=1e-4)
 
 
 class _Layer:
@@ -100,20 +114,6 @@ class _Layer:
         hidden = self._attention_norm(hidden + self._mix(attended))
         return self._output_norm(hidden + self._narrow(self._widen(hidden)))
 
-    def attend(self, hidden: Tensor, runs: list[_Run]) -> Tensor:
-        """Attend within each window. A run is a dense batch as it lies, with no mask and no copy."""
-        attended = []
-        for run, block in _blocks(self._qkv(hidden), runs):
-            query, key, value = block.view(run.windows, run.length, 3, self._heads, -1).permute(2, 0, 3, 1, 4)
-            output = functional.scaled_dot_product_attention(query, key, value)
-            attended.append(output.transpose(1, 2).reshape(len(block), -1))
-        return attended[0] if len(attended) == 1 else torch.cat(attended)
-
-
-def _runs(lengths: list[int]) -> list[_Run]:
-    return [_Run(len(list(equal)), length) for length, equal in groupby(lengths)]
-
-
-def _blocks(tokens: Tensor, runs: list[_Run]) -> Iterator[tuple[_Run, Tensor]]:
-    """Pair each run with its rows of `tokens`."""
-    return zip(runs, tokens.split([run.windows * run.length for run in runs]), strict=True)
+    def attend(self, hidden: Tensor, layout: Layout) -> Tensor:
+        """Attend within each window."""
+        return layout.attend(self._qkv(hidden), self._heads)

@@ -3,23 +3,31 @@
 import platform
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from xllexeme.common.errors import UserError, first_line
+from xllexeme.encoder.devices import device_name
 
 PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
 
 
 def choose_device(name: str | None) -> torch.device:
-    """Return the named device, or else the GPU if there is one."""
-    if name in (None, "auto"):
-        name = "cuda" if torch.cuda.is_available() else "cpu"
+    """Return the named device, or else the GPU if there is one that works."""
+    name = device_name(name)
     try:
         return torch.empty(0, device=name).device
     except (AssertionError, RuntimeError) as error:
         raise UserError(f"cannot use the device {name}: {first_line(error)}") from error
+
+
+def to_device(array: np.ndarray, device: torch.device) -> Tensor:
+    """Return an array as a tensor on the device, without waiting for the device's earlier work."""
+    tensor = torch.from_numpy(array)
+    # Only a copy from pinned memory lets the GPU go on working meanwhile.
+    return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor.to(device)
 
 
 def choose_precision(name: str | None, device: torch.device, holds_in_bf16: bool = False) -> str:
@@ -43,6 +51,11 @@ class Backend(NamedTuple):
     device: torch.device
     dtype: torch.dtype
     compiled: bool
+
+    @property
+    def pads(self) -> bool:
+        """A GPU is faster with a little padding than with a kernel for each length. A CPU is not."""
+        return self.device.type != "cpu"
 
     @property
     def residual_dtype(self) -> torch.dtype:

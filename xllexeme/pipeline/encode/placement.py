@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from xllexeme.common.errors import UserError
 from xllexeme.encoder.checkpoint import Checkpoint
+from xllexeme.encoder.devices import free_card_memory, require_card
 from xllexeme.pipeline.job import Job
-from xllexeme.pipeline.spark.cards import require_card, working_cards
+from xllexeme.pipeline.spark.cards import working_cards
 from xllexeme.pipeline.spark.gpus import gpu_for
 from xllexeme.pipeline.spark.session import runs_here
 from xllexeme.pipeline.spark.shipping import ship
@@ -67,8 +68,9 @@ class Placement:
 
     def release(self) -> None:
         """Unload the model if there are fewer copies than workers: the next task may load one in another."""
-        if self.threads and self.threads > 1:
+        if self.gpus or (self.threads and self.threads > 1):
             _unload()
+        free_card_memory()
 
     def _device(self, task: int) -> str:
         if self.device in ("cpu", "mps"):
@@ -79,13 +81,23 @@ class Placement:
         import torch
 
         number = gpu if gpu < torch.cuda.device_count() else 0
-        require_card(number)
-        return f"cuda:{number}"
+        device = f"cuda:{number}"
+        require_card(device)
+        # Otherwise torch may also take memory on the first card.
+        torch.cuda.set_device(device)
+        return device
 
 
 def _unload() -> None:
+    if not _loaded:
+        return
+    for encoder in _loaded.values():
+        # The task that releases an encoder still refers to it, which would keep the weights.
+        del encoder._forward
     _loaded.clear()
     gc.unfreeze()
+    gc.collect()
+    free_card_memory()
 
 
 def place(job: Job, checkpoint: Checkpoint, fingerprint: str, usages: int) -> Placement:
