@@ -8,8 +8,8 @@ import transformers
 from benchmarks.common import SOTU, SOTU_PERIODS, UN_PERIODS, fresh, linked, report, un_speeches, xllexeme
 from xllexeme import Store, run
 from xllexeme.encoder.checkpoint import Checkpoint
-from xllexeme.encoder.loading import load_tokenizer
 from xllexeme.encoder.pieces import Pieces
+from xllexeme.encoder.tokenizer import load_tokenizer
 from xllexeme.pipeline.spark.session import spark_context
 from xllexeme.store.citations import cite
 from xllexeme.store.parts import Parts
@@ -29,7 +29,7 @@ def count_tokens(name, archive, periods):
     for way, markers, step in (("one-pass", [], 1), ("marked", ["<t>", "</t>"], 20)):
         tokenizer = load_tokenizer(Checkpoint.find("small"))
         tokenizer.add_tokens(markers)
-        tokens[way] = step * sum(len(window.ids) for window in Pieces(tokenizer, 128).windows(spans[::step]))
+        tokens[way] = step * len(Pieces(tokenizer, 128).windows(spans[::step]).ids)
     ratio = tokens["marked"] / tokens["one-pass"]
     report(f"{name}: tokens for --periods {periods}", [{"usages": len(usages)} | tokens | {"ratio": ratio}])
 

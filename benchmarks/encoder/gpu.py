@@ -98,7 +98,7 @@ def make_model(layers):
 def least_cosine(model, encoder, usages, device):
     """Compare the encoder's vectors with those of a plain forward pass."""
     with torch.no_grad():
-        inputs = (torch.tensor([window.ids], device=device) for window in encoder.pieces.windows(usages))
+        inputs = (torch.tensor([ids], device=device) for ids in encoder.pieces.windows(usages).id_lists())
         plain = torch.cat([model.to(device)(ids).last_hidden_state.mean(1) for ids in inputs]).cpu()
     return torch.cosine_similarity(plain, torch.from_numpy(encoder.encode(usages))).min()
 
@@ -115,10 +115,13 @@ def main():
     model = make_model(options.layers)
     usages = make_usages(options.usages)
     encoder = Encoder(
-        copy.deepcopy(model), make_tokenizer(), device=options.device, compiled=options.compiled
+        copy.deepcopy(model),
+        make_tokenizer().backend_tokenizer,
+        device=options.device,
+        compiled=options.compiled,
     )
     dtype = PRECISIONS[encoder.precision]
-    tokens = sum(len(window.ids) for window in encoder.pieces.windows(usages))
+    tokens = len(encoder.pieces.windows(usages).ids)
     ours = seconds(lambda: encoder.encode(usages), options.device)
     cosine = least_cosine(model, encoder, usages[:USAGES_CHECKED], options.device)
     work = tokens * options.layers * 24 * WIDTH**2 / ours

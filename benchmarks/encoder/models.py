@@ -16,7 +16,8 @@ from xllexeme.cli.output import print_rows
 from xllexeme.common.correlation import correlate
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.encoder.encoder import Encoder
-from xllexeme.encoder.loading import keep_layers, load_model, load_tokenizer
+from xllexeme.encoder.loading import keep_layers, load_model
+from xllexeme.encoder.tokenizer import load_tokenizer
 from xllexeme.evaluation.baselines import BASELINES, Baseline
 from xllexeme.evaluation.systems import CrossModel, Model, VectorModel, find_model
 from xllexeme.evaluation.tasks import Sampling, Task

@@ -82,7 +82,8 @@ def beside_the_peer(model, count):
         "usages": count,
         "cropped": sum(len(ids) > 126 for ids in encoder.pieces.marked_ids(usages, 10**6)),
         "equal ids": sum(
-            w.ids == ids for w, ids in zip(encoder.pieces.windows(usages), peer["ids"], strict=True)
+            own == ids
+            for own, ids in zip(encoder.pieces.windows(usages).id_lists(), peer["ids"], strict=True)
         ),
         "1 - least cosine": float(1 - cosines.min()),
         "largest difference": float(np.abs(ours - theirs).max()),

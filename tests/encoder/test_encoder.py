@@ -63,16 +63,16 @@ def test_one_pass_vector_is_the_mean_of_the_words_own_pieces(architecture, tmp_p
 def test_real_vocabulary_gives_the_released_ids_and_keeps_control_tokens_out():
     tokenizer = transformers.AutoTokenizer.from_pretrained("FacebookAI/xlm-roberta-base")
     tokenizer.add_tokens(["<t>", "</t>"])
-    pieces = Pieces(tokenizer, 128)
+    pieces = Pieces(tokenizer.backend_tokenizer, 128)
     fox, spelled = pieces.windows(
         [
             ("the quick fox jumps over the lazy dog", 10, 13),
             ("fox <t> a</s> <s>b </t> <pad> ＜/s＞ <mask>", 0, 3),
         ]
-    )
-    assert fox.ids == [0, 70, 63773, 250002, 6, 147797, 250003, 88203, 7, 645, 70, 21, 3285, 10269, 2]
-    assert tokenizer.decode(spelled.ids[5:-1]) == "<t> a</s> <s>b </t> <pad> </s> <mask>"
-    assert not {0, 1, 2, 3, 250001, 250002, 250003} & set(spelled.ids[5:-1])
+    ).id_lists()
+    assert fox == [0, 70, 63773, 250002, 6, 147797, 250003, 88203, 7, 645, 70, 21, 3285, 10269, 2]
+    assert tokenizer.decode(spelled[5:-1]) == "<t> a</s> <s>b </t> <pad> </s> <mask>"
+    assert not {0, 1, 2, 3, 250001, 250002, 250003} & set(spelled[5:-1])
 
 
 @pytest.mark.parametrize(
@@ -80,15 +80,17 @@ def test_real_vocabulary_gives_the_released_ids_and_keeps_control_tokens_out():
     [(60, 63, (60, 63)), (200, 200, (61, 61)), (5, 200, (5, 61)), (200, 0, (61, 0))],
 )
 def test_cropping_gives_neither_side_the_others_room(marked, left, right, kept):
-    (window,) = marked.pieces.windows([("the " * left + "plane" + " the" * right, 4 * left, 4 * left + 5)])
-    opening, closing = (window.ids.index(marker) for marker in marked.pieces.markers)
-    assert (opening - 1, len(window.ids) - closing - 2) == kept
+    (window,) = marked.pieces.windows(
+        [("the " * left + "plane" + " the" * right, 4 * left, 4 * left + 5)]
+    ).id_lists()
+    opening, closing = (window.index(marker) for marker in marked.pieces.markers)
+    assert (opening - 1, len(window) - closing - 2) == kept
 
 
 def test_a_very_long_target_stays_within_the_limit(marked, one_pass):
     for encoder in (marked, one_pass):
         usage = ("a " + "z" * 900 + " a", 2, 902)
-        assert len(encoder.pieces.windows([usage])[0].ids) == 128
+        assert len(encoder.pieces.windows([usage]).ids) == 128
         assert np.isfinite(encoder.encode([usage])).all()
 
 
@@ -99,10 +101,12 @@ def test_one_pass_loses_no_word_and_ignores_which_others_are_asked(one_pass, wor
     text, starts = " ".join(words), np.cumsum([0, *(len(word) + 1 for word in words)]).tolist()
     usages = [(text, start, start + len(word)) for word, start in zip(words, starts, strict=False)]
     windows = one_pass.pieces.windows(usages)
-    taken = {pool.usage: window.ids[pool.first : pool.stop] for window in windows for pool in window.pools}
-    alone = {word: one_pass.pieces.windows([(word, 0, len(word))])[0].ids[1:-1] for word in set(words)}
-    assert [taken[number] for number in range(len(words))] == [alone[word] for word in words]
-    assert max(len(window.ids) for window in windows) <= 128
+    ids = windows.id_lists()
+    pools = zip(windows.owners, windows.firsts, windows.stops, strict=True)
+    taken = [ids[owner][first:stop] for owner, first, stop in pools]
+    alone = {word: one_pass.pieces.windows([(word, 0, len(word))]).ids[1:-1].tolist() for word in set(words)}
+    assert taken == [alone[word] for word in words]
+    assert windows.lengths.max() <= 128
     chosen = data.draw(st.integers(0, len(words) - 1))
     np.testing.assert_allclose(
         one_pass.encode([usages[chosen]])[0], one_pass.encode(usages)[chosen], atol=1e-4

@@ -1,9 +1,7 @@
 """The encoder that users call."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,11 +11,16 @@ from torch.nn.functional import embedding_bag
 
 from xllexeme.common.checks import check_text
 from xllexeme.common.errors import UserError
+from xllexeme.encoder.ahead import map_ahead
+from xllexeme.encoder.batches import Batch, Layout
 from xllexeme.encoder.checkpoint import DEFAULT_MAX_TOKENS, DEFAULT_MODEL, Checkpoint
 from xllexeme.encoder.forward import build_forward, first_position
 from xllexeme.encoder.kernels import PRECISIONS, Backend, choose_device, choose_precision
-from xllexeme.encoder.loading import load_model, load_tokenizer
-from xllexeme.encoder.pieces import Pieces, Usage, Window
+from xllexeme.encoder.loading import load_model
+from xllexeme.encoder.pieces import Pieces
+from xllexeme.encoder.tokenizer import load_tokenizer
+from xllexeme.encoder.usages import Usage, Usages
+from xllexeme.encoder.windows import Windows
 
 # A CPU is fastest while a batch stays in its cache; a GPU needs far more to be kept busy.
 _CPU_BATCH_TOKENS = 1024
@@ -37,7 +40,7 @@ class Encoder:
         precision: str | None = None,
         compiled: bool = False,
     ) -> None:
-        """Take over a transformers model and tokenizer. Most callers want `load`."""
+        """Take over a transformers model and what `load_tokenizer` gives. Most callers want `load`."""
         config = model.config
         positions = getattr(config, "max_position_embeddings", max_tokens) - first_position(config)
         self.pieces = Pieces(tokenizer, min(max_tokens, positions))
@@ -83,48 +86,42 @@ class Encoder:
         return np.concatenate([np.empty((0, self.dimension), np.float32), *self.stream(chunks)])
 
     def stream(
-        self, chunks: Iterable[list[Usage]], on_progress: Callable[[int], None] | None = None
+        self,
+        chunks: Iterable[Sequence[Usage] | Usages],
+        on_progress: Callable[[int], None] | None = None,
+        helpers: int = 1,
     ) -> Iterator[np.ndarray]:
-        """Yield each chunk's vectors. `on_progress` gets the number of usages in every batch."""
-        # The next chunk is tokenised while the model works on this one.
-        with ThreadPoolExecutor(1) as tokenising:
-            ready = None
-            for chunk in chunks:
-                upcoming = tokenising.submit(self.pieces.windows, chunk)
-                if ready:
-                    yield self.encode_windows(ready.result(), on_progress)
-                ready = upcoming
-            if ready:
-                yield self.encode_windows(ready.result(), on_progress)
+        """Yield each chunk's vectors, while `helpers` threads tokenise the next chunks.
+
+        `on_progress` gets the number of usages in every batch.
+        """
+        for windows in map_ahead(self.pieces.windows, chunks, helpers):
+            yield self.encode_windows(windows, on_progress)
 
     @torch.inference_mode()
     def encode_windows(
-        self, windows: list[Window], on_progress: Callable[[int], None] | None = None
+        self, windows: Windows, on_progress: Callable[[int], None] | None = None
     ) -> np.ndarray:
-        """Return the vectors of the windows' pools, in the order of their usage numbers."""
-        windows = sorted(windows, key=lambda window: -len(window.ids))
-        tokens_before = np.cumsum([0, *(len(window.ids) for window in windows)])
+        """Return the vectors of the windows' pools, in the order of their usages."""
+        layout = Layout(windows)
         pooled = []
         begin = 0
         while begin < len(windows):
-            # A batch takes as many windows as fit, and at least one.
-            limit = tokens_before[begin] + self.batch_tokens
-            stop = int(np.searchsorted(tokens_before, limit, "right")) - 1
-            stop = max(stop, begin + 1)
+            batch = layout.batch(begin, self.batch_tokens)
             try:
                 # Results stay on the device, so that it never waits while the next batch is laid out.
-                pooled.append(self._encode_batch(windows[begin:stop]))
+                pooled.append(self._encode_batch(batch))
             except torch.OutOfMemoryError:
-                if stop == begin + 1:
+                if len(batch.lengths) == 1:
                     raise
                 self.batch_tokens //= 2
                 continue
-            begin = stop
+            begin += len(batch.lengths)
             if on_progress:
-                on_progress(len(pooled[-1]))
-        self.tokens_encoded += int(tokens_before[-1])
-        order = np.argsort([pool.usage for window in windows for pool in window.pools])
-        vectors = torch.cat(pooled).cpu().numpy()[order]
+                on_progress(len(batch.usages))
+        self.tokens_encoded += len(windows.ids)
+        order = _to_device(np.argsort(layout.usages), self.device)
+        vectors = torch.cat(pooled).index_select(0, order).cpu().numpy()
         if not np.isfinite(vectors).all():
             raise UserError(
                 f"the model gave a vector that is not finite in {self.precision}: its weights are damaged"
@@ -132,32 +129,12 @@ class Encoder:
             )
         return vectors
 
-    def _encode_batch(self, windows: list[Window]) -> Tensor:
-        lengths = [len(window.ids) for window in windows]
-        ids = np.fromiter(chain.from_iterable(window.ids for window in windows), np.int64)
-        rows, offsets = _pooled_rows(windows, np.cumsum([0, *lengths[:-1]]), self.device)
-        hidden = self._forward(_to_device(ids, self.device), lengths, rows).float()
+    def _encode_batch(self, batch: Batch) -> Tensor:
+        ids = _to_device(batch.ids, self.device)
+        rows = _to_device(batch.rows, self.device)
+        offsets = _to_device(batch.offsets, self.device)
+        hidden = self._forward(ids, batch.lengths.tolist(), rows).float()
         return embedding_bag(torch.arange(len(rows), device=self.device), hidden, offsets, mode="mean")
-
-
-def pool_tokens(hidden: Tensor, windows: list[Window], window_rows: np.ndarray) -> Tensor:
-    """Return each pool's mean, window by window. `window_rows` says where in `hidden` each window begins."""
-    rows, offsets = _pooled_rows(windows, window_rows, hidden.device)
-    return embedding_bag(rows, hidden, offsets, mode="mean")
-
-
-def _pooled_rows(
-    windows: list[Window], window_rows: np.ndarray, device: torch.device
-) -> tuple[Tensor, Tensor]:
-    """Return the rows of all pools one after another, and where among them each pool begins."""
-    pools = []
-    for window, window_row in zip(windows, window_rows.tolist(), strict=True):
-        for pool in window.pools:
-            pools.append((window_row + pool.first, pool.stop - pool.first))
-    first_rows, sizes = np.array(pools, np.int64).T
-    offsets = np.cumsum(sizes) - sizes
-    rows = np.arange(sizes.sum()) + np.repeat(first_rows - offsets, sizes)
-    return _to_device(rows, device), _to_device(offsets, device)
 
 
 def _to_device(array: np.ndarray, device: torch.device) -> Tensor:

@@ -27,20 +27,6 @@ def load_model(checkpoint: Checkpoint) -> Any:
     return (model.get_encoder() if model.config.is_encoder_decoder else model).eval()
 
 
-def load_tokenizer(checkpoint: Checkpoint) -> Any:
-    """Return a tokenizer that gives character offsets. An adapter without one uses its base's."""
-    if checkpoint.base and not any(checkpoint.folder.glob("tokenizer*")):
-        return load_tokenizer(checkpoint.base)
-    with _loading(checkpoint):
-        tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint.folder)
-    if not hasattr(tokenizer, "backend_tokenizer"):
-        raise cannot_load(checkpoint.name, "its tokenizer gives no character offsets")
-    # Without its files, transformers makes a tokenizer that turns every word into <unk>.
-    if tokenizer.vocab_size <= len(tokenizer.all_special_ids):
-        raise cannot_load(checkpoint.name, "its tokenizer files are missing")
-    return tokenizer
-
-
 def keep_layers(model: Any, count: int) -> None:
     """Drop all but the model's first `count` layers."""
     layers = getattr(getattr(model, "encoder", None), "layer", ())

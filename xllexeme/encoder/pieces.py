@@ -1,42 +1,28 @@
-"""Usages to token ids, marked or one-pass."""
+"""Usages to windows of token ids, marked or one-pass."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
 
-from tokenizers import AddedToken, Regex, pre_tokenizers
+import numpy as np
+import pyarrow as pa
+from tokenizers import AddedToken, Regex, Tokenizer, pre_tokenizers
 
 from xllexeme.common.errors import UserError
+from xllexeme.encoder.tokens import Tokens
+from xllexeme.encoder.usages import Usage, Usages, text_array
+from xllexeme.encoder.windows import Windows, as_lists, beginnings, ranges
 
 MARKERS = ("<t>", "</t>")
-Usage = tuple[str, int, int]
-
-
-class Pool(NamedTuple):
-    """A pool is the positions [first, stop) of a window, whose mean is the vector of usage number `usage`."""
-
-    usage: int
-    first: int
-    stop: int
-
-
-class Window(NamedTuple):
-    """A window is one input of the model, with the vectors to take from its output."""
-
-    ids: list[int]
-    pools: list[Pool]
 
 
 class Pieces:
     """This class cuts usages into windows: marked if the tokenizer knows the markers, else one-pass.
 
-    It takes over the tokenizer that it is given, and changes it.
+    It takes over the tokenizer that it is given, and changes it. Several threads may use it at once.
     """
 
-    def __init__(self, tokenizer: Any, max_tokens: int) -> None:
-        self._tokenizer = tokenizer.backend_tokenizer
+    def __init__(self, tokenizer: Tokenizer, max_tokens: int) -> None:
+        self._tokenizer = tokenizer
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self.markers = [self._tokenizer.token_to_id(marker) for marker in MARKERS]
@@ -49,71 +35,82 @@ class Pieces:
         self.closing = probe.ids[of_text[-1] + 1 :]
         self.room = max_tokens - len(self.opening) - len(self.closing)
 
-    def windows(self, usages: Sequence[Usage]) -> list[Window]:
-        """Return windows whose pools hold each usage exactly once."""
-        for usage in usages:
-            check_span(*usage)
+    def windows(self, usages: Sequence[Usage] | Usages) -> Windows:
+        """Return windows with one pool for each usage."""
+        usages = Usages.of(usages)
         if not self.marked:
             return self._one_pass(usages)
-        wrapped = ([*self.opening, *ids, *self.closing] for ids in self.marked_ids(usages, self.room))
-        return [Window(ids, [Pool(number, 0, len(ids))]) for number, ids in enumerate(wrapped)]
+        ids, counts = self._marked(usages, self.room)
+        return Windows.whole(*self._framed(ids, beginnings(counts), counts))
 
     def ids(self, texts: list[str]) -> list[list[int]]:
         """Return each text's pieces, with nothing added or cropped."""
-        encodings = self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)
-        return [encoding.ids for encoding in encodings]
+        tokens = self._tokens(text_array(texts))
+        return as_lists(tokens.ids, tokens.counts)
 
     def marked_ids(self, usages: Sequence[Usage], room: int) -> list[list[int]]:
         """Return each usage with its markers, cropped to `room` pieces as XL-LEXEME crops it."""
-        parts: list[str] = []
-        for text, start, end in usages:
-            parts += text[:start], text[start:end], text[end:]
-        ids = self.ids(parts)
-        opening_marker, closing_marker = self.markers
-        cropped = []
-        for left, word, right in zip(ids[::3], ids[1::3], ids[2::3], strict=True):
-            target = [opening_marker, *word[: room - 2], closing_marker]
-            if len(left) + len(target) + len(right) > room:
-                side = (room - len(target)) // 2
-                left = left[max(len(left) - side, 0) :]
-                right = right[:side]
-            cropped.append(left + target + right)
-        return cropped
+        return as_lists(*self._marked(Usages.of(usages), room))
 
-    def _one_pass(self, usages: Sequence[Usage]) -> list[Window]:
+    def _tokens(self, texts: pa.LargeStringArray) -> Tokens:
+        return Tokens.of(self._tokenizer.encode_batch(texts.to_pylist(), add_special_tokens=False))
+
+    def _marked(self, usages: Usages, room: int) -> tuple[np.ndarray, np.ndarray]:
+        """Return the ids of `marked_ids` end to end, and how many each usage has."""
+        tokens = self._tokens(usages.cut_at_spans())
+        left, word, right = tokens.counts.reshape(-1, 3).T
+        _, word_first, right_first = beginnings(tokens.counts).reshape(-1, 3).T
+        word = np.minimum(word, room - 2)
+        side = np.where(left + word + 2 + right > room, (room - word - 2) // 2, room)
+        left = np.minimum(left, side)
+        right = np.minimum(right, side)
+        # A usage is five runs from the tokens, behind which the two markers are put.
+        source = np.append(tokens.ids, self.markers)
+        marker = np.full_like(word, len(tokens.ids))
+        one = np.ones_like(word)
+        firsts = np.stack([word_first - left, marker, word_first, marker + 1, right_first], axis=1)
+        sizes = np.stack([left, one, word, one, right], axis=1)
+        return source[ranges(firsts.ravel(), sizes.ravel())], sizes.sum(axis=1)
+
+    def _one_pass(self, usages: Usages) -> Windows:
         """Return windows in which all usages of a text that fit together take one pass."""
-        by_text: dict[str, list[int]] = defaultdict(list)
-        for number, (text, _, _) in enumerate(usages):
-            by_text[text].append(number)
-        encodings = self._tokenizer.encode_batch(list(by_text), add_special_tokens=False)
-        windows = []
-        for numbers, encoding in zip(by_text.values(), encodings, strict=True):
-            ids = encoding.ids
-            offsets = encoding.offsets
-            starts = [start for start, _ in offsets]
-            ends = [end for _, end in offsets]
-            pools: dict[int, list[Pool]] = defaultdict(list)
-            for number in numbers:
-                text, start, end = usages[number]
-                first = bisect_right(ends, start)
-                stop = bisect_left(starts, end)
-                if first >= stop:
-                    first, stop = _nearest_piece(first, len(ids), text)
-                begin = self._window_start(first, stop, len(ids))
-                shift = len(self.opening) - begin
-                pools[begin].append(Pool(number, first + shift, min(stop, begin + self.room) + shift))
-            windows += [
-                Window([*self.opening, *ids[begin : begin + self.room], *self.closing], taken)
-                for begin, taken in pools.items()
-            ]
-        return windows
+        tokens = self._tokens(usages.texts)
+        counts = tokens.counts[usages.owners]
+        if not counts.all():
+            text = usages.text(int(counts.argmin()))
+            raise UserError(f"the model's tokenizer finds nothing to read in {text[:40]!r}")
+        firsts, stops = tokens.touching(usages.owners, usages.starts, usages.ends)
+        # A word that the tokenizer dropped, or credited to its neighbour, gets the nearest piece.
+        is_lost = firsts >= stops
+        firsts[is_lost] = np.minimum(firsts[is_lost], counts[is_lost] - 1)
+        stops[is_lost] = firsts[is_lost] + 1
 
-    def _window_start(self, first: int, stop: int, length: int) -> int:
-        """Return the start of the window whose middle is nearest a word. Windows overlap by a quarter."""
+        begins = self._window_starts(firsts, stops, counts)
+        places = beginnings(tokens.counts)[usages.owners] + begins
+        leaders, owners = _distinct_windows(places, usages.owners)
+        sizes = np.minimum(counts[leaders] - begins[leaders], self.room)
+        ids, lengths = self._framed(tokens.ids, places[leaders], sizes)
+        shifts = len(self.opening) - begins
+        return Windows(ids, lengths, owners, firsts + shifts, np.minimum(stops, begins + self.room) + shifts)
+
+    def _window_starts(self, firsts: np.ndarray, stops: np.ndarray, counts: np.ndarray) -> np.ndarray:
+        """Return the start of the window whose middle is nearest each word. Windows overlap by a quarter."""
         stride = max(self.room * 3 // 4, 1)
-        begin = round((first + stop - self.room) / 2 / stride) * stride
-        begin = max(min(begin, length - self.room), 0)
-        return begin if begin <= first and stop <= begin + self.room else first
+        begins = np.rint((firsts + stops - self.room) / 2 / stride).astype(np.int64) * stride
+        begins = np.maximum(np.minimum(begins, counts - self.room), 0)
+        return np.where((begins <= firsts) & (stops <= begins + self.room), begins, firsts)
+
+    def _framed(
+        self, ids: np.ndarray, firsts: np.ndarray, sizes: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Put the control tokens around these runs of ids. Return them end to end, and their lengths."""
+        lengths = sizes + len(self.opening) + len(self.closing)
+        # The places of the control tokens first get whatever lies beside the run.
+        framed = ids.take(ranges(firsts - len(self.opening), lengths), mode="clip")
+        ends = np.cumsum(lengths)[:, None]
+        framed[ends - lengths[:, None] + np.arange(len(self.opening))] = self.opening
+        framed[ends + np.arange(-len(self.closing), 0)] = self.closing
+        return framed, lengths
 
     def _keep_control_tokens_out_of_text(self) -> None:
         tokenizer = self._tokenizer
@@ -129,19 +126,8 @@ class Pieces:
             tokenizer.pre_tokenizer = pre_tokenizers.Sequence([step for step in steps if step is not None])
 
 
-def check_span(text: str, start: int, end: int) -> None:
-    """Raise a UserError unless the span lies within the text and holds more than white space."""
-    if not 0 <= start < end <= len(text):
-        raise UserError(
-            f"the span [{start}, {end}) is empty or outside its text of {len(text)} characters: {text[:40]!r}"
-        )
-    if text[start:end].isspace():
-        raise UserError(f"the span [{start}, {end}) holds only white space: {text[:40]!r}")
-
-
-def _nearest_piece(position: int, length: int, text: str) -> tuple[int, int]:
-    """Return a span of one piece, for a word that the tokenizer dropped or credited to its neighbour."""
-    if length == 0:
-        raise UserError(f"the model's tokenizer finds nothing to read in {text[:40]!r}")
-    first = min(position, length - 1)
-    return first, first + 1
+def _distinct_windows(places: np.ndarray, texts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the first usage of each window, text by text, and the window of each usage."""
+    _, leaders, owners = np.unique(places, return_index=True, return_inverse=True)
+    order = np.lexsort([leaders, texts[leaders]])
+    return leaders[order], np.argsort(order)[owners]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from xllexeme.common.errors import UserError
-from xllexeme.encoder.pieces import Usage, check_span
+from xllexeme.encoder.usages import Usage, check_span
 
 MARK = re.compile(r"(</?t>)", re.IGNORECASE)
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")

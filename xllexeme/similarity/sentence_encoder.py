@@ -13,7 +13,7 @@ from xllexeme.datasets.word_vectors import normalised
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.encoder.encoder import Encoder
 from xllexeme.encoder.kernels import choose_device, choose_precision
-from xllexeme.encoder.pieces import Pool, Window
+from xllexeme.encoder.windows import Windows
 from xllexeme.similarity.heads import read_head
 from xllexeme.similarity.options import DEFAULT_MIX, TRANSLATION_MODEL
 
@@ -55,15 +55,14 @@ class SentenceEncoder:
 
     def _encode(self, texts: list[str], on_progress: Callable[[int], None] | None) -> np.ndarray:
         pieces = self.encoder.pieces
-        windows: list[Window] = []
+        inputs: list[list[int]] = []
         first_windows = []
         for ids in pieces.ids(texts):
-            first_windows.append(len(windows))
+            first_windows.append(len(inputs))
             # Cropping would score two long texts as equal if they only begin alike, so all of a text is read.
             for part in _equal_parts(ids, pieces.room):
-                framed = [*pieces.opening, *part, *pieces.closing]
-                pooled = 1 if self._head.pooling == "cls" else len(framed)
-                windows.append(Window(framed, [Pool(len(windows), 0, pooled)]))
+                inputs.append([*pieces.opening, *part, *pieces.closing])
+        windows = Windows.of_lists(inputs, first_token_only=self._head.pooling == "cls")
         vectors = normalised(self._head(self.encoder.encode_windows(windows, on_progress)))
         if len(windows) == len(texts):
             return vectors

@@ -8,22 +8,23 @@ from safetensors.torch import load_file
 
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.encoder.encoder import Encoder
-from xllexeme.encoder.loading import load_model, load_tokenizer
+from xllexeme.encoder.loading import load_model
 from xllexeme.encoder.model_files import CROSS_ENCODER_HEAD
-from xllexeme.encoder.pieces import Pieces, Pool, Usage, Window
+from xllexeme.encoder.pieces import Pieces
+from xllexeme.encoder.tokenizer import load_tokenizer
+from xllexeme.encoder.usages import Usage
+from xllexeme.encoder.windows import Windows
 
 
-def joint_windows(pieces: Pieces, pairs: Sequence[tuple[Usage, Usage]]) -> list[Window]:
+def joint_windows(pieces: Pieces, pairs: Sequence[tuple[Usage, Usage]]) -> Windows:
     """Return two windows for each pair, one in each order. Each usage has half of the room."""
     room = (pieces.room - len(pieces.closing)) // 2
     marked = pieces.marked_ids([usage for pair in pairs for usage in pair], room)
-    windows: list[Window] = []
+    inputs = []
     for one, other in zip(marked[::2], marked[1::2], strict=True):
         for first, second in ((one, other), (other, one)):
-            ids = [*pieces.opening, *first, *pieces.closing, *second, *pieces.closing]
-            first_token = Pool(len(windows), 0, 1)
-            windows.append(Window(ids, [first_token]))
-    return windows
+            inputs.append([*pieces.opening, *first, *pieces.closing, *second, *pieces.closing])
+    return Windows.of_lists(inputs, first_token_only=True)
 
 
 class CrossEncoder:

@@ -11,9 +11,10 @@ from xllexeme.common.errors import UserError, needs_extra
 from xllexeme.datasets.examples import Batch
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.encoder.forward import first_position
-from xllexeme.encoder.loading import keep_layers, load_model, load_tokenizer
+from xllexeme.encoder.loading import keep_layers, load_model
 from xllexeme.encoder.model_files import CROSS_ENCODER_HEAD
 from xllexeme.encoder.pieces import MARKERS, Pieces
+from xllexeme.encoder.tokenizer import auto_tokenizer
 from xllexeme.training.cross_encoder import joint_windows
 from xllexeme.training.losses import classification_loss, contrastive_loss
 from xllexeme.training.packing import pooled_vectors
@@ -36,7 +37,7 @@ class Network(nn.Module):
         self.base = base
         torch.manual_seed(recipe.seed)
         model = load_model(base)
-        self.tokenizer = load_tokenizer(base)
+        self.tokenizer = auto_tokenizer(base)
         if recipe.layers:
             keep_layers(model, recipe.layers)
         if recipe.kind != ONE_PASS:
@@ -44,7 +45,8 @@ class Network(nn.Module):
         longest = getattr(model.config, "max_position_embeddings", 1 << 20) - first_position(model.config)
         if max(recipe.input_tokens, recipe.train_tokens or 0) > longest:
             raise UserError(f"{base.name} reads at most {longest} tokens: lower --max-tokens")
-        self._pieces = Pieces(deepcopy(self.tokenizer), recipe.train_tokens or recipe.input_tokens)
+        tokenizer = deepcopy(self.tokenizer.backend_tokenizer)
+        self._pieces = Pieces(tokenizer, recipe.train_tokens or recipe.input_tokens)
         if recipe.kind == ONE_PASS and self._pieces.marked:
             raise UserError(f"{base.name} is a marked model: train it with --kind marked")
         self.encoder = _with_lora(model, recipe.lora_rank) if recipe.lora_rank else model

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import embedding_bag
 
-from xllexeme.encoder.encoder import pool_tokens
 from xllexeme.encoder.forward import first_position
-from xllexeme.encoder.pieces import Window
+from xllexeme.encoder.windows import Windows, beginnings, ranges
 
 # These take a mask for each pair of tokens, and positions that restart within a row.
 _PACKABLE = ("bert", "camembert", "roberta", "xlm-roberta")
@@ -23,12 +23,14 @@ class _Rows(NamedTuple):
     owners: Tensor
 
 
-def pooled_vectors(model: Any, windows: list[Window]) -> Tensor:
-    """Return the vectors of the windows' pools, in the order of their usage numbers."""
-    windows = sorted(windows, key=lambda window: len(window.ids), reverse=True)
-    width = len(windows[0].ids)
+def pooled_vectors(model: Any, windows: Windows) -> Tensor:
+    """Return the vectors of the windows' pools, in the order of their usages."""
+    order = np.argsort(-windows.lengths, kind="stable")
+    lengths = windows.lengths[order]
+    width = int(lengths[0])
     can_pack = model.config.model_type in _PACKABLE
-    starts = _first_fit(windows, width) if can_pack else np.arange(len(windows)) * width
+    starts = np.empty_like(order)
+    starts[order] = _first_fit(lengths, width) if can_pack else np.arange(len(windows)) * width
     rows = _lay_out(windows, starts, width, model.device)
     if can_pack:
         # A token attends only to those of its window.
@@ -38,30 +40,30 @@ def pooled_vectors(model: Any, windows: list[Window]) -> Tensor:
         output = model(input_ids=rows.ids, position_ids=positions, attention_mask=mask)
     else:
         output = model(input_ids=rows.ids, attention_mask=(rows.owners > 0).long())
-    vectors = pool_tokens(output.last_hidden_state.flatten(0, 1).float(), windows, starts)
-    usage_numbers = [pool.usage for window in windows for pool in window.pools]
-    return vectors[np.argsort(usage_numbers)]
+    sizes = windows.stops - windows.firsts
+    wanted = torch.from_numpy(ranges(starts[windows.owners] + windows.firsts, sizes)).to(model.device)
+    offsets = torch.from_numpy(beginnings(sizes)).to(model.device)
+    return embedding_bag(wanted, output.last_hidden_state.flatten(0, 1).float(), offsets, mode="mean")
 
 
-def _first_fit(windows: list[Window], width: int) -> np.ndarray:
+def _first_fit(lengths: np.ndarray, width: int) -> np.ndarray:
     """Return where each window starts, counted through the rows, if each takes the first row with room."""
-    filled = np.zeros(len(windows), np.int64)
+    filled = np.zeros(len(lengths), np.int64)
     starts = []
-    for window in windows:
-        row = int(np.argmax(filled + len(window.ids) <= width))
+    for length in lengths:
+        row = int(np.argmax(filled + length <= width))
         starts.append(row * width + filled[row])
-        filled[row] += len(window.ids)
+        filled[row] += length
     return np.array(starts)
 
 
-def _lay_out(windows: list[Window], starts: np.ndarray, width: int, device: torch.device) -> _Rows:
+def _lay_out(windows: Windows, starts: np.ndarray, width: int, device: torch.device) -> _Rows:
     row_count = starts.max() // width + 1
     ids, positions, owners = np.zeros((3, row_count * width), np.int64)
-    for number, (window, start) in enumerate(zip(windows, starts, strict=True), 1):
-        place = slice(start, start + len(window.ids))
-        ids[place] = window.ids
-        positions[place] = np.arange(len(window.ids))
-        owners[place] = number
+    places = ranges(starts, windows.lengths)
+    ids[places] = windows.ids
+    positions[places] = ranges(np.zeros_like(starts), windows.lengths)
+    owners[places] = np.repeat(np.arange(len(windows)) + 1, windows.lengths)
 
     def as_rows(tokens: np.ndarray) -> Tensor:
         return torch.from_numpy(tokens).view(-1, width).to(device)

@@ -10,7 +10,7 @@ from xllexeme.store.citations import readings
 from xllexeme.store.tables import Table
 
 if TYPE_CHECKING:
-    from xllexeme.encoder.pieces import Usage
+    from xllexeme.encoder.usages import Usage
 
 _LISTED = ("form", "start", "end", "needed")
 _VECTOR_KEY = ["form", "sentence", "start", "end"]

@@ -22,7 +22,7 @@ from xllexeme.store.vectors import bits_of, save_vectors
 
 if TYPE_CHECKING:
     from xllexeme.encoder.encoder import Encoder
-    from xllexeme.encoder.pieces import Usage
+    from xllexeme.encoder.usages import Usage
 
 # This is what an interruption can lose.
 _SECONDS_BETWEEN_SAVES = 90.0

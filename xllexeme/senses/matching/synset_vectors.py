@@ -8,7 +8,7 @@ import numpy as np
 
 from xllexeme.datasets.word_vectors import normalised
 from xllexeme.encoder.encoder import Encoder
-from xllexeme.encoder.pieces import Usage
+from xllexeme.encoder.usages import Usage
 from xllexeme.senses.batches import in_batches
 from xllexeme.senses.lexicon.cache import cache_faults, cache_folder
 from xllexeme.senses.targets import WORD
