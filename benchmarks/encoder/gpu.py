@@ -1,140 +1,138 @@
-"""XLM-R large with random weights on a GPU, beside sentence-transformers.
+"""The layers of `small` and of XLM-R large, with random weights, on a GPU beside sentence-transformers.
 
-It needs torch, transformers and sentence-transformers, and no network, Spark or weights.
-`--device cpu --layers 2` runs the same code without a GPU.
+Each run is timed once, from text to vectors, on input that it has not seen and with its first batches.
+It needs torch, transformers and sentence-transformers, and no network, Spark, FAISS or weights.
+Without a GPU, try `--device cpu --layers 1 --usages 64`, or `--device meta`, which only counts shapes.
 """
 
 import argparse
-import copy
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import nullcontext
+from itertools import product
+from multiprocessing import get_context
 
-import numpy as np
 import torch
 import transformers
-from tokenizers import Tokenizer, models, pre_tokenizers, processors
+from gpu_inputs import SHAPES, as_read, make_tokenizer, make_usages, save_model, token_count
+from torch.overrides import TorchFunctionMode
 
-from xllexeme.encoder.encoder import Encoder
-from xllexeme.encoder.kernels import PRECISIONS
+from xllexeme import Encoder, UserError
+from xllexeme.encoder.attention import unplanned_attention
 
-VOCABULARY = 8000
-WIDTH = 1024
 USAGES_CHECKED = 64
+LEAST_COSINE = 0.999
+PEER_BATCH_SIZES = (128, 256, 512, 1024, 2048)
+# The peer is tried both ways, so that the time of cuDNN's plans is not held against it.
+PEER_ATTENTION = {"torch's choice of attention": nullcontext, "no cuDNN attention": unplanned_attention}
 
 
-def make_tokenizer():
-    """Make a tokenizer of made-up words, with XL-LEXEME's markers."""
-    names = ["<s>", "<pad>", "</s>", "<unk>", *(f"w{number}" for number in range(VOCABULARY))]
-    backend = Tokenizer(models.WordLevel({name: number for number, name in enumerate(names)}, "<unk>"))
-    backend.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
-    backend.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
-    tokenizer = transformers.PreTrainedTokenizerFast(
-        tokenizer_object=backend, pad_token="<pad>", unk_token="<unk>"
-    )
-    tokenizer.add_tokens(["<t>", "</t>"])
-    return tokenizer
+class AttentionShapes(TorchFunctionMode):
+    """This mode notes the shape of each call of attention."""
+
+    def __init__(self):
+        super().__init__()
+        self.seen = []
+
+    def __torch_function__(self, function, types, arguments=(), options=None):
+        if function is torch.nn.functional.scaled_dot_product_attention:
+            self.seen.append(arguments[0].shape)
+        return function(*arguments, **(options or {}))
 
 
-def make_usages(count):
-    """Make usages as long as real marked ones: about 55 tokens, with a long tail that ends at the limit."""
-    chance = np.random.default_rng(0)
-    usages = []
-    for length in np.clip(chance.lognormal(3.8, 0.55, count), 3, 124).astype(int):
-        words = [f"w{word}" for word in chance.integers(0, VOCABULARY, length)]
-        target = chance.integers(length)
-        start = sum(len(word) + 1 for word in words[:target])
-        usages.append((" ".join(words), start, start + len(words[target])))
-    return usages
+def count_shapes(encoder, usages):
+    """Run one chunk of usages on the `meta` device, which has shapes and no values."""
+    with AttentionShapes() as shapes:
+        try:
+            encoder.encode(usages)
+        except NotImplementedError as error:
+            if "Cannot copy out of meta" not in str(error):
+                raise
+    print(f"  {len(shapes.seen):,} calls of attention in {len(set(shapes.seen))} shapes; nothing was timed")
 
 
-def seconds(work, device):
-    """Return the time of the better of two runs, the first of which also warms up."""
-    times = []
-    for _ in range(2):
-        began = time.perf_counter()
-        work()
-        if device == "cuda":
-            torch.cuda.synchronize()
-        times.append(time.perf_counter() - began)
-    return min(times)
+@torch.inference_mode()
+def least_cosine(shape, folder, usages, vectors, device):
+    """Compare some of the timed vectors with those of a plain pass in fp32 over each text alone."""
+    model = transformers.AutoModel.from_pretrained(folder, attn_implementation="eager").to(device)
+    tokenizer = make_tokenizer(shape.marked)
+    cosines = []
+    for number in range(0, len(usages), max(len(usages) // USAGES_CHECKED, 1)):
+        text, start, _ = usages[number]
+        ids = torch.tensor([tokenizer(as_read(shape, usages[number])).input_ids], device=device)
+        hidden = model(ids).last_hidden_state[0].cpu()
+        plain = hidden.mean(0) if shape.marked else hidden[1 + len(text[:start].split())]
+        cosines.append(torch.cosine_similarity(plain, torch.from_numpy(vectors[number]), dim=0))
+    return torch.stack(cosines).min().item()
 
 
-def matrix_peak(device, dtype):
-    """Return the operations a second that a large matrix product reaches."""
-    side = 8192 if device == "cuda" else 512
-    a, b = torch.randn(2, side, side, device=device, dtype=dtype)
-    return 20 * 2 * side**3 / seconds(lambda: [(a @ b).shape for _ in range(20)], device)
-
-
-def peer_seconds(model, texts, device, dtype):
-    """Return the time of sentence-transformers at its best batch size, and that size."""
+def peer_speeds(shape, folder, options):
+    """Yield the tokens a second of sentence-transformers in each setting, and that setting."""
     from sentence_transformers import SentenceTransformer
 
+    peer = SentenceTransformer(folder, device=options.device)
+    settings = [(size, "torch's choice of attention") for size in (8, 16, 32)]
+    if options.device == "cuda":
+        peer.half()
+        settings = product(PEER_BATCH_SIZES, PEER_ATTENTION)
+    for seed, (size, attention) in enumerate(settings, 1):
+        usages = make_usages(shape, options.usages, seed)
+        texts = [as_read(shape, usage) for usage in usages]
+        began = time.perf_counter()
+        try:
+            with PEER_ATTENTION[attention]():
+                peer.encode(texts, batch_size=size)
+        except torch.OutOfMemoryError:
+            continue
+        seconds = time.perf_counter() - began
+        yield token_count(shape, usages) / seconds, f"{peer.dtype}, batch {size}, {attention}"
+
+
+def measure(name, options):
+    """Print one model's figures, and return whether its vectors are right."""
+    transformers.logging.disable_progress_bar()
+    shape = SHAPES[name]._replace(layers=options.layers or SHAPES[name].layers)
+    usages = make_usages(shape, options.usages, seed=0)
     with tempfile.TemporaryDirectory() as folder:
-        model.save_pretrained(folder)
-        make_tokenizer().save_pretrained(folder)
-        peer = SentenceTransformer(folder, device=device).to(dtype)
-    sizes = (128, 256, 512, 1024) if device == "cuda" else (32,)
-    return min(
-        (seconds(lambda size=size: peer.encode(texts, batch_size=size), device), size) for size in sizes
-    )
-
-
-def make_model(layers):
-    """Make XLM-R large with so many layers, and random weights."""
-    torch.manual_seed(0)
-    config = transformers.XLMRobertaConfig(
-        vocab_size=VOCABULARY + 6,
-        num_hidden_layers=layers,
-        max_position_embeddings=514,
-        hidden_size=WIDTH,
-        intermediate_size=4 * WIDTH,
-        num_attention_heads=16,
-    )
-    return transformers.XLMRobertaModel(config).eval()
-
-
-def least_cosine(model, encoder, usages, device):
-    """Compare the encoder's vectors with those of a plain forward pass."""
-    with torch.no_grad():
-        inputs = (torch.tensor([ids], device=device) for ids in encoder.pieces.windows(usages).id_lists())
-        plain = torch.cat([model.to(device)(ids).last_hidden_state.mean(1) for ids in inputs]).cpu()
-    return torch.cosine_similarity(plain, torch.from_numpy(encoder.encode(usages))).min()
+        save_model(shape, folder)
+        precision = "fp32" if options.device == "cpu" else "fp16"
+        encoder = Encoder.load(folder, options.device, precision, options.compiled)
+        hardware = torch.cuda.get_device_name() if options.device == "cuda" else options.device
+        print(f"{name}, {shape.layers} layers, on {hardware} in {precision}: random weights, made-up words")
+        if options.device == "meta":
+            count_shapes(encoder, usages)
+            return True
+        began = time.perf_counter()
+        vectors = encoder.encode(usages)
+        seconds = time.perf_counter() - began
+        speed = token_count(shape, usages) / seconds
+        cosine = least_cosine(shape, folder, usages, vectors, options.device)
+        print(f"  {len(usages) / seconds:,.0f} usages/s, {speed:,.0f} tokens/s; least cosine {cosine:.6f}")
+        if not options.no_peer:
+            best, setting = max(peer_speeds(shape, folder, options))
+            print(f"  {speed / best:.2f} times sentence-transformers' {best:,.0f} tokens/s ({setting})")
+    return cosine >= LEAST_COSINE
 
 
 def main():
     """Print the encoder's speed, and fail if its vectors are wrong."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--device", default="cuda", choices=["cuda", "cpu"])
-    parser.add_argument("--layers", type=int, default=24)
-    parser.add_argument("--usages", type=int, default=100_000)
+    parser.add_argument("--device", default="cuda", choices=["cuda", "cpu", "meta"])
+    parser.add_argument("--models", nargs="+", default=list(SHAPES), choices=list(SHAPES))
+    parser.add_argument("--layers", type=int, help="fewer layers than the model has")
+    parser.add_argument("--usages", type=int, default=65_536)
     parser.add_argument("--compiled", action="store_true")
     parser.add_argument("--no-peer", action="store_true")
     options = parser.parse_args()
-    model = make_model(options.layers)
-    usages = make_usages(options.usages)
-    encoder = Encoder(
-        copy.deepcopy(model),
-        make_tokenizer().backend_tokenizer,
-        device=options.device,
-        compiled=options.compiled,
-    )
-    dtype = PRECISIONS[encoder.precision]
-    tokens = len(encoder.pieces.windows(usages).ids)
-    ours = seconds(lambda: encoder.encode(usages), options.device)
-    cosine = least_cosine(model, encoder, usages[:USAGES_CHECKED], options.device)
-    work = tokens * options.layers * 24 * WIDTH**2 / ours
-    peak = matrix_peak(options.device, dtype)
-    hardware = torch.cuda.get_device_name() if options.device == "cuda" else "CPU"
-    print(hardware, encoder.precision, "random weights")
-    print(f"{len(usages) / ours:,.0f} usages/s, {tokens / ours:,.0f} tokens/s; least cosine {cosine:.6f}")
-    print(f"{work / 1e12:.2f} TFLOP/s, {work / peak:.0%} of torch.matmul's {peak / 1e12:.2f}")
-    if not options.no_peer:
-        marked = [f"{text[:start]}<t>{text[start:end]}</t>{text[end:]}" for text, start, end in usages]
-        theirs, size = peer_seconds(model, marked, options.device, dtype)
-        print(f"sentence-transformers at batch {size}: {theirs / ours:.2f} times as long")
-    if cosine < 0.999:
+    # Each model has a new process, so that neither finds the card warmed up by the other.
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as processes:
+        try:
+            are_right = [processes.submit(measure, name, options).result() for name in options.models]
+        except UserError as error:
+            sys.exit(str(error))
+    if not all(are_right):
         sys.exit("the vectors differ from a plain forward pass")
 
 

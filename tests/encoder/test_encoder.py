@@ -172,8 +172,16 @@ def test_bf16_stays_near_fp32(one_pass, one_pass_model):
     assert (one_pass.precision, bool(0.999 < cosines.min() < 1)) == ("fp32", True)
 
 
-@pytest.mark.parametrize("kernels", [[], pytest.param(["--compiled"], marks=pytest.mark.soak)])
-def test_the_gpu_benchmark_checks_itself_on_a_cpu(kernels):
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        ("--device cpu --models xlm-r-large", "least cosine 1.0000"),
+        pytest.param("--device cpu --models small", "least cosine 1.0000", marks=pytest.mark.soak),
+        pytest.param("--device cpu --models small --compiled", "least cosine 1.0000", marks=pytest.mark.soak),
+        pytest.param("--device meta --models small", "calls of attention", marks=pytest.mark.soak),
+    ],
+)
+def test_the_gpu_benchmark_checks_itself_without_a_gpu(flags, said):
     script = ROOT / "benchmarks" / "encoder" / "gpu.py"
-    arguments = ["--device", "cpu", "--layers", "1", "--usages", "64", "--no-peer", *kernels]
-    assert "least cosine 1.0000" in subprocess.check_output([sys.executable, script, *arguments], text=True)
+    arguments = ["--layers", "1", "--usages", "32", "--no-peer", *flags.split()]
+    assert said in subprocess.check_output([sys.executable, script, *arguments], text=True)

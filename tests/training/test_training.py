@@ -35,6 +35,17 @@ def train(capsys, tmp_path, one_pass_model, pairs):
     return command
 
 
+def test_training_never_lets_cudnn_plan_its_attention(train):
+    allowed = []
+
+    def note(module, _):
+        allowed.append(torch.backends.cuda.cudnn_sdp_enabled())
+
+    with torch.nn.modules.module.register_module_forward_pre_hook(note):
+        train("--max-steps", 1)
+    assert allowed and not any(allowed)
+
+
 def test_the_loss_by_hand():
     distances, sameness = torch.tensor([0.2, 0.2, 0.7, 0.1]), torch.tensor([1, 0, 0, 0.5])
     # 0.2^2 / 2;  (0.5 - 0.2)^2 / 2;  beyond the margin;  (0.1^2 / 2 + 0.4^2 / 2) / 2

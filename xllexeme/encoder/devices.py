@@ -10,7 +10,8 @@ from xllexeme.common.errors import UserError, first_line
 from xllexeme.common.progress import log
 
 # What the driver's cuInit returns if it sees no card, or is only a stub to link against.
-_NO_CARD = (100, 34)
+_NO_DEVICE = 100
+_NO_CARD = (_NO_DEVICE, 34)
 _OLDER_BUILD = "torch for CUDA 12.6 (from https://download.pytorch.org/whl/cu126)"
 # Words of torch's error, and what helps.
 _REMEDIES = {
@@ -44,19 +45,24 @@ def _automatic_device() -> str:
 
 def may_have_gpu() -> bool:
     """Say whether there is a card, working or not, of the kind that the installed torch was built for."""
-    if _driver_has_card():
+    if _driver_status() not in _NO_CARD:
         return "+cpu" not in _torch_release()
     # A build for AMD's cards also calls them `cuda`.
     return Path("/dev/kfd").exists() and "+rocm" in _torch_release()
 
 
-def _driver_has_card() -> bool:
+def driver_works() -> bool:
+    """Say whether NVIDIA's driver starts and sees a card."""
+    return _driver_status() == 0
+
+
+def _driver_status() -> int:
     try:
         driver = ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
     except OSError:
-        return False
+        return _NO_DEVICE
     # This takes no memory on a card.
-    return driver.cuInit(0) not in _NO_CARD
+    return driver.cuInit(0)
 
 
 def _torch_release() -> str:

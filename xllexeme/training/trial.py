@@ -14,6 +14,7 @@ from xllexeme.common.columns import batches
 from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log, progress
 from xllexeme.datasets.examples import Batch
+from xllexeme.encoder.attention import unplanned_attention
 from xllexeme.encoder.kernels import PRECISIONS, choose_device, choose_precision
 from xllexeme.training.curriculum import Curriculum
 from xllexeme.training.metrics import accuracy, best_threshold
@@ -108,9 +109,8 @@ class Trial:
         return loss.item()
 
     def _forward(self, batch: Batch) -> Output:
-        with torch.autocast(
-            self._device.type, PRECISIONS[self._precision], enabled=self._precision != "fp32"
-        ):
+        is_mixed = self._precision != "fp32"
+        with torch.autocast(self._device.type, PRECISIONS[self._precision], is_mixed), unplanned_attention():
             return self._network(batch)
 
     def _end_epoch(self, epoch: int, is_last: bool) -> None:

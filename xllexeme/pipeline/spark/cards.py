@@ -21,11 +21,20 @@ def working_cards(required: bool) -> int:
         faults = json.loads(trial.stdout.splitlines()[-1])
     fault = next(filter(None, faults), None)
     if not fault:
+        _try_faiss()
         return len(faults)
     if required:
         raise unusable(fault)
     announce_cpu(fault)
     return 0
+
+
+def _try_faiss() -> None:
+    """Have a fault of faiss-gpu announced by the driver, since nobody sees a task's warnings."""
+    from xllexeme.store.index.cards import can_use, gpu_count
+
+    if gpu_count():
+        can_use(0)
 
 
 def _try_every_card() -> None:

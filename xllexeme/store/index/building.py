@@ -11,6 +11,7 @@ import pyarrow as pa
 from xllexeme.store import shards
 from xllexeme.store.cells import cell_positions
 from xllexeme.store.codes import decoded
+from xllexeme.store.index.cards import off_card, on_card
 from xllexeme.store.index.quantiser import lists_of, projected
 from xllexeme.store.index.recall import Neighbours
 from xllexeme.store.manifest import Shard
@@ -78,19 +79,15 @@ def build_shard(
         if exact:
             exact.compare(first, rows)
         if index is None:
-            index = _on_gpu(lists_of(quantiser), gpu) if quantiser else faiss.IndexFlatL2(rows.shape[1])
+            index = on_card(lists_of(quantiser), gpu) if quantiser else faiss.IndexFlatL2(rows.shape[1])
         index.add(projected(quantiser, rows) if quantiser else rows)
     if index is None:
         raise folder.damaged(source.usages.name, "lacks the usages of some samples")
     vectors = int(cells["depth"].to_numpy().sum())
     index.add(np.zeros((vectors - index.ntotal, index.d), np.float32))
     if quantiser:
-        index = index if gpu is None else faiss.index_gpu_to_cpu(index)
+        index = off_card(index, gpu)
         # The centres are kept once, in the quantiser's file.
         index.quantizer.reset()
     name = shards.new_name()
     return Shard(cells["first"][0].as_py(), vectors, name, shards.save(folder, name, index))
-
-
-def _on_gpu(index: Any, gpu: int | None) -> Any:
-    return index if gpu is None else faiss.index_cpu_to_gpus_list(index, gpus=[gpu])

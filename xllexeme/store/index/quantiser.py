@@ -5,6 +5,7 @@ from typing import Any
 import faiss
 import numpy as np
 
+from xllexeme.store.index import cards
 from xllexeme.store.shards import normalised_rows
 
 # At 4 bits each, a code takes 128 bytes, and its id 8 more.
@@ -35,7 +36,7 @@ def train(sample: np.ndarray, vectors: int, gpu: int | None) -> Any:
     lists.sq.rangestat = faiss.ScalarQuantizer.RS_meanstd
     lists.sq.rangestat_arg = _DEVIATIONS
     if gpu is not None:
-        on_gpu = faiss.index_cpu_to_gpus_list(faiss.IndexFlatL2(lists.d), gpus=[gpu])
+        on_gpu = cards.on_card(faiss.IndexFlatL2(lists.d), gpu)
         lists.clustering_index = on_gpu
     lists.train(projection.apply(rows))
     lists.clustering_index = None
@@ -68,4 +69,4 @@ def lists_of(quantiser: Any) -> Any:
 
 def gpu_count() -> int:
     """Return how many GPUs FAISS can use, which is none under faiss-cpu."""
-    return faiss.get_num_gpus()
+    return cards.gpu_count()
