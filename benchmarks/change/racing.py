@@ -9,7 +9,7 @@ from benchmarks.common import SOTU, SOTU_PERIODS, UN_PERIODS, fresh, linked, rep
 from xllexeme import Store, run
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.encoder.pieces import Pieces
-from xllexeme.encoder.tokenizer import load_tokenizer
+from xllexeme.encoder.tokenizer import auto_tokenizer
 from xllexeme.pipeline.spark.session import spark_context
 from xllexeme.store.citations import cite
 from xllexeme.store.parts import Parts
@@ -27,7 +27,7 @@ def count_tokens(name, archive, periods):
     spans = list(zip(*rows, strict=True))
     tokens = {}
     for way, markers, step in (("one-pass", [], 1), ("marked", ["<t>", "</t>"], 20)):
-        tokenizer = load_tokenizer(Checkpoint.find("small"))
+        tokenizer = auto_tokenizer(Checkpoint.find("small")).backend_tokenizer
         tokenizer.add_tokens(markers)
         tokens[way] = step * len(Pieces(tokenizer, 128).windows(spans[::step]).ids)
     ratio = tokens["marked"] / tokens["one-pass"]

@@ -70,12 +70,12 @@ class Layout:
 
 def pool_means(wanted: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """Return each pool's mean in float32, from the vectors of a batch's `rows`."""
-    sizes = np.diff(offsets, append=len(wanted))
-    means = wanted[offsets].astype(np.float32, copy=False)
+    sizes = np.append(offsets[1:], len(wanted)) - offsets
+    means = wanted.take(offsets, axis=0).astype(np.float32, copy=False)
     # Most words are one piece. The others go size by size, since `np.add.reduceat` is slow on rows.
-    for size in np.unique(sizes[sizes > 1]):
+    for size in set(sizes[sizes > 1].tolist()):
         pools = np.flatnonzero(sizes == size)
-        sums = wanted[offsets[pools] + np.arange(size)[:, None]].sum(axis=0, dtype=np.float32)
-        sums /= np.float32(size)
+        sums = wanted.take(offsets[pools] + np.arange(size)[:, None], axis=0).sum(axis=0, dtype=np.float32)
+        sums /= size
         means[pools] = sums
     return means

@@ -8,11 +8,15 @@ import pyarrow as pa
 from tokenizers import AddedToken, Regex, Tokenizer, pre_tokenizers
 
 from xllexeme.common.errors import UserError
+from xllexeme.encoder.chunks import ChunkCache
+from xllexeme.encoder.spaces import exceptions, stops_at_spaces
 from xllexeme.encoder.tokens import Tokens
-from xllexeme.encoder.usages import Usage, Usages, text_array
+from xllexeme.encoder.usages import Usage, Usages
 from xllexeme.encoder.windows import Windows, as_lists, beginnings, ranges
+from xllexeme.encoder.word_pieces import WordPieces
 
 MARKERS = ("<t>", "</t>")
+_PROBE = "a"
 
 
 class Pieces:
@@ -21,19 +25,24 @@ class Pieces:
     It takes over the tokenizer that it is given, and changes it. Several threads may use it at once.
     """
 
-    def __init__(self, tokenizer: Tokenizer, max_tokens: int) -> None:
+    def __init__(self, tokenizer: Tokenizer | WordPieces, max_tokens: int) -> None:
+        self._vocabulary: WordPieces | None = None
+        if isinstance(tokenizer, WordPieces):
+            self._vocabulary = tokenizer
+            tokenizer = tokenizer.tokenizer_for([_PROBE, *MARKERS])
         self._tokenizer = tokenizer
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self.markers = [self._tokenizer.token_to_id(marker) for marker in MARKERS]
         self.marked = None not in self.markers
         self._keep_control_tokens_out_of_text()
-        probe = self._tokenizer.encode("a")
+        probe = self._tokenizer.encode(_PROBE)
         of_text = [position for position, sequence in enumerate(probe.sequence_ids) if sequence is not None]
         # The control tokens that the model expects around a text, and the room left between them.
         self.opening = probe.ids[: of_text[0]]
         self.closing = probe.ids[of_text[-1] + 1 :]
         self.room = max_tokens - len(self.opening) - len(self.closing)
+        self._cache = ChunkCache(self._tokenise) if stops_at_spaces(tokenizer) else None
 
     def windows(self, usages: Sequence[Usage] | Usages) -> Windows:
         """Return windows with one pool for each usage."""
@@ -45,7 +54,7 @@ class Pieces:
 
     def ids(self, texts: list[str]) -> list[list[int]]:
         """Return each text's pieces, with nothing added or cropped."""
-        tokens = self._tokens(text_array(texts))
+        tokens = self._tokens(pa.array(texts, pa.large_string()))
         return as_lists(tokens.ids, tokens.counts)
 
     def marked_ids(self, usages: Sequence[Usage], room: int) -> list[list[int]]:
@@ -53,7 +62,20 @@ class Pieces:
         return as_lists(*self._marked(Usages.of(usages), room))
 
     def _tokens(self, texts: pa.LargeStringArray) -> Tokens:
-        return Tokens.of(self._tokenizer.encode_batch(texts.to_pylist(), add_special_tokens=False))
+        if not self._cache:
+            return self._tokenise(texts.to_pylist())
+        is_whole = exceptions(self._tokenizer, texts)
+        if not is_whole.any():
+            return self._cache.tokens(texts)
+        parts = [
+            self._cache.tokens(texts.filter(~is_whole)),
+            self._tokenise(texts.filter(is_whole).to_pylist()),
+        ]
+        return Tokens.concatenated(parts).take(np.argsort(np.argsort(is_whole, kind="stable")))
+
+    def _tokenise(self, texts: list[str]) -> Tokens:
+        tokenizer = self._vocabulary.tokenizer_for(texts) if self._vocabulary else self._tokenizer
+        return Tokens.of(tokenizer.encode_batch(texts, add_special_tokens=False))
 
     def _marked(self, usages: Usages, room: int) -> tuple[np.ndarray, np.ndarray]:
         """Return the ids of `marked_ids` end to end, and how many each usage has."""
@@ -106,7 +128,7 @@ class Pieces:
         """Put the control tokens around these runs of ids. Return them end to end, and their lengths."""
         lengths = sizes + len(self.opening) + len(self.closing)
         # The places of the control tokens first get whatever lies beside the run.
-        framed = ids.take(ranges(firsts - len(self.opening), lengths), mode="clip")
+        framed = ids.take(ranges(firsts - len(self.opening), lengths), mode="clip").astype(np.int64)
         ends = np.cumsum(lengths)[:, None]
         framed[ends - lengths[:, None] + np.arange(len(self.opening))] = self.opening
         framed[ends + np.arange(-len(self.closing), 0)] = self.closing

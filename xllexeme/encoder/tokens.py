@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Encoding
 
-from xllexeme.encoder.windows import beginnings
+from xllexeme.encoder.windows import beginnings, ranges
 
 
 class Tokens(NamedTuple):
@@ -23,10 +23,29 @@ class Tokens(NamedTuple):
     def of(cls, encodings: Sequence[Encoding]) -> "Tokens":
         """Return a tokenizer's results as arrays."""
         counts = np.fromiter(map(len, encodings), np.int64)
-        ids = np.fromiter(chain.from_iterable(encoding.ids for encoding in encodings), np.int64)
+        ids = np.fromiter(chain.from_iterable(encoding.ids for encoding in encodings), np.int32)
         spans = chain.from_iterable(encoding.offsets for encoding in encodings)
-        offsets = np.fromiter(chain.from_iterable(spans), np.int64)
+        offsets = np.fromiter(chain.from_iterable(spans), np.int32)
         return cls(counts, ids, offsets[::2], offsets[1::2])
+
+    @classmethod
+    def concatenated(cls, parts: Sequence["Tokens"]) -> "Tokens":
+        """Return the texts of all parts, one part after another."""
+        return cls(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
+
+    def take(self, texts: np.ndarray) -> "Tokens":
+        """Return the tokens of the texts with these numbers."""
+        counts = self.counts[texts]
+        places = ranges(beginnings(self.counts)[texts], counts)
+        return Tokens(counts, self.ids[places], self.starts[places], self.ends[places])
+
+    def joined(self, lengths: np.ndarray, edges: np.ndarray) -> "Tokens":
+        """Join the texts between each two edges into one. `lengths` are the texts' code points."""
+        characters_before = np.append(0, np.cumsum(lengths))
+        places = characters_before[:-1] - np.repeat(characters_before[edges[:-1]], np.diff(edges))
+        shifts = np.repeat(places, self.counts)
+        counts = np.diff(np.append(0, np.cumsum(self.counts))[edges])
+        return Tokens(counts, self.ids, self.starts + shifts, self.ends + shifts)
 
     def touching(
         self, texts: np.ndarray, starts: np.ndarray, ends: np.ndarray

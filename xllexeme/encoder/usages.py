@@ -36,7 +36,7 @@ class Usages:
             check_span(text, start, end)
             rows.append((numbers.setdefault(text, len(numbers)), start, end))
         owners, starts, ends = np.array(rows, np.int64).reshape(-1, 3).T
-        return cls(text_array(list(numbers)), owners, starts, ends)
+        return cls(pa.array(list(numbers), pa.large_string()), owners, starts, ends)
 
     @classmethod
     def in_column(
@@ -64,7 +64,7 @@ class Usages:
         byte_of_character = np.append(np.flatnonzero(content & 0xC0 != 0x80), len(content))
         before = np.searchsorted(byte_of_character, edges[:-1])
         cuts = np.stack([before, before + self.starts, before + self.ends], axis=1)
-        return _from_bytes(content, np.append(byte_of_character[cuts], len(content)))
+        return texts_of_bytes(content, np.append(byte_of_character[cuts], len(content)))
 
     def _check_spans(self) -> None:
         lengths = pc.utf8_length(self.texts).to_numpy()
@@ -87,13 +87,6 @@ def check_span(text: str, start: int, end: int) -> None:
         raise UserError(f"the span [{start}, {end}) holds only white space: {text[:40]!r}")
 
 
-def text_array(texts: Sequence[str]) -> pa.LargeStringArray:
-    """Return texts as an Arrow array. `pyarrow.array` would import pandas to do so."""
-    encoded = [text.encode() for text in texts]
-    edges = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
-    return _from_bytes(np.frombuffer(b"".join(encoded), np.uint8), edges)
-
-
 def text_bytes(texts: pa.LargeStringArray) -> tuple[np.ndarray, np.ndarray]:
     """Return the UTF-8 of all texts, and where in it each begins and the last one ends."""
     _, offsets, content = texts.buffers()
@@ -101,5 +94,6 @@ def text_bytes(texts: pa.LargeStringArray) -> tuple[np.ndarray, np.ndarray]:
     return np.frombuffer(content, np.uint8)[edges[0] : edges[-1]], edges - edges[0]
 
 
-def _from_bytes(content: np.ndarray, edges: np.ndarray) -> pa.LargeStringArray:
+def texts_of_bytes(content: np.ndarray, edges: np.ndarray) -> pa.LargeStringArray:
+    """Return the texts between these edges in UTF-8, without a copy."""
     return pa.LargeStringArray.from_buffers(len(edges) - 1, pa.py_buffer(edges), pa.py_buffer(content))

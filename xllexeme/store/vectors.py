@@ -12,9 +12,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xllexeme.common.columns import positions_in_sorted, sort_by
+from xllexeme.common.columns import positions_in_sorted
 from xllexeme.common.hashing import mix
-from xllexeme.store.codes import as_column, decoded, raw_rows
+from xllexeme.store.codes import coded, column_of, decoded, raw_rows
 from xllexeme.store.data_files import DataFile, new_file_name
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import VECTORS_PREFIX, Table
@@ -22,6 +22,7 @@ from xllexeme.store.tables import VECTORS_PREFIX, Table
 # The columns that `vector_keys` needs of the vectors, and those that it needs of the usages.
 VECTOR_KEY_COLUMNS = ["form", "sentence", "start", "end"]
 USAGE_KEY_COLUMNS = [*VECTOR_KEY_COLUMNS, "reading_start", "reading_end"]
+_GROUPS_WRITTEN_AT_ONCE = 16
 
 
 def vector_keys(rows: pa.Table) -> np.ndarray:
@@ -55,8 +56,19 @@ def holds_sentences(table: Table, file: DataFile) -> bool:
 
 def save_vectors(table: Table, keys: pa.Table, vectors: np.ndarray, base: int) -> DataFile:
     """Write vectors as the table holds them. The name says that a run on snapshot `base` made them."""
-    rows = as_read(keys).append_column("vector", as_column(vectors, bits_of(table)))
-    return table.write(sort_by(rows, "form"), new_file_name(f"after{base}"))
+    return save_codes(table, keys, coded(vectors, bits_of(table)), base)
+
+
+def save_codes(table: Table, keys: pa.Table, codes: np.ndarray, base: int) -> DataFile:
+    """Write vectors that are `coded` already. They are sorted a block at a time, which needs no copy."""
+    keys = as_read(keys).combine_chunks()
+    forms = keys["form"].combine_chunks().dictionary_encode()
+    ranks = pc.rank(forms.dictionary).to_numpy().astype(np.min_scalar_type(len(forms.dictionary)))
+    order = np.argsort(ranks[forms.indices.to_numpy()], kind="stable")
+    step = _GROUPS_WRITTEN_AT_ONCE * table.layout.group_rows
+    blocks = (order[start : start + step] for start in range(0, len(order), step))
+    rows = (keys.take(block).append_column("vector", column_of(codes.take(block, 0))) for block in blocks)
+    return table.write(rows, new_file_name(f"after{base}"))
 
 
 def without_vectors(table: Table, usages: pa.Table) -> pa.Table:

@@ -21,7 +21,7 @@ from xllexeme.store.samples import is_scored, scored_usages
 from xllexeme.store.vectors import adopt_vectors, as_read, without_vectors
 
 _USAGES_IN_TASK = 20_000
-_USAGES_IN_BATCH = 500_000
+_USAGES_IN_BATCH = 250_000
 
 
 def missing_sentences(job: Job, model: Model, samples: pa.Table, look_ahead: int = 0) -> tuple[Any, int]:

@@ -1,16 +1,12 @@
 """Usages as they travel to the model: a row for each sentence, with its reading and lists of its spans."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from xllexeme.encoder.usages import Usages
 from xllexeme.store.citations import readings
 from xllexeme.store.tables import Table
-
-if TYPE_CHECKING:
-    from xllexeme.encoder.usages import Usage
 
 _LISTED = ("form", "start", "end", "needed")
 _VECTOR_KEY = ["form", "sentence", "start", "end"]
@@ -27,7 +23,7 @@ def sentence_rows(sentences: Table, usages: pa.Table) -> pa.Table:
     return pa.table({"sentence": rows["sentence"], "text": texts} | lists)
 
 
-def usages_of(sentences: pa.Table, only_needed: bool = True) -> tuple[pa.Table, list["Usage"]]:
+def usages_of(sentences: pa.Table, only_needed: bool = True) -> tuple[pa.Table, Usages]:
     """Return the distinct usages in rows from `sentence_rows`: their keys, and what the encoder takes."""
     parents = np.repeat(np.arange(len(sentences)), pc.list_value_length(sentences["start"]))
     columns = {name: pc.list_flatten(sentences[name]) for name in _LISTED}
@@ -35,6 +31,5 @@ def usages_of(sentences: pa.Table, only_needed: bool = True) -> tuple[pa.Table, 
     if only_needed:
         usages = usages.filter(usages["needed"])
     usages = usages.group_by(_VECTOR_KEY, use_threads=False).aggregate([("parent", "min")])
-    texts = sentences["text"].to_pylist()
-    spans = zip(*(usages[name].to_pylist() for name in ("parent_min", "start", "end")), strict=True)
-    return usages.select(_VECTOR_KEY), [(texts[parent], start, end) for parent, start, end in spans]
+    spans = (usages[name].to_numpy() for name in ("parent_min", "start", "end"))
+    return usages.select(_VECTOR_KEY), Usages.in_column(sentences["text"], *spans)

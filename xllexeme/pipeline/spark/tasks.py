@@ -68,6 +68,14 @@ def task_number() -> int:
     return context.partitionId() if context else 0
 
 
+def task_cores() -> int:
+    """Return how many cores Spark has given the task that calls this."""
+    from pyspark import TaskContext
+
+    context = TaskContext.get()
+    return max(int(context.cpus()), 1) if context else 1
+
+
 def collect(label: str, rdd: Any, watch: Callable[[], float] | None = None) -> list[Any]:
     """Return an RDD's items, under a progress bar. `watch` gives the share done, or else tasks count."""
     context = rdd.context
