@@ -48,7 +48,9 @@ class WordPieces:
         empty = self._empty
         keys = _keys_in(empty.normalizer.normalize_str(" ".join(texts)))
         firsts = np.searchsorted(self._keys, keys, "left")
-        chosen = self._order[ranges(firsts, np.searchsorted(self._keys, keys, "right") - firsts)]
+        is_found = self._keys.take(firsts, mode="clip") == keys
+        firsts = firsts[is_found]
+        chosen = self._order[ranges(firsts, np.searchsorted(self._keys, keys[is_found], "right") - firsts)]
         pieces = self._pieces.take(chosen).to_numpy(zero_copy_only=False)
         model = WordPiece(
             dict(zip(pieces, self._ids[chosen].tolist(), strict=True)) | self._unknown,

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _SECONDS_IN_CHUNK = 5
 _LEAST_SENTENCES = 32
-_MOST_VECTOR_BYTES = 32 << 20
+_MOST_VECTOR_BYTES = 24 << 20
 _MOST_TEXT_BYTES = 512 << 10
 # A device that takes larger batches than this gets chunks that are as many times larger.
 _USUAL_BATCH_TOKENS = 8192
