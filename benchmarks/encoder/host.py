@@ -3,7 +3,6 @@
 import argparse
 import os
 import re
-import shutil
 import subprocess
 import sys
 import time
@@ -100,17 +99,27 @@ def speed(store):
     report("from stored sentences to stored vectors, with no layers", rows)
 
 
+def private_kilobytes(process):
+    """Return the private memory of a Python process, and 0 for any other or for one that has ended."""
+    with suppress(OSError):
+        status = Path(f"/proc/{process.pid}/status").read_text()
+        if found := re.match(r"Name:\s*python.*RssAnon:\s*(\d+)", status, re.DOTALL):
+            return int(found[1])
+    return 0
+
+
 def largest_worker(*arguments):
     """Run a command, and return the most private memory in MB that any of Spark's workers was seen with."""
     process = psutil.Popen(["xllexeme", *map(str, arguments)], stdout=subprocess.DEVNULL)
     peak = 0
     while process.poll() is None:
-        with suppress(psutil.Error, OSError):
-            workers = [child for child in process.children(True) if "pyspark.daemon" in child.cmdline()]
-            for _ in range(20):
-                time.sleep(0.025)
-                statuses = "".join(Path(f"/proc/{worker.pid}/status").read_text() for worker in workers)
-                peak = max([peak, *map(int, re.findall(r"RssAnon:\s*(\d+)", statuses))])
+        children = []
+        with suppress(psutil.Error):
+            children = process.children(recursive=True)
+        # Finding them is slower than looking at them.
+        for _ in range(20):
+            time.sleep(0.025)
+            peak = max([peak, *map(private_kilobytes, children)])
     if process.returncode:
         sys.exit(process.returncode)
     return peak * 1024 // 10**6
@@ -123,13 +132,15 @@ def main():
     parser.add_argument("--only", choices=["speed", "memory"])
     options = parser.parse_args()
     store = fresh("host")
-    xllexeme("extract", SOTU, "--store", store, "--periods", SOTU_PERIODS)
     if options.only != "memory":
+        xllexeme("extract", SOTU, "--store", store, "--periods", SOTU_PERIODS)
         speed(store)
     if options.only != "speed" and sys.platform == "linux":
-        megabytes = largest_worker("encode", "--store", store, "--model", options.model)
-        report("the largest worker while encoding", [{"model": options.model, "private MB": megabytes}])
-    shutil.rmtree(store)
+        # A whole run, since the workers that encode have extracted before.
+        settings = ["--periods", SOTU_PERIODS, "--model", options.model]
+        megabytes = largest_worker("run", SOTU, "--store", fresh("host"), *settings)
+        report("the largest worker of a run", [{"model": options.model, "private MB": megabytes}])
+    fresh("host")
 
 
 if __name__ == "__main__":

@@ -43,6 +43,8 @@ class Worker:
         # The tokenizer would take every core of the machine, and the task has threads of its own.
         os.environ["TOKENIZERS_PARALLELISM"] = "false"
         encoder = self.placement.encoder(task_number())
+        # Arrow keeps what earlier tasks have freed, which NumPy cannot use.
+        pa.default_memory_pool().release_unused()
         work = self.encode(encoder, batch, sentences, self.placement.threads or task_cores())
         self.placement.release()
         return work
