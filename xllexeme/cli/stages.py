@@ -1,5 +1,6 @@
 """These commands run Spark: run, plan, and the four stages."""
 
+import os
 from typing import Any
 
 from xllexeme.cli.declared import declared_flags
@@ -7,7 +8,9 @@ from xllexeme.cli.flags import archive_argument, config_flag, format_flag, store
 from xllexeme.cli.output import print_summary
 from xllexeme.cli.parsing.command import command
 from xllexeme.cli.parsing.parameters import Decorator, switch, together
+from xllexeme.common.locations import is_remote
 from xllexeme.common.options import Option
+from xllexeme.pipeline.spark.head_start import launch_meanwhile
 from xllexeme.settings import Settings
 
 _ALL = list(Settings.options().values())
@@ -101,6 +104,11 @@ def score(format: str, **options: Any) -> None:
 
 
 def _run_stages(archive: str | None, format: str, **options: Any) -> None:
+    # Only a first run is sure to need Spark.
+    store = options["store"]
+    if archive and os.path.exists(archive) and not (is_remote(store) or os.path.exists(store)):
+        launch_meanwhile(options.get("master"), options.get("config"), options.get("verbose", False))
+
     from xllexeme.pipeline.run import run as run_pipeline
 
     print_summary(run_pipeline(archive, **options), format)

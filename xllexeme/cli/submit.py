@@ -11,7 +11,8 @@ from xllexeme.cli.commands import program
 from xllexeme.cli.main import main
 from xllexeme.common.errors import UserError
 from xllexeme.pipeline.spark.launcher import LauncherErrors, is_in_cluster_mode
-from xllexeme.pipeline.spark.session import is_submitted, spark_context
+from xllexeme.pipeline.spark.properties import is_submitted
+from xllexeme.pipeline.spark.session import spark_context
 from xllexeme.settings import read_config
 
 

@@ -8,36 +8,30 @@ import tempfile
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from threading import Thread
 from typing import IO, Any
 
 from xllexeme.common.errors import UserError, first_line
+from xllexeme.pipeline.spark.head_start import launched_gateway
+from xllexeme.pipeline.spark.properties import all_properties, is_submitted
 from xllexeme.pipeline.spark.shipping import ship_package
 
 # No stage uses pandas, and under spark-submit this warning of `import pyspark` would land among the results.
 warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas", FutureWarning)
 
-_DEFAULTS = {"spark.app.name": "xllexeme", "spark.ui.showConsoleProgress": "false"}
+_DAEMON = "spark.python.daemon.module"
 _GPUS_FOR_TASK = "spark.task.resource.gpu.amount"
 # Work is cut up by the executors that are there, so Spark is to wait its 30 s for all that were asked for.
 _AWAITED_SHARE = "spark.scheduler.minRegisteredResourcesRatio"
-_ONE_MACHINE = {
-    "spark.ui.enabled": "false",
-    "spark.driver.host": "127.0.0.1",
-    "spark.driver.bindAddress": "127.0.0.1",
-    "spark.driver.memory": "2g",
-    # The JVM only passes bytes along here, so it is tuned to start fast and leave the cores to Python.
-    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
-}
-
-
-def is_submitted() -> bool:
-    """Say whether spark-submit started this process."""
-    return "PYSPARK_GATEWAY_PORT" in os.environ
 
 
 def runs_here(context: Any) -> bool:
     """Say whether the tasks run on this machine, with its packages and models."""
-    return context.master.startswith("local") and not context.master.startswith("local-cluster")
+    return _is_one_process(context.master)
+
+
+def _is_one_process(master: str) -> bool:
+    return master.startswith("local") and not master.startswith("local-cluster")
 
 
 @contextmanager
@@ -50,7 +44,7 @@ def spark_context(master: str | None, properties: Mapping[str, str], verbose: bo
         if context is None:
             _check_java()
             context = _start(master, properties, verbose)
-            stack.callback(context.stop)
+            stack.callback(_stop, context)
         if runs_here(context):
             _refuse_scheduled_gpus(context)
         else:
@@ -77,16 +71,10 @@ def _check_java() -> None:
 def _start(master: str | None, properties: Mapping[str, str], verbose: bool) -> Any:
     from pyspark import SparkConf, SparkContext
 
-    chosen = dict(properties)
-    if master:
-        chosen["spark.master"] = master
-    if not is_submitted():
-        chosen.setdefault("spark.master", "local[*]")
-        if chosen["spark.master"].startswith("local"):
-            chosen = _ONE_MACHINE | chosen
-            os.environ["PYSPARK_PYTHON"] = sys.executable
-    quiet = {} if verbose else {"spark.log.level": "OFF"}
-    everything = list((_DEFAULTS | quiet | chosen).items())
+    chosen = all_properties(master, properties, verbose)
+    if not is_submitted() and chosen["spark.master"].startswith("local"):
+        os.environ["PYSPARK_PYTHON"] = sys.executable
+    everything = list(chosen.items())
     with tempfile.TemporaryFile() as noise:
         try:
             with ExitStack() as stack:
@@ -94,15 +82,28 @@ def _start(master: str | None, properties: Mapping[str, str], verbose: bool) -> 
                     stack.enter_context(_standard_error_to(noise))
                 # The JVM reads its own options at launch, so they have to be set before it is there.
                 conf = SparkConf().setAll(everything)
-                SparkContext._ensure_initialized(conf=conf)
+                SparkContext._ensure_initialized(gateway=launched_gateway(), conf=conf)
                 # Only now can a configuration see what was given to spark-submit.
-                return SparkContext(conf=SparkConf().setAll(everything).setIfMissing(_AWAITED_SHARE, "1"))
+                conf = SparkConf().setAll(everything).setIfMissing(_AWAITED_SHARE, "1")
+                # Elsewhere this package may arrive only after the daemon has started.
+                if not is_submitted() and _is_one_process(chosen["spark.master"]):
+                    conf.setIfMissing(_DAEMON, "xllexeme.pipeline.spark.daemon")
+                return SparkContext(conf=conf)
         except Exception as error:
             noise.seek(0)
             said = f"{noise.read().decode(errors='replace')}\n{error}"
             cause = re.search(r"(?:Error|Exception): (.+)", said)
             reason = cause[1] if cause else first_line(error)
             raise UserError(f"Spark did not start (it needs Java 17 or later): {reason}") from error
+
+
+def _stop(context: Any) -> None:
+    """Stop a context without waiting for its server of accumulators, which looks up twice a second."""
+    server = context._accumulatorServer
+    context._accumulatorServer = None
+    context.stop()
+    if server:
+        Thread(target=server.shutdown, daemon=True).start()
 
 
 @contextmanager
