@@ -5,7 +5,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from statistics import fmean
+from datetime import timedelta
 from typing import Any
 from uuid import uuid4
 
@@ -15,38 +15,32 @@ import pyarrow.compute as pc
 from xllexeme.common.errors import UserError
 from xllexeme.common.locations import Location, absolute, resolve
 from xllexeme.common.progress import log
-from xllexeme.encoder.estimate import SAMPLE_SENTENCES, Estimate, estimate
-from xllexeme.pipeline.encode.new_vectors import missing_sentences
-from xllexeme.pipeline.encode.placement import place
-from xllexeme.pipeline.encode.sentence_rows import usages_of
-from xllexeme.pipeline.encode.stage import describe
-from xllexeme.pipeline.encode.watching import warn_if_slow
+from xllexeme.encoder.checkpoint import Checkpoint
+from xllexeme.encoder.estimate import Estimate
+from xllexeme.pipeline.encode.screening import PLACES
+from xllexeme.pipeline.encode.timing import time_confirming, time_encoding
 from xllexeme.pipeline.extract.stage import extract
 from xllexeme.pipeline.job import Job
 from xllexeme.pipeline.run import open_job
 from xllexeme.pipeline.spark.readiness import UnsharedStoreError
-from xllexeme.pipeline.spark.tasks import Addressed, by_hash, collect, regroup
 
 _SCRATCH = "XLLEXEME_SCRATCH"
-# A sentence seldom has more usages than this, so a task is sent enough sentences to time.
-_USAGES_IN_SENTENCE = 20
+_QUICK_MODEL = "fast"
+_LONG_SECONDS = 120
+# Another way is suggested if it takes less than this share of the time.
+_WORTHWHILE_SHARE = 0.7
 
 
 def plan(archive: Location, **options: Any) -> dict[str, Any]:
     """Extract into a temporary store, so that the counts are exact, and time the model on some usages."""
     with _temporary_job(archive, options) as job:
         snapshot = job.snapshot
-        checkpoint = job.checkpoints[0]
         began = time.monotonic()
         work = extract(job)
         extract_seconds = time.monotonic() - began
         samples = snapshot.table("samples").read()
-        usages, encoding = _time_encoding(job, samples)
-        warn_if_slow(encoding.device, encoding.seconds)
-        if job.settings.top or job.settings.screen:
-            log.info(
-                "these figures are for a whole sample with %s: --top needs a part of it", checkpoint.name
-            )
+        encoding = _time_run(job, samples)
+        _suggest_quicker_ways(job, samples, encoding.seconds)
         table_bytes = sum(file.size for files in snapshot.manifest.files.values() for file in files)
         return {
             "files": work.files_read,
@@ -55,11 +49,11 @@ def plan(archive: Location, **options: Any) -> dict[str, Any]:
             "periods": snapshot.manifest.periods,
             "left_out": snapshot.manifest.left_out,
             "words": pc.count_distinct(samples["word"]).as_py(),
-            "usages": usages,
+            "usages": pc.sum(samples["depth"]).as_py(),
             "tokens": encoding.tokens,
             # The index and the means add about a quarter to the vectors.
             "disk_bytes": table_bytes + encoding.size * 5 // 4,
-            "model": checkpoint.name,
+            "model": job.checkpoints[-1].name,
             "device": encoding.device,
             "extract_seconds": round(extract_seconds),
             "encode_seconds": round(encoding.seconds),
@@ -98,28 +92,40 @@ def _delete_folder(location: str) -> None:
         filesystem.delete_dir(path)
 
 
-def _time_encoding(job: Job, samples: pa.Table) -> tuple[int, Estimate]:
-    """Return the number of usages to encode, and what they will cost with all copies of the model at work."""
-    checkpoint = job.checkpoints[0]
-    model = describe(job, checkpoint)
-    sentences, usages = missing_sentences(job, model, samples)
-    placement = place(job, checkpoint, model.fingerprint, usages)
-    # All copies of the model are timed at once, since they slow each other down.
-    tasks = min(placement.tasks, job.slots)
-    keep_one_in = max(usages // (tasks * SAMPLE_SENTENCES * _USAGES_IN_SENTENCE), 1)
+def _time_run(job: Job, samples: pa.Table) -> Estimate:
+    """Return the cost of a whole sample with the first model, and of the candidates with any second."""
+    whole = time_encoding(job, job.checkpoints[0], samples)
+    if not job.settings.screen:
+        if job.settings.top:
+            log.info("these figures are for a whole sample: --top needs a part of it")
+        return whole
+    confirming = time_confirming(job, job.checkpoints[1], samples, job.settings.top or PLACES)
+    return whole._replace(
+        tokens=whole.tokens + confirming.tokens,
+        seconds=whole.seconds + confirming.seconds,
+        size=whole.size + confirming.size,
+    )
 
-    def thin_out(rows: pa.Table) -> Addressed:
-        hashes = rows["sentence"].to_numpy()
-        # The low bits of a hash choose its task, so higher ones choose whether it is kept.
-        is_kept = (hashes >> 20) % keep_one_in == 0
-        return by_hash(rows.filter(is_kept), hashes[is_kept], tasks)
 
-    def measure(item: tuple[int, pa.Table]) -> Estimate:
-        task, rows = item
-        _, timed = usages_of(rows.sort_by("sentence")[:SAMPLE_SENTENCES])
-        return estimate(placement.encoder(task), timed, usages, model.bits)
+def _suggest_quicker_ways(job: Job, samples: pa.Table, seconds: float) -> None:
+    """Time the quick model too if encoding would take long, and name the ways in which it saves much."""
+    settings = job.settings
+    if seconds < _LONG_SECONDS or _QUICK_MODEL in (settings.model, settings.screen):
+        return
+    places = settings.top or PLACES
+    alone = time_encoding(job, Checkpoint.find(_QUICK_MODEL), samples).seconds
+    screened = alone + time_confirming(job, job.checkpoints[-1], samples, places).seconds
+    if screened < _WORTHWHILE_SHARE * seconds:
+        log.info(
+            "--screen %s --top %d would encode for about %s in place of %s, and find most of the top words",
+            _QUICK_MODEL,
+            places,
+            _clock(screened),
+            _clock(seconds),
+        )
+    if alone < _WORTHWHILE_SHARE * seconds:
+        log.info("--model %s would encode for about %s, and rank less well", _QUICK_MODEL, _clock(alone))
 
-    estimates = collect("measuring", regroup(sentences.map(thin_out), tasks).map(measure))
-    tokens = round(fmean(each.tokens for each in estimates))
-    seconds = fmean(each.seconds for each in estimates) / tasks
-    return usages, estimates[0]._replace(tokens=tokens, seconds=seconds)
+
+def _clock(seconds: float) -> timedelta:
+    return timedelta(seconds=round(seconds))

@@ -31,12 +31,19 @@ class _Written(NamedTuple):
 
 
 def score(job: Job) -> Work:
-    """Score the words whose samples have changed, and read the periods' styles off the means."""
+    """Bring the scores up to date with the samples."""
     snapshot = job.snapshot
     key = hash_text(version_of("score"), snapshot.manifest.stages["encode"])
     if snapshot.manifest.stages.get("score") == key and snapshot.has("means"):
         return Work()
-    samples = snapshot.table("samples").read()
+    work = update_scores(job, snapshot.table("samples").read())
+    snapshot.manifest.stages["score"] = key
+    return work
+
+
+def update_scores(job: Job, samples: pa.Table) -> Work:
+    """Score the words whose samples have changed, and read the periods' styles off the means."""
+    snapshot = job.snapshot
     tested = tested_pairs(samples, list(snapshot.manifest.periods))
     matrices = snapshot.table("matrices")
     means = snapshot.table("means")
@@ -47,7 +54,8 @@ def score(job: Job) -> Work:
     is_whole = is_due.sum() > len(samples) / 2 or not snapshot.has("means")
 
     task = _Task(updater, Means.of(snapshot), means, is_whole)
-    written = collect("scoring", portions(job, samples if is_whole else samples.filter(is_due)).map(task))
+    due = samples if is_whole else samples.filter(is_due)
+    written = collect("scoring", portions(job, due).map(task)) if len(due) else []
     _put(snapshot, matrices, [file for done in written for file in done.matrices], gone, is_whole)
     _put(snapshot, means, [file for done in written for file in done.means], gone, is_whole)
     anchors = anchors_of(samples)["word"].unique().to_pylist()
@@ -55,7 +63,6 @@ def score(job: Job) -> Work:
     rows = as_rows(styles_from(Means.of(snapshot).of_words(anchors), tested))
     snapshot.put(styles.with_files([styles.write(rows)]))
     snapshot.drop("scores")
-    snapshot.manifest.stages["score"] = key
     return Work(scored=sum(done.pairs_computed for done in written))
 
 

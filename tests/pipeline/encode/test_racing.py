@@ -1,7 +1,9 @@
 """--top and --screen."""
 
 import json
+import math
 import random
+import shutil
 
 import pytest
 
@@ -9,7 +11,8 @@ import xllexeme
 from tests import corpus
 from tests.models import WORDS
 from xllexeme import Store
-from xllexeme.pipeline.encode import stage as encode
+from xllexeme.change import screening
+from xllexeme.pipeline import plan
 
 SETTINGS = {"periods": corpus.PERIODS, "sample": 80}
 
@@ -69,16 +72,81 @@ def test_top_deepens_a_word_that_lacks_the_main_pair(full, one_pass_model, tmp_p
     assert second["period_a"] == "1700-1799"
 
 
+@pytest.fixture
+def short_steps(monkeypatch):
+    """Let a list be as short as it asks, so that forty words leave some unconfirmed."""
+    monkeypatch.setattr(screening, "_LEAST_STEP", 1)
+
+
+def confirmed_words(store, model):
+    return [word for word, row in by_word(store).items() if row["model"] == model]
+
+
 def test_screening_confirms_candidates_with_the_main_model(
-    full, one_pass_model, marked_model, tmp_path, monkeypatch
+    full, one_pass_model, marked_model, tmp_path, short_steps
 ):
-    monkeypatch.setattr(encode, "_PLACES_SCREENED", 1)
-    xllexeme.run(full[0], tmp_path, screen=one_pass_model, model=marked_model, match="form", **SETTINGS)
+    settings = {"screen": one_pass_model, "model": marked_model, "top": 1, "match": "form", **SETTINGS}
+    xllexeme.run(full[0], tmp_path, **settings)
     screened = by_word(tmp_path)
     whole = by_word(full[1])
-    models = [row["model"] for row in screened.values()]
-    assert models == [marked_model] * 3 + [one_pass_model] * (len(whole) - 3)
-    assert screened["plane"]["model"] == marked_model
+    confirmed = confirmed_words(tmp_path, marked_model)
+    assert "plane" in confirmed
+    assert list(screened)[: len(confirmed)] == confirmed
+    assert set(confirmed) == set(list(whole)[: len(confirmed)])
+    assert len(confirmed) == 3
     for word, row in screened.items():
-        assert (row["apd"] == pytest.approx(whole[word]["apd"], abs=1e-4)) == (row["model"] == one_pass_model)
+        assert (row["n_a"], row["n_b"]) == (whole[word]["n_a"], whole[word]["n_b"])
+        assert (row["apd"] == pytest.approx(whole[word]["apd"], abs=1e-4)) == (word not in confirmed)
     assert len(Store.open(tmp_path).similar("a <t>plane</t> landed")) == 10
+
+
+def test_screening_looks_further_when_the_models_disagree(
+    full, one_pass_model, marked_model, tmp_path, short_steps
+):
+    """The words other than `plane` stand in the order of chance, which differs between the models."""
+    settings = {"screen": one_pass_model, "model": marked_model, "top": 5, "match": "form", **SETTINGS}
+    xllexeme.run(full[0], tmp_path, **settings)
+    assert len(confirmed_words(tmp_path, marked_model)) > 15
+
+
+def test_a_screened_refresh_scores_few_words_and_equals_a_rebuild(
+    full, one_pass_model, marked_model, tmp_path, short_steps
+):
+    archive = shutil.copytree(full[0], tmp_path / "archive")
+    settings = {"screen": one_pass_model, "model": marked_model, "top": 1, "match": "form", **SETTINGS}
+    first = xllexeme.run(archive, tmp_path / "refreshed", **settings)
+    words = len(by_word(full[1]))
+    assert first["scores_computed"] == words + len(confirmed_words(tmp_path / "refreshed", marked_model))
+
+    (archive / "1950.txt").write_text("The plane.")
+    night = xllexeme.run(archive, tmp_path / "refreshed")
+    assert night["scores_computed"] < words / 2
+    xllexeme.run(archive, tmp_path / "rebuilt", **settings)
+    refreshed = by_word(tmp_path / "refreshed")
+    rebuilt = by_word(tmp_path / "rebuilt")
+    assert list(refreshed) == list(rebuilt)
+    for word, row in rebuilt.items():
+        assert refreshed[word] == pytest.approx(row, abs=1e-4)
+
+
+def test_plan_counts_both_models_of_a_screened_run(full, one_pass_model, marked_model, cli):
+    arguments = ["plan", full[0], *corpus.FLAGS, "--match", "form", "--format", "json"]
+    screening_alone = json.loads(cli(*arguments, "--model", one_pass_model)[1])
+    both = json.loads(cli(*arguments, "--model", marked_model, "--screen", one_pass_model)[1])
+    assert both["model"] == marked_model
+    assert both["tokens"] > 2 * screening_alone["tokens"]
+
+
+def test_plan_suggests_the_quick_model_only_for_a_long_run(
+    full, one_pass_model, marked_model, cli, monkeypatch, caplog
+):
+    monkeypatch.setattr(plan, "_QUICK_MODEL", one_pass_model)
+    # No test may depend on which tiny model is the quicker.
+    monkeypatch.setattr(plan, "_WORTHWHILE_SHARE", math.inf)
+    arguments = ["plan", full[0], *corpus.FLAGS, "--match", "form", "--model", marked_model, "--top", 7]
+    cli(*arguments)
+    assert "--screen" not in caplog.text
+    monkeypatch.setattr(plan, "_LONG_SECONDS", 0)
+    cli(*arguments)
+    assert f"--screen {one_pass_model} --top 7 would encode for about" in caplog.text
+    assert f"--model {one_pass_model} would encode for about" in caplog.text

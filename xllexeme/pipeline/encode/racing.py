@@ -25,20 +25,11 @@ from xllexeme.scoring.words import StoredWords, Word
 from xllexeme.store.samples import Pair, no_deeper_than
 
 
-class Race(NamedTuple):
-    """A race leaves the samples at the depths that they reached, and each ranked word's last forecast."""
+def race(job: Job, samples: pa.Table, places: int) -> tuple[pa.Table, Work]:
+    """Double the samples of the words that could still take one of the first places, until they are whole.
 
-    samples: pa.Table
-    forecasts: dict[str, Forecast]
-    work: Work
-
-    def leaders(self, places: int) -> list[str]:
-        """Return the words that are expected to take so many first places."""
-        return sorted(self.forecasts, key=lambda word: -self.forecasts[word].expected)[:places]
-
-
-def race(job: Job, samples: pa.Table, places: int) -> Race:
-    """Double the samples of the words that could still take one of the first places, until they are whole."""
+    Return the samples at the depths that they reached.
+    """
     model = job.snapshot.manifest.models[0]
     judge = Judge(job, with_column(samples, "depth", samples["drawn"]))
     drawn = samples["drawn"].to_numpy()
@@ -57,7 +48,7 @@ def race(job: Job, samples: pa.Table, places: int) -> Race:
         contenders = worth_deepening(forecasts, unfinished, places)
         is_growing = positions_in(samples["word"], list(contenders)) >= 0
         limit[is_growing] *= 2
-    return Race(samples, forecasts, work)
+    return samples, work
 
 
 class Judge:

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from xllexeme.common.columns import positions_in, with_column
+from xllexeme.common.columns import with_column
 from xllexeme.common.hashing import hash_text
 from xllexeme.common.progress import log
 from xllexeme.common.versions import version_of
@@ -11,13 +11,10 @@ from xllexeme.contexts.languages import language_code
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.pipeline.encode.narrowing import narrow_vectors
 from xllexeme.pipeline.encode.new_vectors import encode_missing
-from xllexeme.pipeline.encode.racing import Judge, Race, race
+from xllexeme.pipeline.encode.racing import race
+from xllexeme.pipeline.encode.screening import screen
 from xllexeme.pipeline.job import Job, Work
 from xllexeme.store.manifest import Model
-
-# The cheap model ranks differently from the other, so it passes on more words than are wanted.
-_CANDIDATES_PER_PLACE = 3
-_PLACES_SCREENED = 50
 
 
 def describe(job: Job, checkpoint: Checkpoint) -> Model:
@@ -46,11 +43,15 @@ def encode_with(job: Job, models: list[Model]) -> Work:
     basis = hash_text(models[0].table)
     is_encoded = before["encoded"].fill_null(False).to_numpy()
     is_encoded = is_encoded & (snapshot.manifest.bases.get("encode") == basis)
-    samples, work, candidates = _encode_with_first_model(job, before, is_encoded)
-    is_confirmed = positions_in(samples["word"], candidates) >= 0
-    if candidates:
-        work += encode_missing(job, models[1], samples.filter(is_confirmed))
-    samples = with_column(samples, "confirmed", is_confirmed)
+    # A screening model is too cheap for a race to pay.
+    if job.settings.top and not job.settings.screen:
+        samples, work = race(job, before, job.settings.top)
+    else:
+        samples, work = _encode_whole(job, before, is_encoded)
+    samples = with_column(samples, "confirmed", np.zeros(len(samples), bool))
+    if job.settings.screen:
+        samples, confirming = screen(job, samples)
+        work += confirming
     snapshot.put(table.revised(before, with_column(samples, "encoded", np.ones(len(samples), bool))))
     snapshot.manifest.bases["encode"] = basis
     snapshot.manifest.stages["encode"] = _key(job, models)
@@ -64,21 +65,8 @@ def _key(job: Job, models: list[Model]) -> int:
     return job.settings.key("encode", inputs)
 
 
-def _encode_with_first_model(
-    job: Job, samples: pa.Table, is_encoded: np.ndarray
-) -> tuple[pa.Table, Work, list[str]]:
-    """Return the samples with their depths, the work, and the words that a second model is to confirm."""
-    settings = job.settings
-    places = settings.top
-    if settings.screen:
-        wanted = settings.top or _PLACES_SCREENED
-        places = _CANDIDATES_PER_PLACE * wanted
-    if settings.top:
-        result = race(job, samples, places)
-    else:
-        whole = with_column(samples, "depth", samples["drawn"])
-        is_done = is_encoded & (samples["depth"].to_numpy() == samples["drawn"].to_numpy())
-        work = encode_missing(job, job.snapshot.manifest.models[0], whole.filter(~is_done))
-        result = Race(whole, Judge(job, whole).forecasts(whole) if settings.screen else {}, work)
-    candidates = result.leaders(places) if settings.screen else []
-    return result.samples, result.work, candidates
+def _encode_whole(job: Job, samples: pa.Table, is_encoded: np.ndarray) -> tuple[pa.Table, Work]:
+    """Return the samples at their full depths, and the work of the first model."""
+    whole = with_column(samples, "depth", samples["drawn"])
+    is_done = is_encoded & (samples["depth"].to_numpy() == samples["drawn"].to_numpy())
+    return whole, encode_missing(job, job.snapshot.manifest.models[0], whole.filter(~is_done))

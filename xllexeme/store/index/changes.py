@@ -29,7 +29,8 @@ class Changes(NamedTuple):
         """Divide the due cells into those of each new shard. No shard is made small to fill a slot."""
         depths = self.due["depth"].to_numpy()
         fewest = -(-int(depths.sum()) // shards.SHARD_VECTORS)
-        count = max(fewest, min(slots, 2 * fewest - 1), 1)
+        filling_all_slots = -(-fewest // slots) * slots
+        count = max(min(filling_all_slots, 2 * fewest - 1), 1)
         by_depth = with_column(self.due.append_column("read", self.due["drawn"]), "drawn", depths)
         portions = in_portions(by_depth, count)
         return [with_column(portion, "drawn", portion["read"]).drop_columns("read") for portion in portions]
