@@ -53,7 +53,8 @@ soak: install
 	touch $@
 
 BENCHMARKS ?= archive.readers \
-	change.arithmetic change.clusters change.confounds change.discovery change.racing change.significance \
+	change.arithmetic change.clusters change.confounds change.discovery change.racing change.screening \
+	change.significance change.whole_runs \
 	cli.interfaces \
 	dating.speed \
 	encoder.precision encoder.throughput \
