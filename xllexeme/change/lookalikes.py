@@ -3,10 +3,10 @@
 Most causes name some of a word's usages, and explain the shift if little of it is left without them.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,6 @@ _PHRASE_BYTES = 4
 _DOMINANT = 0.85
 _DOMINANT_PHRASE = 0.7
 
-_Value = TypeVar("_Value", bound=Hashable)
 BrokenWordTest = Callable[[str, str], bool]
 
 
@@ -40,6 +39,23 @@ class _Group(NamedTuple):
     description: str
     usages: np.ndarray
     dominant: float = _DOMINANT
+
+
+class _Kinds(NamedTuple):
+    """These are the distinct values of a trait, and for each usage the number of its own."""
+
+    values: list[Any]
+    numbers: np.ndarray
+
+    @classmethod
+    def of(cls, trait: np.ndarray) -> "_Kinds":
+        numbers: dict[Any, int] = {}
+        of_usages = [numbers.setdefault(value, len(numbers)) for value in trait.tolist()]
+        return cls(list(numbers), np.array(of_usages))
+
+    def where(self, test: Callable[[Any], bool]) -> np.ndarray:
+        """Mark the usages whose value passes a test."""
+        return np.array(list(map(test, self.values)))[self.numbers]
 
 
 @dataclass
@@ -62,8 +78,8 @@ class Suspect:
         for group in self._groups(is_broken):
             if self._gap(group.usages) >= _GAP and self._is_gone_without(group):
                 return Flag(group.flag, f"{group.description} {self._in_periods(group.usages)}")
-        form = self._most_uneven(self.traits.form.tolist())
-        has_form = self.traits.form == form
+        has_form = self._most_uneven(_Kinds.of(self.traits.form).numbers)
+        form = self.traits.form[has_form.argmax()]
         if self._gap(has_form) >= 2 * _GAP and self._is_little(self._shift_within_forms()):
             return Flag("forms", f"written “{form}” {self._in_periods(has_form)}")
         return Flag()
@@ -93,27 +109,26 @@ class Suspect:
             yield _Group("boilerplate", "in repeated passages", copies[passages] >= _FEWEST_USAGES)
             yield from self._phrases()
         if self.pair.has_many_units:
-            units = self.change.units
-            yield _Group("document", "from one document", units == self._most_uneven(units.tolist()))
+            units = _Kinds.of(self.change.units)
+            yield _Group("document", "from one document", self._most_uneven(units.numbers))
 
     def _phrases(self) -> Iterator[_Group]:
         """Yield the most uneven frame of two neighbours, then of the left one, then of the right one."""
         traits = self.traits
-        neighbours = zip(traits.before, traits.after, strict=True)
-        both_sides = [(before, after) if before and after else None for before, after in neighbours]
-        left_side = [(before, "") if _is_long(before) else None for before in traits.before]
-        right_side = [("", after) if _is_long(after) else None for after in traits.after]
-        for frames in (both_sides, left_side, right_side):
-            uneven = self._most_uneven(frames)
-            if uneven is None:
-                continue
-            before, after = uneven
-            usages = np.array([frame == uneven for frame in frames])
-            [(form, _)] = Counter(traits.form[usages]).most_common(1)
-            phrase = f"{before} {form} {after}".strip()
-            # A frame of two short words, as in "the option of", is often the grammar of a real meaning.
-            dominant = _DOMINANT if before and after else _DOMINANT_PHRASE
-            yield _Group("phrase", f"in “{phrase}”", usages, dominant)
+        left = _Kinds.of(traits.before)
+        right = _Kinds.of(traits.after)
+        _, frames = np.unique(left.numbers * len(right.values) + right.numbers, return_inverse=True)
+        # A frame of two short words, as in "the option of", is often the grammar of a real meaning.
+        for usages, phrase, dominant in (
+            (self._most_uneven(frames, left.where(bool) & right.where(bool)), "{0} {1} {2}", _DOMINANT),
+            (self._most_uneven(left.numbers, left.where(_is_long)), "{0} {1}", _DOMINANT_PHRASE),
+            (self._most_uneven(right.numbers, right.where(_is_long)), "{1} {2}", _DOMINANT_PHRASE),
+        ):
+            if usages.any():
+                first = usages.argmax()
+                [(form, _)] = Counter(traits.form[usages]).most_common(1)
+                written = phrase.format(traits.before[first], form, traits.after[first]).strip()
+                yield _Group("phrase", f"in “{written}”", usages, dominant)
 
     def _shift_within_forms(self) -> float:
         """Return the mean shift of the forms that both periods have, or 0 if there is none."""
@@ -127,14 +142,12 @@ class Suspect:
                 weights.append(counts.prod() / counts.sum())
         return float(np.average(shifts, weights=weights))
 
-    def _most_uneven(self, values: Sequence[_Value | None]) -> _Value | None:
-        """Return the value whose shares of the two periods differ most."""
-        gaps: dict[_Value, float] = defaultdict(float)
+    def _most_uneven(self, kinds: np.ndarray, among: np.ndarray | bool = True) -> np.ndarray:
+        """Mark the usages of the kind whose shares of the two periods differ most, `among` those marked."""
         step_by_period = np.array([1, -1]) / self.change.counts
-        for value, step in zip(values, step_by_period[self.change.periods].tolist(), strict=True):
-            if value is not None:
-                gaps[value] += step
-        return max(gaps, key=lambda value: abs(gaps[value]), default=None)
+        gaps = np.abs(np.bincount(kinds, step_by_period[self.change.periods]))
+        widest = np.where(among, gaps[kinds], -1).argmax()
+        return (kinds == kinds[widest]) & among
 
     def _is_gone_without(self, group: _Group) -> bool:
         rest = ~group.usages

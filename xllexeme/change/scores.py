@@ -88,11 +88,14 @@ class WordChange:
         """The blocks are numbered in the order of their first usages."""
         units = _numbered(self.units)
         of_usage = _numbered(self.periods * len(units) + units)
-        _, first_usages = np.unique(of_usage, return_index=True)
-        members = csr_array((self._scale, (of_usage, np.arange(len(of_usage)))))
+        sizes = np.bincount(of_usage)
+        by_block = np.argsort(of_usage, kind="stable")
+        bounds = np.append(0, sizes.cumsum())
+        first_usages = by_block[bounds[:-1]]
+        members = csr_array((self._scale[by_block], by_block, bounds), shape=(len(sizes), len(of_usage)))
         return Blocks(
             sums=members @ self._vectors,
-            sizes=np.bincount(of_usage).astype(np.float64),
+            sizes=sizes.astype(np.float64),
             periods=self.periods[first_usages],
             units=units[first_usages],
             of_usage=of_usage,
@@ -173,5 +176,5 @@ def _shift(mean_similarity: np.ndarray) -> np.ndarray:
 
 def _numbered(labels: np.ndarray) -> np.ndarray:
     """Give labels numbers in order of appearance, so that no result depends on what a unit is called."""
-    _, firsts, inverse = np.unique(labels, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(firsts))[inverse]
+    numbers: dict[object, int] = {}
+    return np.array([numbers.setdefault(label, len(numbers)) for label in labels.tolist()], np.int64)
