@@ -100,13 +100,23 @@ def test_screening_confirms_candidates_with_the_main_model(
     assert len(Store.open(tmp_path).similar("a <t>plane</t> landed")) == 10
 
 
-def test_screening_looks_further_when_the_models_disagree(
-    full, one_pass_model, marked_model, tmp_path, short_steps
+def test_screening_through_every_round_ends_as_a_full_run(
+    full, one_pass_model, marked_model, tmp_path, short_steps, monkeypatch
 ):
-    """The words other than `plane` stand in the order of chance, which differs between the models."""
-    settings = {"screen": one_pass_model, "model": marked_model, "top": 5, "match": "form", **SETTINGS}
+    monkeypatch.setattr(screening, "_LEAST_YIELD", -1)
+    settings = {"screen": marked_model, "model": one_pass_model, "top": 8, "match": "form", **SETTINGS}
     xllexeme.run(full[0], tmp_path, **settings)
-    assert len(confirmed_words(tmp_path, marked_model)) > 15
+    screened = by_word(tmp_path)
+    whole = by_word(full[1])
+    assert confirmed_words(tmp_path, one_pass_model) == list(whole)
+    for word, row in whole.items():
+        assert screened[word] == pytest.approx(row, abs=1e-4)
+
+
+def test_screening_looks_further_while_the_last_candidates_lead():
+    confirmed = [f"word{number}" for number in range(200)]
+    assert screening.is_exhausted(confirmed, leaders=confirmed[:50])
+    assert not screening.is_exhausted(confirmed, leaders=confirmed[::4])
 
 
 def test_a_screened_refresh_scores_few_words_and_equals_a_rebuild(
