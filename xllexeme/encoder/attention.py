@@ -39,8 +39,8 @@ class Block(NamedTuple):
     width: int
 
 
-class Layout:
-    """A layout gives each token of a batch a slot, so that neighbouring windows form dense blocks.
+class Slots:
+    """This class gives each token of a batch a slot, so that neighbouring windows form dense blocks.
 
     Without padding, each length is a block. With it, rows and widths are rounded up, so that a GPU meets few
     shapes and few blocks. Padding is laid in once, which costs less than moving the tokens in every layer.
@@ -74,7 +74,7 @@ class Layout:
         """Return the id in each slot, given the windows' ids end to end."""
         return ids.new_full(self.positions.shape, padding_id).index_copy_(0, self._slots, ids)
 
-    def slots_of(self, tokens: Tensor) -> Tensor:
+    def of_tokens(self, tokens: Tensor) -> Tensor:
         """Return the slots of the tokens with these numbers."""
         return self._slots[tokens]
 

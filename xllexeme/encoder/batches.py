@@ -26,6 +26,7 @@ class Layout:
     """A layout holds windows from the longest to the shortest, so that each batch is a slice of it."""
 
     def __init__(self, windows: Windows) -> None:
+        self.windows = len(windows)
         order = np.argsort(-windows.lengths, kind="stable")
         self._lengths = windows.lengths[order]
         self._ids = windows.ids[ranges(beginnings(windows.lengths)[order], self._lengths)]

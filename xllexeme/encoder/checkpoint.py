@@ -3,20 +3,21 @@
 import json
 import os
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-import xxhash
-
 from xllexeme.common.errors import UserError, first_line
 from xllexeme.encoder.cautions import Lineage, cautions
+from xllexeme.encoder.digests import digest_of
 from xllexeme.encoder.hub import download
 from xllexeme.encoder.model_files import (
     ADAPTER_SETTINGS,
     CROSS_ENCODER_HEAD,
     SETTINGS_PATTERNS,
+    STUDENT_SETTINGS,
     TRAINING_RECORD,
     cannot_load,
     possible_gaps,
@@ -26,13 +27,16 @@ from xllexeme.encoder.model_files import (
 DEFAULT_MODEL = "small"
 SHORT_NAMES = {"xl-lexeme": "pierluigic/xl-lexeme"}
 DEFAULT_MAX_TOKENS = 128
-PACKAGED = {"small": Path(__file__).parent.parent / "models" / "small"}
+PACKAGED = {name: Path(__file__).parent.parent / "models" / name for name in ("fast", "small")}
 _ADAPTER_SCALING = ("lora_alpha", "alpha_pattern", "use_rslora", "fan_in_fan_out")
 
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """A checkpoint is a model on local disk. If it has a `base`, it is a LoRA adapter over that model."""
+    """A checkpoint is a model on local disk.
+
+    If it has a `base`, it is a LoRA adapter over that model, or a student that reads its embeddings.
+    """
 
     name: str
     folder: Path
@@ -64,15 +68,26 @@ class Checkpoint:
             raise cannot_load(name, "it has no config.json or no weights")
         if checkpoint.is_cross_encoder and not allow_cross_encoder:
             raise UserError(f"{name} is a cross-encoder, which gives no vectors: only `evaluate` can use it")
-        if not checkpoint.weight_files()[0].name.startswith("adapter"):
+        if not checkpoint.weight_files()[0].name.startswith(("adapter", "student")):
             return checkpoint
-        adapter = checkpoint.settings(ADAPTER_SETTINGS)
-        base = adapter.get("base_model_name_or_path")
+        settings_file = STUDENT_SETTINGS if checkpoint.is_student else ADAPTER_SETTINGS
+        settings = checkpoint.settings(settings_file)
+        base = settings.get("base_model_name_or_path")
         if not base:
-            raise cannot_load(name, f"its {ADAPTER_SETTINGS} names no base model")
+            raise cannot_load(name, f"its {settings_file} names no base model")
         if Path(base).resolve() == folder.resolve():
             raise cannot_load(name, "it names itself as its base model")
-        return cls(name, folder, cls.find(base, adapter.get("revision")))
+        return cls(name, folder, cls.find(base, settings.get("revision")))
+
+    @property
+    def root(self) -> "Checkpoint":
+        """The whole model on which it rests, or itself."""
+        return self.base.root if self.base else self
+
+    @property
+    def is_student(self) -> bool:
+        """A student has layers of its own, and takes only the tokenizer and the embeddings from its base."""
+        return (self.folder / STUDENT_SETTINGS).is_file()
 
     @property
     def max_tokens(self) -> int:
@@ -89,6 +104,26 @@ class Checkpoint:
     def is_cross_encoder(self) -> bool:
         """The model is a cross-encoder if it has a head that scores pairs of usages."""
         return (self.folder / CROSS_ENCODER_HEAD).is_file()
+
+    def holds_in(self, precision: str) -> bool:
+        """Say whether its word rankings were shown to survive this precision."""
+        return bool(self.settings("precision.json").get(precision))
+
+    def check_base(self) -> None:
+        """Refuse a base whose weights are not those on which it was trained."""
+        trained_over = self.settings(TRAINING_RECORD).get("base_weights")
+        if self.base and trained_over and trained_over != self.base.weights_digest():
+            raise cannot_load(self.name, f"its base model {self.base.name} has changed since it was trained")
+
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        """Turn whatever goes wrong with its files into an error that names the model."""
+        try:
+            yield
+        except UserError:
+            raise
+        except Exception as error:  # Each file format's library raises errors of its own.
+            raise cannot_load(self.name, first_line(error)) from error
 
     def cautions(self, language: str) -> list[str]:
         """Return what a run in this language, given as an ISO code, should tell its user about the model."""
@@ -129,16 +164,16 @@ class Checkpoint:
         settings = {file for pattern in SETTINGS_PATTERNS for file in self.folder.glob(pattern)}
         files = [file for file in self.files() if file in settings and file.name != ADAPTER_SETTINGS]
         if self.base is None:
-            return _digest(files + self.weight_files())
+            return digest_of(files + self.weight_files())
         adapter = self.settings(ADAPTER_SETTINGS)
         scaling = json.dumps(
             [self.recipe.get("layers", 0), *map(adapter.get, _ADAPTER_SCALING)], sort_keys=True
         )
-        return _digest(files + self.weight_files(), self.base.fingerprint() + scaling)
+        return digest_of(files + self.weight_files(), self.base.fingerprint() + scaling)
 
     def weights_digest(self) -> str:
         """Return a hash of the weights alone, by which an adapter knows its base."""
-        return _digest(self.weight_files(), self.base.weights_digest() if self.base else "")
+        return digest_of(self.weight_files(), self.base.weights_digest() if self.base else "")
 
     def settings(self, name: str) -> dict[str, Any]:
         """Return one of the folder's JSON files, or nothing if it has none of that name."""
@@ -162,15 +197,5 @@ class Checkpoint:
         return weight_files(self.folder, self.ignored)
 
     def _is_complete(self) -> bool:
-        described = any((self.folder / name).is_file() for name in ("config.json", ADAPTER_SETTINGS))
-        return described and bool(self.weight_files())
-
-
-def _digest(files: list[Path], seed: str = "") -> str:
-    digest = xxhash.xxh3_128(seed.encode())
-    for file in files:
-        digest.update(file.name.encode())
-        with file.open("rb") as stream:
-            while block := stream.read(1 << 20):
-                digest.update(block)
-    return digest.hexdigest()
+        descriptions = ("config.json", ADAPTER_SETTINGS, STUDENT_SETTINGS)
+        return any((self.folder / name).is_file() for name in descriptions) and bool(self.weight_files())

@@ -1,23 +1,25 @@
-"""A checkpoint's files as a transformers model and tokenizer."""
+"""A checkpoint's files as a transformers model."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import torch
 import transformers
 
-from xllexeme.common.errors import UserError, first_line
-from xllexeme.encoder.adapter import merge_adapter
+from xllexeme.common.errors import UserError
+from xllexeme.encoder.adapter import read_adapter
 from xllexeme.encoder.checkpoint import Checkpoint
-from xllexeme.encoder.model_files import ADAPTER_SETTINGS, TRAINING_RECORD, cannot_load
+from xllexeme.encoder.model_files import cannot_load
 
 
 def load_model(checkpoint: Checkpoint) -> Any:
     """Return the encoder in fp32, in evaluation mode, with any adapter merged into its weights."""
+    if checkpoint.is_student:
+        raise UserError(f"{checkpoint.name} is a student, which cannot be tuned: start from its teacher")
     if checkpoint.base:
         return _adapted(checkpoint, checkpoint.base)
-    with _loading(checkpoint):
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    with checkpoint.loading():
         model, report = transformers.AutoModel.from_pretrained(
             checkpoint.folder, dtype=torch.float32, output_loading_info=True
         )
@@ -37,24 +39,13 @@ def keep_layers(model: Any, count: int) -> None:
 
 
 def _adapted(checkpoint: Checkpoint, base: Checkpoint) -> Any:
-    trained_over = checkpoint.settings(TRAINING_RECORD).get("base_weights")
-    if trained_over and trained_over != base.weights_digest():
-        raise cannot_load(checkpoint.name, f"its base model {base.name} has changed since it was trained")
+    checkpoint.check_base()
     model = load_model(base)
-    settings = checkpoint.settings(ADAPTER_SETTINGS)
-    with _loading(checkpoint):
+    with checkpoint.loading():
         if count := checkpoint.recipe.get("layers"):
             keep_layers(model, count)
-        merge_adapter(model, checkpoint.weight_files()[0], settings)
+        parameters = dict(model.named_parameters())
+        adapter = read_adapter(checkpoint, parameters.keys(), model.base_model_prefix)
+        for name, parameter in parameters.items():
+            parameter.data = torch.from_numpy(adapter.adapted(name, parameter.detach().numpy()))
     return model
-
-
-@contextmanager
-def _loading(checkpoint: Checkpoint) -> Iterator[None]:
-    """Silence transformers, and turn whatever goes wrong into an error that names the model."""
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        yield
-    except Exception as error:  # Each file format's library raises errors of its own.
-        raise cannot_load(checkpoint.name, first_line(error)) from error

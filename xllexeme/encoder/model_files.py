@@ -7,6 +7,7 @@ from pathlib import Path
 from xllexeme.common.errors import UserError
 
 ADAPTER_SETTINGS = "adapter_config.json"
+STUDENT_SETTINGS = "student_config.json"
 CROSS_ENCODER_HEAD = "head.safetensors"
 # `xllexeme train` leaves this file beside the weights.
 TRAINING_RECORD = "training.json"
@@ -19,13 +20,14 @@ DISPENSABLE_PATTERNS = (
     "vocab.*",
     "merges.txt",
 )
-SETTINGS_PATTERNS = ("config.json", ADAPTER_SETTINGS, "tokenizer*", *DISPENSABLE_PATTERNS)
+SETTINGS_PATTERNS = ("config.json", ADAPTER_SETTINGS, STUDENT_SETTINGS, "tokenizer*", *DISPENSABLE_PATTERNS)
 # In the order in which transformers prefers them.
 WEIGHT_PATTERNS = (
     "model*.safetensors*",
     "pytorch_model*.bin*",
     "adapter_model.safetensors",
     "adapter_model.bin",
+    "student.safetensors",
 )
 _ALTERNATIVES = (
     "Give --model a folder with a copy of it, or use --model small, or another Hugging Face encoder"

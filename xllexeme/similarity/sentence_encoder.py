@@ -11,8 +11,9 @@ import xxhash
 from xllexeme.common.columns import batches
 from xllexeme.datasets.word_vectors import normalised
 from xllexeme.encoder.checkpoint import Checkpoint
+from xllexeme.encoder.devices import device_name
 from xllexeme.encoder.encoder import Encoder
-from xllexeme.encoder.kernels import choose_device, choose_precision
+from xllexeme.encoder.precisions import choose_precision
 from xllexeme.encoder.windows import Windows
 from xllexeme.similarity.heads import read_head
 from xllexeme.similarity.options import DEFAULT_MIX, TRANSLATION_MODEL
@@ -31,7 +32,7 @@ class SentenceEncoder:
         self._device = device
         self.name = self._checkpoint.name
         # benchmarks/similarity/speed.py shows that the default models' scores survive bf16.
-        self.precision = choose_precision(precision, choose_device(device), self.name in DEFAULT_MIX)
+        self.precision = choose_precision(precision, device_name(device), self.name in DEFAULT_MIX)
 
     @cached_property
     def encoder(self) -> Encoder:
@@ -41,6 +42,8 @@ class SentenceEncoder:
     def fingerprint(self) -> str:
         """Hash all that decides a vector. The hash differs from that of the same model's word vectors."""
         description = f"sentences 1 {self._checkpoint.fingerprint()} {self._head.pooling}"
+        if self.precision == "int8":
+            description += " int8"
         digest = xxhash.xxh3_128(description.encode())
         for layer in self._head.layers:
             digest.update(layer.weight.tobytes() + layer.bias.tobytes() + bytes([layer.tanh]))

@@ -8,10 +8,8 @@ from safetensors.torch import load_file
 
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.encoder.encoder import Encoder
-from xllexeme.encoder.loading import load_model
 from xllexeme.encoder.model_files import CROSS_ENCODER_HEAD
 from xllexeme.encoder.pieces import Pieces
-from xllexeme.encoder.tokenizer import load_tokenizer
 from xllexeme.encoder.usages import Usage
 from xllexeme.encoder.windows import Windows
 
@@ -31,9 +29,7 @@ class CrossEncoder:
     """A trained cross-encoder, which compares two usages and gives neither a vector."""
 
     def __init__(self, checkpoint: Checkpoint, device: str | None, precision: str | None) -> None:
-        model = load_model(checkpoint)
-        tokenizer = load_tokenizer(checkpoint)
-        self.encoder = Encoder(model, tokenizer, checkpoint.max_tokens, device, precision)
+        self.encoder = Encoder.load(checkpoint, device, precision)
         self._head = load_file(checkpoint.folder / CROSS_ENCODER_HEAD)
 
     def distances(self, pairs: Sequence[tuple[Usage, Usage]]) -> np.ndarray:

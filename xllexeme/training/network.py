@@ -10,9 +10,9 @@ from torch import Tensor, nn
 from xllexeme.common.errors import UserError, needs_extra
 from xllexeme.datasets.examples import Batch
 from xllexeme.encoder.checkpoint import Checkpoint
-from xllexeme.encoder.forward import first_position
 from xllexeme.encoder.loading import keep_layers, load_model
 from xllexeme.encoder.model_files import CROSS_ENCODER_HEAD
+from xllexeme.encoder.network import most_positions
 from xllexeme.encoder.pieces import MARKERS, Pieces
 from xllexeme.encoder.tokenizer import auto_tokenizer
 from xllexeme.training.cross_encoder import joint_windows
@@ -42,8 +42,8 @@ class Network(nn.Module):
             keep_layers(model, recipe.layers)
         if recipe.kind != ONE_PASS:
             _add_markers(model, self.tokenizer)
-        longest = getattr(model.config, "max_position_embeddings", 1 << 20) - first_position(model.config)
-        if max(recipe.input_tokens, recipe.train_tokens or 0) > longest:
+        longest = most_positions(model.config.to_dict())
+        if longest and max(recipe.input_tokens, recipe.train_tokens or 0) > longest:
             raise UserError(f"{base.name} reads at most {longest} tokens: lower --max-tokens")
         tokenizer = deepcopy(self.tokenizer.backend_tokenizer)
         self._pieces = Pieces(tokenizer, recipe.train_tokens or recipe.input_tokens)

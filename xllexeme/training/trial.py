@@ -15,7 +15,8 @@ from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log, progress
 from xllexeme.datasets.examples import Batch
 from xllexeme.encoder.attention import unplanned_attention
-from xllexeme.encoder.kernels import PRECISIONS, choose_device, choose_precision
+from xllexeme.encoder.kernels import FLOATS, choose_device
+from xllexeme.encoder.precisions import choose_precision
 from xllexeme.training.curriculum import Curriculum
 from xllexeme.training.metrics import accuracy, best_threshold
 from xllexeme.training.network import Network, Output
@@ -110,7 +111,7 @@ class Trial:
 
     def _forward(self, batch: Batch) -> Output:
         is_mixed = self._precision != "fp32"
-        with torch.autocast(self._device.type, PRECISIONS[self._precision], is_mixed), unplanned_attention():
+        with torch.autocast(self._device.type, FLOATS[self._precision], is_mixed), unplanned_attention():
             return self._network(batch)
 
     def _end_epoch(self, epoch: int, is_last: bool) -> None:
@@ -167,4 +168,4 @@ def _optimizer(weights: dict[str, torch.Tensor], recipe: Recipe) -> torch.optim.
 def _mixed_precision(name: str, device: torch.device) -> str:
     if name == "auto" and device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
         return "bf16"
-    return choose_precision(name, device)
+    return choose_precision(name, device.type)

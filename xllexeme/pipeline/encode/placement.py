@@ -24,7 +24,7 @@ _USABLE_SHARE_OF_MEMORY = 0.7
 _MEMORY_PER_WEIGHT_BYTE = 1.6
 _WORKER_BYTES = 1 << 30
 # A Python worker outlives its task, and so does the one model in here.
-_loaded: dict[tuple[str, str, str, bool], "Encoder"] = {}
+_loaded: dict[tuple[str, str, str, bool, int], "Encoder"] = {}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,22 +45,21 @@ class Placement:
 
     def encoder(self, task: int) -> "Encoder":
         """Return the encoder for the running task, loading it unless an earlier task has left it."""
-        import torch
         from pyspark import SparkFiles, TaskContext
 
         from xllexeme.encoder.encoder import Encoder
 
         context: Any = TaskContext.get()
-        torch.set_num_threads(self.threads or (int(context.cpus()) if context else 1))
+        threads = self.threads or (int(context.cpus()) if context else 1)
         device = self._device(task)
-        key = (self.fingerprint, device, self.precision, self.compiled)
+        key = (self.fingerprint, device, self.precision, self.compiled, threads)
         if key not in _loaded:
             _unload()
             found = Checkpoint.find(SparkFiles.get(self.model) if self.shipped else self.model)
             checkpoint = found.as_known_by([self.fingerprint])
             if checkpoint.fingerprint() != self.fingerprint:
                 raise UserError(f"the model {self.model} changed during the run, or differs on an executor")
-            _loaded[key] = Encoder.load(checkpoint, device, self.precision, self.compiled)
+            _loaded[key] = Encoder.load(checkpoint, device, self.precision, self.compiled, threads)
             # PySpark collects garbage after every task, and torch's objects would add 0.2 s to each.
             gc.collect()
             gc.freeze()
@@ -93,7 +92,7 @@ def _unload() -> None:
         return
     for encoder in _loaded.values():
         # The task that releases an encoder still refers to it, which would keep the weights.
-        del encoder._forward
+        del encoder.runner
     _loaded.clear()
     gc.unfreeze()
     gc.collect()

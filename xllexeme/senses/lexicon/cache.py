@@ -1,11 +1,11 @@
 """The folder of fetched packages and of the databases that are made from a lexicon."""
 
-import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from xllexeme.common.cache import cache_root
 from xllexeme.common.errors import UserError
 from xllexeme.common.hashing import hash_data
 from xllexeme.common.output_files import written_whole
@@ -15,9 +15,8 @@ FORMAT = 1
 
 
 def cache_folder() -> Path:
-    """Return the folder `senses` in XLLEXEME_CACHE, or else in the user's usual cache."""
-    general = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return Path(os.environ.get("XLLEXEME_CACHE") or general / "xllexeme") / "senses"
+    """Return the folder `senses` in the user's cache."""
+    return cache_root() / "senses"
 
 
 @contextmanager
