@@ -2,8 +2,10 @@
 
 import json
 
+import numpy as np
 import torch
 import transformers
+from safetensors.numpy import save_file
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
 WORDS = """the a of and in on to was were is she he they it we plane horse horses river bank money water cloud
@@ -74,3 +76,35 @@ def save_in_released_layout(model, tokenizer, folder):
     }
     for name, content in files.items():
         (folder / name).write_text(json.dumps(content))
+
+
+def save_tiny_student(folder, base, width=16, reach=3):
+    """A student with two layers of unlike widths, over the embeddings of a tiny model."""
+    chance = np.random.default_rng(0)
+    linears = {"input": (width, 32), "head": (8, width)}
+    norms = ["embeddings.LayerNorm"]
+    tensors = {}
+    for number, wide in enumerate([24, 48]):
+        layer = f"encoder.layer.{number}"
+        for name in ("self.query", "self.key", "self.value", "output.dense"):
+            linears[f"{layer}.attention.{name}"] = (width, width)
+        linears |= {f"{layer}.intermediate.dense": (wide, width), f"{layer}.output.dense": (width, wide)}
+        norms += [f"{layer}.attention.output.LayerNorm", f"{layer}.output.LayerNorm"]
+        tensors[f"{layer}.attention.relative_bias"] = chance.normal(size=(2, 2 * reach + 1))
+    for name, shape in linears.items():
+        tensors |= {
+            f"{name}.weight": chance.normal(0, 0.3, shape),
+            f"{name}.bias": chance.normal(0, 0.1, shape[0]),
+        }
+    for name in norms:
+        tensors |= {
+            f"{name}.weight": chance.normal(1, 0.1, width),
+            f"{name}.bias": chance.normal(0, 0.1, width),
+        }
+    folder.mkdir(parents=True, exist_ok=True)
+    save_file(
+        {name: value.astype(np.float16) for name, value in tensors.items()}, folder / "student.safetensors"
+    )
+    config = {"base_model_name_or_path": str(base), "num_attention_heads": 2, "layer_norm_eps": 1e-12}
+    (folder / "student_config.json").write_text(json.dumps(config))
+    return str(folder)

@@ -11,7 +11,7 @@ HEAVY = {"numpy", "pyarrow", "scipy", "torch", "transformers", "faiss", "pyspark
 HEAVY |= {"huggingface_hub", "peft", "sklearn", "gensim", "nltk", "matplotlib", "textblob", "rich", "lxml"}
 HEAVY |= {"simplemma", "pycountry", "regex", "sentencex", "python_calamine", "rjieba", "fugashi", "orjson"}
 HEAVY |= {"py3langid"}
-HEAVY |= {"botocore", "obstore", "opencc"}
+HEAVY |= {"botocore", "obstore", "opencc", "onnx", "onnxruntime"}
 HEAVY |= {"trafilatura", "webencodings", "warcio", "brotli", "pypdfium2", "docx"}
 # These cost as much again as the packages that they are part of.
 HEAVY |= {"importlib.metadata", "scipy.optimize", "scipy.sparse.linalg"}

@@ -19,6 +19,7 @@ from xllexeme.common.options import option, split_list
 from xllexeme.common.versions import version_of
 from xllexeme.contexts.languages import language_code
 from xllexeme.encoder.checkpoint import DEFAULT_MODEL, PACKAGED
+from xllexeme.encoder.precisions import PRECISIONS
 
 if TYPE_CHECKING:
     from xllexeme.contexts.analysis import Analysis
@@ -170,9 +171,9 @@ class Settings(ReadOptions):
         "auto",
         "the model's arithmetic",
         "TYPE",
-        choices=("auto", "fp32", "bf16", "fp16"),
-        details="`auto` is fp16 on a GPU and fp32 on a CPU, except that `small` uses bf16 on processors that "
-        "have it in hardware.",
+        choices=("auto", *PRECISIONS),
+        details="`auto` keeps what the store has, and gives a new store on CPUs int8 for `fast` and `small`: "
+        "see [models](models.md#precision).",
     )
     kernels: str = option(
         "plain",

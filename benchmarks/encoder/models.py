@@ -12,14 +12,14 @@ from typing import Any
 
 import torch
 
+from benchmarks.common import WORK
 from xllexeme.cli.output import print_rows
 from xllexeme.common.correlation import correlate
 from xllexeme.encoder.checkpoint import Checkpoint
-from xllexeme.encoder.encoder import Encoder
 from xllexeme.encoder.loading import keep_layers, load_model
-from xllexeme.encoder.tokenizer import load_tokenizer
+from xllexeme.encoder.tokenizer import auto_tokenizer
 from xllexeme.evaluation.baselines import BASELINES, Baseline
-from xllexeme.evaluation.systems import CrossModel, Model, VectorModel, find_model
+from xllexeme.evaluation.systems import CrossModel, Model, find_model
 from xllexeme.evaluation.tasks import Sampling, Task
 from xllexeme.evaluation.wug_tasks import find_wug_tasks
 
@@ -85,11 +85,13 @@ def load(name: str, precision: str) -> Model:
         return find_model(name, "cpu", precision)
     small = Checkpoint.find("small")
     assert small.base
-    model = VectorModel(small.base, "cpu", precision)
-    layers = load_model(small.base)
-    keep_layers(layers, small.recipe["layers"])
-    model.encoder = Encoder(layers, load_tokenizer(small), small.max_tokens, "cpu", precision)
-    return model
+    folder = WORK / "untuned"
+    if not (folder / "tokenizer.json").exists():
+        layers = load_model(small.base)
+        keep_layers(layers, small.recipe["layers"])
+        layers.save_pretrained(folder)
+        auto_tokenizer(small).save_pretrained(folder)
+    return find_model(str(folder), "cpu", precision)
 
 
 if __name__ == "__main__":

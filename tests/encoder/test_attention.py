@@ -9,9 +9,10 @@ import transformers
 from torch.nn.functional import scaled_dot_product_attention
 from torch.overrides import TorchFunctionMode
 
-from xllexeme.encoder.attention import Layout
-from xllexeme.encoder.forward import build_forward
+from xllexeme.encoder.attention import Slots
+from xllexeme.encoder.forward import ModelForward, PackedForward
 from xllexeme.encoder.kernels import Backend
+from xllexeme.encoder.network import Network, is_bert
 
 CPU = torch.device("cpu")
 META = torch.device("meta")
@@ -53,6 +54,14 @@ def tiny_model(architecture, positions):
     return transformers.AutoModel.from_config(config).eval()
 
 
+def build_forward(model, backend):
+    config = model.config.to_dict()
+    if not is_bert(config):
+        return ModelForward(model, backend)
+    network = Network.of_bert({name: value.numpy() for name, value in model.state_dict().items()}.get, config)
+    return PackedForward(network, network.products(), backend)
+
+
 def realistic_batches(chunks):
     """Yield the lengths of a GPU's batches, for chunks of the sizes that a run makes."""
     chance = np.random.default_rng(0)
@@ -76,10 +85,10 @@ def test_attention_equals_the_formula_on_each_window_alone(padded, reach):
             for asking, asked in np.ndindex(len(window), len(window)):
                 scores[:, asking, asked] += bias[:, min(max(asked - asking, -reach), reach) + reach]
         expected.append((scores.softmax(2) @ value).transpose(0, 1).flatten(1))
-    layout = Layout(LENGTHS, CPU, padded)
-    attended = layout.attend(qkv[layout.spread(tokens)], 2, bias)
+    slots = Slots(LENGTHS, CPU, padded)
+    attended = slots.attend(qkv[slots.spread(tokens)], 2, bias)
     assert attended.isfinite().all()
-    torch.testing.assert_close(attended[layout.slots_of(tokens)], torch.cat(expected))
+    torch.testing.assert_close(attended[slots.of_tokens(tokens)], torch.cat(expected))
 
 
 # ConvBERT reads its padding, and no model here has positions for a whole last row.
@@ -99,7 +108,7 @@ def test_a_padded_batch_gives_the_vectors_of_each_window_alone(architecture):
 
 def test_a_million_windows_make_few_shapes_few_blocks_and_little_padding():
     batches = list(realistic_batches(100))
-    blocks = [block for lengths in batches for block in Layout(lengths, META, padded=True).blocks]
+    blocks = [block for lengths in batches for block in Slots(lengths, META, padded=True).blocks]
     assert sum(map(len, batches)) > 950_000
     assert len(set(blocks)) < 500
     assert len(blocks) < 2 * len(batches)
@@ -115,5 +124,5 @@ def test_the_pass_never_waits_for_the_device_and_attends_once_for_each_block():
     with AttentionCalls() as calls:
         vectors = forward(ids, lengths, torch.arange(7, device=META))
     assert vectors.shape == (7, 32)
-    assert calls.shapes == 2 * [(rows, 4, width, 8) for rows, width in Layout(lengths, META, True).blocks]
+    assert calls.shapes == 2 * [(rows, 4, width, 8) for rows, width in Slots(lengths, META, True).blocks]
     assert not calls.allowed_cudnn

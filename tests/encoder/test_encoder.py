@@ -123,17 +123,19 @@ def test_no_usages_give_no_rows(one_pass):
     assert one_pass.encode([]).shape == (0, 32)
 
 
-def test_running_out_of_memory_shrinks_the_batch(one_pass, one_pass_model):
-    encoder = Encoder.load(one_pass_model)
-    forward = encoder._forward
+def test_running_out_of_memory_shrinks_the_batch(one_pass_model):
+    encoder = Encoder.load(one_pass_model, precision="bf16")
+    expected = encoder.encode(USAGES)
+    forward = encoder.runner.forward
 
     def small_memory(ids, *layout):
         if len(ids) > 16:
             raise torch.OutOfMemoryError
         return forward(ids, *layout)
 
-    encoder._forward = small_memory
-    np.testing.assert_allclose(encoder.encode(USAGES), one_pass.encode(USAGES), atol=1e-4)
+    encoder.runner.forward = small_memory
+    np.testing.assert_allclose(encoder.encode(USAGES), expected, atol=0.05)
+    assert encoder.runner.batch_tokens <= 16
 
 
 def test_fingerprint_follows_content_and_not_path(one_pass_model, tmp_path):

@@ -134,7 +134,7 @@ def test_a_task_that_still_holds_its_released_encoder_holds_no_weights(one_pass_
         compiled=False,
     )
     encoder = placement.encoder(0)
-    weights = weakref.ref(encoder._forward)
+    weights = weakref.ref(encoder.runner)
     placement.release()
     assert weights() is None
 

@@ -81,7 +81,7 @@ class Network:
     @classmethod
     def of_bert(cls, find: Callable[[str], Any], config: Mapping[str, Any]) -> "Network":
         """Return the network of a model for which `is_bert` holds. The defaults are transformers'."""
-        positions = find("embeddings.position_embeddings.weight")[_first_position(config) :]
+        positions = find("embeddings.position_embeddings.weight")[first_position(config) :]
         return cls(
             find,
             words=find(WORDS),
@@ -159,10 +159,10 @@ def is_bert(config: Mapping[str, Any]) -> bool:
 def most_positions(config: Mapping[str, Any]) -> int | None:
     """Return the length of the longest window that a model can take, if it has a limit."""
     positions = config.get("max_position_embeddings")
-    return positions and positions - _first_position(config)
+    return positions and positions - first_position(config)
 
 
-def _first_position(config: Mapping[str, Any]) -> int:
+def first_position(config: Mapping[str, Any]) -> int:
     """Return the number of a window's first position. RoBERTa counts from just past its padding id."""
     return config.get("pad_token_id", 1) + 1 if config["model_type"] in _ROBERTA_FAMILY else 0
 

@@ -34,7 +34,7 @@ def check_comparable(now: Manifest, then: Manifest) -> None:
     """Refuse snapshots whose scores mean different things, and warn of the lesser differences."""
     differences = _differences(now, then)
     obstacles = [clause for name, clause in differences.items() if name not in _TOLERATED]
-    if [model.fingerprint for model in now.models] != [model.fingerprint for model in then.models]:
+    if [model.identity for model in now.models] != [model.identity for model in then.models]:
         was = " then ".join(model_labels(then))
         is_now = " then ".join(model_labels(now))
         obstacles.insert(0, f"the model was {was} and is {is_now}")
@@ -74,7 +74,7 @@ def periods_with_documents(manifest: Manifest) -> list[str]:
 
 def model_labels(manifest: Manifest) -> list[str]:
     """Return each model's last name with its fingerprint, which tell models apart without naming a folder."""
-    return [f"{last_name(model.name)} ({model.fingerprint})" for model in manifest.models]
+    return [f"{last_name(model.name)} ({model.identity})" for model in manifest.models]
 
 
 def _not_comparable(then: Manifest, cause: str) -> UserError:

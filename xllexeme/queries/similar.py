@@ -75,7 +75,7 @@ class Search:
 
     @cached_property
     def _encoder(self) -> "Encoder":
-        # This imports torch, which bad arguments and `lexicon_of` do not wait for.
+        # This imports the runtime, which bad arguments and `lexicon_of` do not wait for.
         from xllexeme.encoder.encoder import Encoder
 
         stored = self._snapshot.manifest.models[0]
@@ -85,7 +85,8 @@ class Search:
                 f"{checkpoint.name} is not the model that made these vectors: "
                 "give --model the folder of that one, or run `xllexeme run` again"
             )
-        return Encoder.load(checkpoint)
+        # bf16 would need torch, whose import takes longer than any sentence.
+        return Encoder.load(checkpoint, "cpu", stored.precision("fp32"))
 
     @cached_property
     def _lexicon(self) -> Lexicon:

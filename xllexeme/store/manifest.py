@@ -18,6 +18,9 @@ REQUIRED_FIELDS = {"number", "archive", "settings", "stages", "tables", "files",
 _FILE_ENTRY = (str, int, int, str | int | None, str | int | None, int)
 # What a snapshot means by lacking a setting, where that is not today's default.
 _EARLIER_SETTINGS = {"vector_bits": "16"}
+# The kinds of arithmetic. All floats count as one, and each way of rounding a model has a name of its own.
+FLOAT = "float"
+INT8 = "int8v1"
 
 
 @dataclass(frozen=True)
@@ -28,11 +31,21 @@ class Model:
     fingerprint: str
     # Those of each number in its stored vectors.
     bits: int = 16
+    arithmetic: str = FLOAT
+
+    @property
+    def identity(self) -> str:
+        """Two models have the same identity if their vectors may be compared."""
+        return self.fingerprint if self.arithmetic == FLOAT else f"{self.fingerprint}-{self.arithmetic}"
+
+    def precision(self, of_floats: str = "auto") -> str:
+        """Return the precision in which to load it, given the one that is wanted if it runs in floats."""
+        return of_floats if self.arithmetic == FLOAT else "int8"
 
     @property
     def table(self) -> str:
         """The name of its table of vectors."""
-        return VECTORS_PREFIX + self.fingerprint + ("-8" if self.bits == 8 else "")
+        return VECTORS_PREFIX + self.identity + ("-8" if self.bits == 8 else "")
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
-from xllexeme.encoder.forward import first_position
+from xllexeme.encoder.network import first_position
 from xllexeme.encoder.windows import Windows, beginnings, ranges
 
 # These take a mask for each pair of tokens, and positions that restart within a row.
@@ -36,7 +36,7 @@ def pooled_vectors(model: Any, windows: Windows) -> Tensor:
         # A token attends only to those of its window.
         strangers = rows.owners[:, None, :, None] != rows.owners[:, None, None, :]
         mask = torch.where(strangers, _MASKED, 0.0)
-        positions = rows.positions + first_position(model.config)
+        positions = rows.positions + first_position(model.config.to_dict())
         output = model(input_ids=rows.ids, position_ids=positions, attention_mask=mask)
     else:
         output = model(input_ids=rows.ids, attention_mask=(rows.owners > 0).long())

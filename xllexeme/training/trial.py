@@ -168,4 +168,6 @@ def _optimizer(weights: dict[str, torch.Tensor], recipe: Recipe) -> torch.optim.
 def _mixed_precision(name: str, device: torch.device) -> str:
     if name == "auto" and device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
         return "bf16"
+    if name == "int8":
+        raise UserError("a model cannot be trained in int8: use auto, fp32, bf16 or fp16")
     return choose_precision(name, device.type)

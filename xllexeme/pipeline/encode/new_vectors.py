@@ -71,7 +71,7 @@ def encode_missing(job: Job, model: Model, samples: pa.Table, look_ahead: int = 
         return Work()
     snapshot = job.snapshot
     checkpoint = job.checkpoint_of(model)
-    placement = place(job, checkpoint, model.fingerprint, count)
+    placement = place(job, checkpoint, model, count)
     watch = Watch(snapshot.folder, count, min(placement.tasks, job.slots))
     # Each task takes its batches in turn, so that it never holds more than one.
     batches = placement.tasks * ceil(count / (placement.tasks * _USAGES_IN_BATCH))

@@ -9,20 +9,22 @@ from typing import TYPE_CHECKING, Any
 from xllexeme.common.errors import UserError
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.encoder.devices import free_card_memory, require_card
+from xllexeme.encoder.sizes import layer_bytes
 from xllexeme.pipeline.job import Job
 from xllexeme.pipeline.spark.cards import working_cards
 from xllexeme.pipeline.spark.gpus import gpu_for
 from xllexeme.pipeline.spark.session import runs_here
 from xllexeme.pipeline.spark.shipping import ship
+from xllexeme.store.manifest import Model
 
 if TYPE_CHECKING:
     from xllexeme.encoder.encoder import Encoder
 
 _USAGES_IN_CLUSTER_TASK = 500_000
 _USABLE_SHARE_OF_MEMORY = 0.7
-# A copy of a model needs so many times its weights, and this much besides.
+# A copy of a model needs so many times its private weights, and this much besides.
 _MEMORY_PER_WEIGHT_BYTE = 1.6
-_WORKER_BYTES = 1 << 30
+_WORKER_BYTES = 600 << 20
 # A Python worker outlives its task, and so does the one model in here.
 _loaded: dict[tuple[str, str, str, bool, int], "Encoder"] = {}
 
@@ -99,7 +101,7 @@ def _unload() -> None:
     free_card_memory()
 
 
-def place(job: Job, checkpoint: Checkpoint, fingerprint: str, usages: int) -> Placement:
+def place(job: Job, checkpoint: Checkpoint, model: Model, usages: int) -> Placement:
     """Decide how many tasks are to encode so many usages, and send the model to a cluster if there is one."""
     settings = job.settings
     is_here = runs_here(job.spark)
@@ -110,14 +112,14 @@ def place(job: Job, checkpoint: Checkpoint, fingerprint: str, usages: int) -> Pl
     else:
         tasks = max(job.slots, usages // _USAGES_IN_CLUSTER_TASK)
     return Placement(
-        model=checkpoint.name if is_here else _ship(job, checkpoint, fingerprint),
+        model=checkpoint.name if is_here else _ship(job, checkpoint, model.fingerprint),
         shipped=not is_here,
-        fingerprint=fingerprint,
+        fingerprint=model.fingerprint,
         tasks=tasks,
         threads=job.slots // tasks if is_here else None,
         gpus=gpus,
         device=settings.device,
-        precision=settings.precision,
+        precision=model.precision(settings.precision),
         compiled=settings.kernels == "compiled",
     )
 
@@ -129,15 +131,10 @@ def _copies_here(job: Job, checkpoint: Checkpoint, gpus: int) -> int:
         return 1
     # One copy on each core is fastest, as far as memory allows.
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") * _USABLE_SHARE_OF_MEMORY
-    fitting = int(memory // (_MEMORY_PER_WEIGHT_BYTE * _weight_bytes(checkpoint) + _WORKER_BYTES))
+    fitting = int(memory // (_MEMORY_PER_WEIGHT_BYTE * layer_bytes(checkpoint) + _WORKER_BYTES))
     # Copies with equally many threads finish together.
     threads = ceil(job.slots / max(fitting, 1))
     return job.slots // threads
-
-
-def _weight_bytes(checkpoint: Checkpoint) -> int:
-    size = sum(file.stat().st_size for file in checkpoint.weight_files())
-    return size + (_weight_bytes(checkpoint.base) if checkpoint.base else 0)
 
 
 def _ship(job: Job, checkpoint: Checkpoint, fingerprint: str) -> str:

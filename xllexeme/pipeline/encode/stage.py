@@ -9,6 +9,7 @@ from xllexeme.common.progress import log
 from xllexeme.common.versions import version_of
 from xllexeme.contexts.languages import language_code
 from xllexeme.encoder.checkpoint import Checkpoint
+from xllexeme.pipeline.encode.arithmetic import arithmetic_of
 from xllexeme.pipeline.encode.narrowing import narrow_vectors
 from xllexeme.pipeline.encode.new_vectors import encode_missing
 from xllexeme.pipeline.encode.racing import race
@@ -19,7 +20,8 @@ from xllexeme.store.manifest import Model
 
 def describe(job: Job, checkpoint: Checkpoint) -> Model:
     """Return a checkpoint as a snapshot names it."""
-    return Model(checkpoint.name, checkpoint.fingerprint(), int(job.settings.vector_bits))
+    bits = int(job.settings.vector_bits)
+    return Model(checkpoint.name, checkpoint.fingerprint(), bits, arithmetic_of(job, checkpoint))
 
 
 def encode(job: Job) -> Work:
@@ -61,7 +63,7 @@ def encode_with(job: Job, models: list[Model]) -> Work:
 def _key(job: Job, models: list[Model]) -> int:
     # --top and --screen choose words by their scores.
     choosing = version_of("score") if job.settings.top or job.settings.screen else None
-    inputs = [job.snapshot.manifest.stages["extract"], choosing, [model.fingerprint for model in models]]
+    inputs = [job.snapshot.manifest.stages["extract"], choosing, [model.identity for model in models]]
     return job.settings.key("encode", inputs)
 
 

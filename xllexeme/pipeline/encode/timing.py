@@ -31,7 +31,7 @@ def time_encoding(job: Job, checkpoint: Checkpoint, samples: pa.Table) -> Estima
     """Return what these samples will cost, with all copies of the model at work."""
     model = describe(job, checkpoint)
     sentences, usages = missing_sentences(job, model, samples)
-    placement = place(job, checkpoint, model.fingerprint, usages)
+    placement = place(job, checkpoint, model, usages)
     # All copies of the model are timed at once, since they slow each other down.
     tasks = min(placement.tasks, job.slots)
     keep_one_in = max(usages // (tasks * SAMPLE_SENTENCES * _USAGES_IN_SENTENCE), 1)

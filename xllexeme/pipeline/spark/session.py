@@ -52,9 +52,14 @@ def spark_context(master: str | None, properties: Mapping[str, str], verbose: bo
         yield context
 
 
+def schedules_gpus(context: Any) -> bool:
+    """Say whether Spark is to give each task a GPU."""
+    return context.getConf().get(_GPUS_FOR_TASK, "0") != "0"
+
+
 def _refuse_scheduled_gpus(context: Any) -> None:
     """Stop a local run that asks Spark for GPUs, since its tasks would wait for ever."""
-    if context.getConf().get(_GPUS_FOR_TASK, "0") != "0":
+    if schedules_gpus(context):
         raise UserError(f"{_GPUS_FOR_TASK} is for clusters: remove it, and this machine's GPUs are found")
 
 

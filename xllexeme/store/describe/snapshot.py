@@ -47,13 +47,14 @@ _DATA_FILE = _value("array", "A Parquet file in the table's folder.") | {
 }
 
 _MODEL = _record(
-    "A model, whose vectors are in the table `vectors-FINGERPRINT`.",
+    "A model. Its vectors are in `vectors-FINGERPRINT`, followed by `-int8v1` and `-8` where those apply.",
     {
         "name": _value("string", "The model as the user named it."),
         "fingerprint": _value("string", "A hash of its weights, its tokenizer and its length limit."),
         "bits": _value("integer", "The bits of each number in its vectors: 8, or 16 as in formats 1 and 2."),
+        "arithmetic": _value("string", "`int8v1` if its weights were rounded to 8 bits, or else `float`."),
     },
-    optional=["bits"],
+    optional=["bits", "arithmetic"],
 )
 
 _EARLIER = "Only formats 1 and 2 have it."
