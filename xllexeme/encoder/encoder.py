@@ -59,6 +59,11 @@ class Encoder:
         """The model is marked if each usage takes a pass of its own, as in XL-LEXEME."""
         return self.pieces.marked
 
+    @property
+    def batch_tokens(self) -> int:
+        """The tokens that it takes to keep the device busy once."""
+        return self.runner.batch_tokens
+
     def encode(self, usages: Iterable[Usage]) -> np.ndarray:
         """Return one float32 row per usage, in order, not normalised."""
         usages = list(usages)

@@ -30,7 +30,7 @@ def estimate(encoder: "Encoder", sample: "Sequence[Usage] | Usages", usages: int
 
     tokens_encoded = encoder.tokens_encoded
     encoder.encode_windows(windows.part(0, 1))  # The first call is slow, and is not timed.
-    step = max(int(encoder.runner.batch_tokens // lengths.mean()), 1)
+    step = max(int(encoder.batch_tokens // lengths.mean()), 1)
     timed = 0
     began = time.perf_counter()
     while timed < len(windows) and time.perf_counter() - began < _SECONDS_TIMED:

@@ -10,6 +10,7 @@ import numpy as np
 from xllexeme.common.errors import UserError
 from xllexeme.common.locations import Location
 from xllexeme.encoder.checkpoint import Checkpoint
+from xllexeme.encoder.encoder import Encoder
 from xllexeme.senses.choices import Choice, Scores, choose
 from xllexeme.senses.languages import CandidateLists, Language, open_language
 from xllexeme.senses.methods import Method
@@ -37,7 +38,6 @@ class Scoring:
     @cached_property
     def matcher(self) -> "Matcher":
         """The encoder's scorer."""
-        from xllexeme.encoder.encoder import Encoder
         from xllexeme.senses.matching.matcher import Matcher
 
         if self._checkpoint is None:

@@ -60,5 +60,5 @@ def test_a_store_keeps_its_arithmetic_until_it_is_told_to_encode_all_anew(spark,
     assert arithmetic(store) == "int8v1"
     shifts = [opened.drift("plane")["shift"][0].as_py() for opened in (in_floats, Store.open(store))]
     assert shifts[0] != shifts[1] == pytest.approx(shifts[0], rel=0.05)
-    with pytest.raises(UserError, match="the model was .* and is .*-int8v1"):
+    with pytest.raises(UserError, match=r"the model was .* and is .*-int8v1"):
         Store.open(store).top(since=in_floats.status()["snapshot"])

@@ -37,7 +37,7 @@ def _fit(network: Network, sample: Sample) -> dict[str, np.ndarray]:
     windows = np.concatenate(sample)
     count, length = windows.shape
     hidden = Embedding(network)(windows.ravel(), np.full(count, length))
-    arrays = {}
+    arrays: dict[str, np.ndarray] = {}
     for number, products in enumerate(network.products()):
         layer = CpuLayer(network, number, products)
         inputs = [hidden, layer.attend(hidden, [(count, length)])]
