@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from xllexeme.common.checks import check_whole, checked_location
+from xllexeme.queries.all_usages import all_usages
 from xllexeme.queries.arguments import Period, chosen_pair
 from xllexeme.queries.drift import drift
 from xllexeme.queries.status import status
@@ -130,8 +131,6 @@ class Store:
         """
         if not all:
             return usages(self.snapshot, word, period, where)
-        from xllexeme.queries.all_usages import all_usages
-
         return all_usages(self.snapshot, word, period, where)
 
     def frequencies(self, word: str) -> dict[str, int]:

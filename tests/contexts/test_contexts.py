@@ -9,7 +9,8 @@ from xllexeme.archive.documents import Date, Document, Token
 from xllexeme.contexts import sampling
 from xllexeme.contexts.analysis import Analysis, analyse
 from xllexeme.contexts.languages import language_code
-from xllexeme.contexts.occurrences import find_occurrences, parse_listed_words
+from xllexeme.contexts.listed_words import parse_listed_words
+from xllexeme.contexts.occurrences import find_occurrences
 from xllexeme.contexts.periods import OUTSIDE, SPANNING, parse_periods, periods_for, place
 from xllexeme.contexts.sentences import MAX_SENTENCE, sentence_spans
 

@@ -8,7 +8,8 @@ from xllexeme.archive.documents import Date, Document, Token
 from xllexeme.common.hashing import hash_text
 from xllexeme.contexts.analysis import Analysis, analyse
 from xllexeme.contexts.characters import substrings
-from xllexeme.contexts.occurrences import find_occurrences, parse_listed_words
+from xllexeme.contexts.listed_words import parse_listed_words
+from xllexeme.contexts.occurrences import find_occurrences
 from xllexeme.contexts.segmenting import WORD, segmenter
 from xllexeme.contexts.surroundings import Surroundings
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.contexts.words import case_records, case_texts, document, forms, readings, rows_of, words
 from xllexeme.contexts.analysis import Analysis
-from xllexeme.contexts.occurrences import parse_listed_words
+from xllexeme.contexts.listed_words import parse_listed_words
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from scipy.stats import false_discovery_control
 import xllexeme
 from tests import corpus
 from xllexeme import Store, UserError
-from xllexeme.queries import all_usages
+from xllexeme.queries import all_usages, ranker
 from xllexeme.store.data_files import TableFolder
 
 DERIVED = ("wordings", "remarks", "postings", "vocabulary", "means", "styles")
@@ -104,6 +104,7 @@ def test_turnover_counts_a_copy_once_and_an_author_once(stores):
         return [(row["word"], row["units"], row["flag"]) for row in store.turnover(n).to_pylist()]
 
     assert {("radio", 12, None), ("zeppelin", 9, "name")} < set(found(stores["plain"], None))
+    assert found(stores["plain"], 2) == found(without_derived(stores["plain"]), 2)
     every = found(stores["units"], None)
     assert {("radio", 3, None), ("jazz", 1, "document"), ("tango", 5, None)} < set(every)
     assert every == found(without_derived(stores["units"]), None)
@@ -161,7 +162,7 @@ def test_a_forgotten_document_is_in_no_answer(stores, cli, tmp_path):
     assert store.profile("gaga")["earliest"] == stores["plain"].profile("gaga")["earliest"]
 
 
-def test_a_rare_word_costs_one_block(stores, monkeypatch):
+def test_a_rare_word_costs_only_its_sentence(stores, monkeypatch):
     taken = []
     take = TableFolder.take
 
@@ -171,7 +172,19 @@ def test_a_rare_word_costs_one_block(stores, monkeypatch):
 
     monkeypatch.setattr(TableFolder, "take", counting)
     stores["plain"].usages("ferry", all=True)
-    assert 0 < sum(taken) <= 1024 < stores["plain"].snapshot.table("sentences").rows
+    assert taken == [1]
+
+
+def test_a_word_may_be_rare_in_one_part_and_frequent_in_another(stores):
+    store = stores["plain"]
+    postings = store.snapshot.table("postings").read()
+    placed = set(postings.filter(postings["usage_rows"].is_valid())["word"].to_pylist())
+    searched = set(postings.filter(postings["usage_rows"].is_null())["word"].to_pylist())
+    assert placed & searched
+    for word in sorted(placed & searched)[:5]:
+        for filters in ({}, {"period": 1950}, {"where": "author=one"}):
+            found = store.usages(word, all=True, **filters)
+            assert found == without_derived(store).usages(word, all=True, **filters)
 
 
 @pytest.mark.parametrize("periods", [12, 42])
@@ -188,3 +201,20 @@ def test_a_word_of_many_periods_has_all_its_pairs(spark, one_pass_model, tmp_pat
     for name in ("n_a", "n_b", "apd", "prt", "shift"):
         assert untested[name] == pytest.approx(tested[name], abs=1e-6)
     assert store.profile("plane")["matrices"]["shift"][10][2] == untested["shift"]
+
+
+@pytest.mark.parametrize("periods", [12, 42])
+def test_the_strongest_pairs_are_found_a_few_words_at_a_time(
+    spark, one_pass_model, tmp_path, monkeypatch, periods
+):
+    rows = [corpus.document(f"d{n}", 1880 + n % periods, sentences=4) for n in range(3 * periods)]
+    settings = {"periods": "1y", "min_count": 3, "max_words": 4, "stages": ["extract", "encode", "score"]}
+    xllexeme.run(corpus.write(tmp_path / "a", rows), tmp_path / "store", model=one_pass_model, **settings)
+    store = Store.open(tmp_path / "store")
+    at_once = {by: store.top(None, "any", by).to_pylist() for by in ("change", "apd", "shift")}
+    assert len(at_once["change"]) > 1
+    for by in ("apd", "shift"):
+        for row in at_once[by]:
+            assert row[by] == max(pair[by] for pair in store.drift(row["word"]).to_pylist())
+    monkeypatch.setattr(ranker, "_PAIRS_AT_ONCE", 1)
+    assert {by: store.top(None, "any", by).to_pylist() for by in at_once} == at_once

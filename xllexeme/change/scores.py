@@ -12,6 +12,8 @@ from xllexeme.change.thresholds import DEVIATIONS, MIN_UNITS
 from xllexeme.change.unit_sums import UnitSums
 
 _DRAWS = 64
+# With more periods, a sparse product is the quicker way to their sums.
+_FEW_PERIODS = 40
 
 
 class PairScores(NamedTuple):
@@ -139,7 +141,11 @@ class WordChange:
         return PairScores(*plain, shift=shift, change=change, p=test.p)
 
     def _sums_by_period(self) -> list[np.ndarray]:
-        """Return the sums of the normalised vectors and those of the raw ones, from a single product."""
+        """Return the sums of the normalised vectors and those of the raw ones."""
+        if len(self.counts) > _FEW_PERIODS:
+            places = (self.periods, np.arange(len(self.periods)))
+            weights = (self._scale, np.ones_like(self._scale))
+            return [(csr_array((weight, places)) @ self._vectors).astype(np.float64) for weight in weights]
         members = (self.periods == np.arange(len(self.counts))[:, None]).astype(np.float32)
         sums = np.vstack([members * self._scale, members]) @ self._vectors
         return np.split(sums.astype(np.float64), 2)

@@ -2,7 +2,8 @@
 
 import json
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from rich.cells import cell_len
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 Row = Mapping[str, Any]
 FORMATS = ("table", "json", "csv")
+_ROWS_AT_ONCE = 2048
 
 
 def print_rows(rows: Sequence[Row], format: str, columns: Sequence[str] | None = None) -> None:
@@ -60,7 +62,16 @@ def print_scores(store: "Store", scores: "pa.Table", format: str) -> None:
             scores = scores.drop_columns(["model"])
         if scores["flag"].null_count == len(scores):
             scores = scores.drop_columns(["flag", "reason"])
-    print_rows(scores.to_pylist(), format, scores.column_names)
+        print_rows(scores.to_pylist(), format, scores.column_names)
+        return
+    # There may be millions of rows, which take far more memory as Python's objects.
+    blocks = (
+        scores.slice(first, _ROWS_AT_ONCE).to_pylist() for first in range(0, len(scores), _ROWS_AT_ONCE)
+    )
+    if format == "csv":
+        write_csv(sys.stdout, chain.from_iterable(blocks), scores.column_names)
+    else:
+        _print_json_list(blocks)
 
 
 def in_context(usage: Row, width: int) -> str:
@@ -74,6 +85,18 @@ def in_context(usage: Row, width: int) -> str:
     if len(right) > width:
         right = right[: width - 1] + "…"
     return f"{left:>{width}}[{target}]{right}"
+
+
+def _print_json_list(blocks: Iterable[list[Row]]) -> None:
+    # It writes numbers many times as fast as `json`, and `--help` does not wait for it.
+    import orjson
+
+    sys.stdout.write("[")
+    for number, rows in enumerate(blocks):
+        if number:
+            sys.stdout.write(",")
+        sys.stdout.write(orjson.dumps(rows)[1:-1].decode())
+    print("]")
 
 
 def _table_cell(value: Any) -> str:

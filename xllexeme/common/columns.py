@@ -72,6 +72,15 @@ def with_column(table: pa.Table, name: str, values: pa.ChunkedArray | pa.Array |
     return table.set_column(table.column_names.index(name), field, pc.cast(values, field.type))
 
 
+def completed(rows: pa.Table, schema: pa.Schema) -> pa.Table:
+    """Return the schema's columns of the rows, with nulls for those that they lack."""
+    present = rows.schema.names
+    for field in schema:
+        if field.name not in present:
+            rows = rows.append_column(field, pa.nulls(len(rows), field.type))
+    return rows.select(schema.names)
+
+
 def in_batches(sizes: Sequence[int] | np.ndarray, limit: int, at_least: int) -> list[slice]:
     """Cut items into runs of even total size: none far past `limit`, and `at_least` so many if possible."""
     ends = np.cumsum(sizes, dtype=np.int64)

@@ -1,7 +1,5 @@
 """Where the wanted words stand in stored sentences."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,11 +7,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xllexeme.contexts.analysis import Analysis
-from xllexeme.contexts.languages import split_language
-from xllexeme.contexts.lexicon import Lexicon
-from xllexeme.contexts.reading import read
-from xllexeme.contexts.segmenting import segmenter
 from xllexeme.contexts.stored_tokens import coded_tokens, reading_forms, reading_starts
 
 # The columns of the sentences table that say where its words stand, and those needed to find phrases too.
@@ -49,43 +42,6 @@ class Occurrences:
     def take(self, kept: np.ndarray) -> "Occurrences":
         """Return the occurrences that a mask or an array of positions selects."""
         return Occurrences(self.names, self.codes[kept], self.rows[kept], self.firsts[kept], self.lasts[kept])
-
-
-def parse_listed_words(listed: Iterable[str], analysis: Analysis) -> list[ListedWord]:
-    """Return the distinct listed words. A lemma finds its forms, and another form all forms of its lemma."""
-    distinct: dict[tuple[Step, ...] | str, ListedWord] = {}
-    for entry in listed:
-        name = " ".join(entry.split())
-        text, language = split_language(name, analysis.language)
-        steps = _steps(text, analysis.lexicon(language), analysis)
-        distinct.setdefault(steps or name, ListedWord(name, steps))
-    return list(distinct.values())
-
-
-def _steps(text: str, lexicon: Lexicon, analysis: Analysis) -> tuple[Step, ...]:
-    suffix = analysis.suffix(lexicon.language)
-    if tagged := re.fullmatch(r"(\S+)_(\w+)", text):
-        lemma, tag = tagged.groups()
-        tag = tag.upper() if analysis.match == "lemma-pos" else tag.lower()
-        return (Step(f"{lexicon.given_lemma(lemma)}_{tag}{suffix}", spelling="", gap=""),)
-    text = read([text], lexicon).text
-    forms, starts, lemmas = segmenter(lexicon.language)(text)
-    if lemmas is None or analysis.match == "form":
-        lexicon = lexicon.as_read
-        bases = forms
-    else:
-        bases = lemmas
-    steps = []
-    end = 0
-    for form, base, start in zip(forms.to_pylist(), bases.to_pylist(), starts.tolist(), strict=True):
-        if lexicon.entry(base).word is not None:
-            word = lexicon.spelling(base) if lexicon.is_lemma(base) else lexicon.word(base)
-            # A spelling says nothing of its language, so in a mixed archive only the word can match.
-            # Nor is the acronym US a spelling of "us".
-            spelling = "" if analysis.language_field or (word.isupper() and len(word) > 1) else form.lower()
-            steps.append(Step(word + suffix, spelling, "".join(text[end:start].split())))
-            end = start + len(form)
-    return tuple(steps)
 
 
 def find_occurrences(sentences: pa.Table, listed_words: list[ListedWord] | None) -> Occurrences:

@@ -30,13 +30,14 @@ class Surroundings:
 
     def spans(self, found: Occurrences) -> Columns:
         """Return each occurrence's form as it is read, and its span in the sentence's original text."""
+        starts, ends = self.edges(found)
+        return {"form": self._lower.take(self._codes[found.firsts]), "start": starts, "end": ends}
+
+    def edges(self, found: Occurrences) -> tuple[np.ndarray, np.ndarray]:
+        """Return where each occurrence starts and ends in its sentence's original text."""
         starts = pc.list_flatten(self._sentences["starts"]).to_numpy()
         lengths = pc.utf8_length(self._written).to_numpy()[self._written_codes[found.lasts]]
-        return {
-            "form": self._lower.take(self._codes[found.firsts]),
-            "start": starts[found.firsts],
-            "end": starts[found.lasts] + lengths,
-        }
+        return starts[found.firsts], starts[found.lasts] + lengths
 
     def reading_spans(self, found: Occurrences) -> Columns:
         """Return each occurrence's span in the sentence's reading."""

@@ -9,9 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.common.columns import positions_in, run_starts, runs, sort_by
+from xllexeme.common.threads import side_by_side
 from xllexeme.queries.concordance import Concordance
 from xllexeme.queries.excerpts import EARLIEST_FIRST, Found
-from xllexeme.store.parts import Parts, parts_of
+from xllexeme.store.parts import Parts, document_rows, parts_of
 from xllexeme.store.snapshots import Snapshot
 
 _CITED = ["document", "date", "text", "start", "end", "file"]
@@ -31,14 +32,28 @@ def earliest_usages(snapshot: Snapshot, words: Collection[str]) -> dict[str, dic
 
 
 def _by_postings(concordance: Concordance, postings: pa.Table) -> Iterator[pa.Table]:
-    """Yield the first usages in those parts that have a word on its first day."""
-    first_day = _is_first_day(postings["word"], postings["earliest_day"].to_numpy())
-    postings = sort_by(postings.filter(first_day), "part")
+    """Yield the first usages in those parts that have a word in the first document of its first day."""
+    first_day = _is_lowest(postings["word"], postings["earliest_day"].to_numpy())
+    postings = sort_by(_of_first_ids(concordance.snapshot, postings.filter(first_day)), "part")
     rows = {
         postings["part"][run.start].as_py(): np.unique(postings["earliest_row"][run])
         for run in runs(postings["part"])
     }
     yield from map(_first_in, concordance.in_rows(rows))
+
+
+def _of_first_ids(snapshot: Snapshot, postings: pa.Table) -> pa.Table:
+    """Keep the postings whose earliest usage is in the document of their word's lowest id."""
+    postings = sort_by(postings, "part")
+    table = Parts(snapshot).documents
+
+    def ids_in(run: slice) -> pa.ChunkedArray:
+        documents = table.read_file(postings["part"][run.start].as_py(), ["id", "sentences"])
+        return documents["id"].take(document_rows(documents)[postings["earliest_row"][run].to_numpy()])
+
+    chunks = [chunk for ids in side_by_side(ids_in, runs(postings["part"])) for chunk in ids.chunks]
+    places = pc.rank(pa.chunked_array(chunks, pa.string()), tiebreaker="dense").to_numpy()
+    return postings.filter(_is_lowest(postings["word"], places))
 
 
 def _by_scanning(concordance: Concordance) -> Iterator[pa.Table]:
@@ -65,16 +80,16 @@ def _is_no_later(year: float, documents: pa.Table) -> np.ndarray:
 def _first_in(found: Found) -> pa.Table:
     """Cite each word's first occurrence. Only those of its first day need sorting."""
     days = found.documents["last_day"].to_numpy()[found.sources]
-    occurrences = found.occurrences.take(_is_first_day(found.words, days))
-    return _first_of_each_word(Found(found.excerpt, occurrences).cited())
+    return _first_of_each_word(found.only(_is_lowest(found.words, days)).cited())
 
 
-def _is_first_day(words: pa.Array | pa.ChunkedArray, days: np.ndarray) -> np.ndarray:
+def _is_lowest(words: pa.ChunkedArray, values: np.ndarray) -> np.ndarray:
+    """Mark the rows that have the lowest value of their word."""
     distinct = words.unique()
     numbers = positions_in(words, distinct)
-    first_days = np.full(len(distinct), np.iinfo(days.dtype).max, days.dtype)
-    np.minimum.at(first_days, numbers, days)
-    return days == first_days[numbers]
+    lowest = np.full(len(distinct), np.iinfo(values.dtype).max, values.dtype)
+    np.minimum.at(lowest, numbers, values)
+    return values == lowest[numbers]
 
 
 def _first_of_each_word(usages: pa.Table) -> pa.Table:

@@ -1,26 +1,35 @@
 """Some sentences of a store with their documents, and the occurrences of words in them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from xllexeme.contexts.occurrences import Occurrences
-from xllexeme.contexts.surroundings import Surroundings
-
 # The order of usages, which the postings' earliest ones follow too. `file` decides between exact copies.
-EARLIEST_FIRST = ("last_day", "document", "document_key", "offset", "start", "file")
+EARLIEST_FIRST = ("last_day", "document", "document_key", "sentence", "start", "file")
 
 
 class Excerpt(NamedTuple):
-    """An excerpt has some sentences, and in `owners` the row of each one's document."""
+    """An excerpt has some sentences, each with its document's row in `owners` and its number in that."""
 
     documents: pa.Table
     sentences: pa.Table
     owners: np.ndarray
+    numbers: np.ndarray
+
+    @classmethod
+    def of(cls, documents: pa.Table, sentences: pa.Table, rows: np.ndarray) -> "Excerpt":
+        """Give the sentences in these rows of a part their owners among all of its documents."""
+        sizes = documents["sentences"].to_numpy()
+        ends = np.cumsum(sizes)
+        owners = np.searchsorted(ends, rows, "right")
+        return cls(documents, sentences, owners, rows - ends[owners] + sizes[owners])
+
+    def narrowed(self) -> "Excerpt":
+        """Return the excerpt without the documents of which it has no sentence."""
+        sources, owners = np.unique(self.owners, return_inverse=True)
+        return self._replace(documents=self.documents.take(sources), owners=owners)
 
 
 def joined(excerpts: Sequence[Excerpt]) -> Excerpt:
@@ -30,15 +39,18 @@ def joined(excerpts: Sequence[Excerpt]) -> Excerpt:
         documents=pa.concat_tables(excerpt.documents for excerpt in excerpts),
         sentences=pa.concat_tables(excerpt.sentences for excerpt in excerpts).combine_chunks(),
         owners=np.concatenate([one.owners + first for one, first in zip(excerpts, firsts, strict=False)]),
+        numbers=np.concatenate([excerpt.numbers for excerpt in excerpts]),
     )
 
 
-@dataclass
-class Found:
-    """These are the occurrences of some words in an excerpt."""
+class Found(NamedTuple):
+    """Each of the `usages` has a `word`, its sentence's `row` in the excerpt, a `start` and an `end`.
+
+    Those found in whole documents also say whether they have a telling `capital`.
+    """
 
     excerpt: Excerpt
-    occurrences: Occurrences
+    usages: pa.Table
 
     @property
     def documents(self) -> pa.Table:
@@ -46,32 +58,31 @@ class Found:
         return self.excerpt.documents
 
     @property
-    def words(self) -> pa.Array:
-        """The word of each occurrence."""
-        return self.occurrences.names.take(self.occurrences.codes)
+    def words(self) -> pa.ChunkedArray:
+        """The word of each usage."""
+        return self.usages["word"]
 
     @property
     def sources(self) -> np.ndarray:
-        """The row of each occurrence's document."""
-        return self.excerpt.owners[self.occurrences.rows]
+        """The row of each usage's document."""
+        return self.excerpt.owners[self.usages["row"].to_numpy()]
 
-    @cached_property
-    def surroundings(self) -> Surroundings:
-        """The surroundings know capitals only if the excerpt has all sentences of its documents."""
-        return Surroundings(self.excerpt.sentences, self.excerpt.owners)
+    def only(self, kept: np.ndarray) -> "Found":
+        """Return the marked usages."""
+        return Found(self.excerpt, self.usages.filter(kept))
 
     def cited(self) -> pa.Table:
-        """Return the occurrences with their sentences and documents, and the columns of EARLIEST_FIRST."""
+        """Return the usages with their sentences and documents, and the columns of EARLIEST_FIRST."""
         documents = self.documents.take(self.sources)
-        sentences = self.excerpt.sentences.select(["text", "offset"]).take(self.occurrences.rows)
-        spans = self.surroundings.spans(self.occurrences)
+        rows = self.usages["row"].to_numpy()
         return pa.table(
             {
                 "word": self.words,
                 "document": documents["id"],
                 "document_key": documents["document"],
                 **{name: documents[name] for name in ("date", "last_day", "file", "metadata")},
-                **{name: sentences[name] for name in ("text", "offset")},
-                **{name: pa.array(spans[name], pa.int32()) for name in ("start", "end")},
+                "text": self.excerpt.sentences["text"].take(rows),
+                "sentence": self.excerpt.numbers[rows],
+                **{name: self.usages[name].cast(pa.int32()) for name in ("start", "end")},
             }
         )

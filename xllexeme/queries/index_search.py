@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from xllexeme.common.columns import is_among
 from xllexeme.queries.index_filters import Filter, Marker
+from xllexeme.store.cells import cell_names
 from xllexeme.store.index.cells import Cells
 from xllexeme.store.index.recall import NEIGHBOURS
 from xllexeme.store.index.searching import Scope, Searcher, scopes
@@ -16,7 +18,8 @@ from xllexeme.store.shards import normalised_rows
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.vectors import USAGE_KEY_COLUMNS, load_vectors
 
-_COLUMNS = ["word", "period", "rank", "part", "document_row", "sentence_row", *USAGE_KEY_COLUMNS]
+_USAGE = ["word", "period", "rank"]
+_COLUMNS = [*_USAGE, "part", "document_row", "sentence_row", *USAGE_KEY_COLUMNS]
 _FILTERS_KEPT = 32
 # A search that leaves too few usages is repeated for this many times as many.
 _WIDENING = 4
@@ -91,7 +94,7 @@ class IndexSearch:
     def _usages_at(self, places: np.ndarray) -> pa.Table:
         hits = self._cells.usages_at(places)
         usages = self._snapshot.table("usages").lookup(hits["word"].to_pylist(), _COLUMNS, ordered=False)
-        return usages.join(hits, ["word", "period", "rank"], join_type="left semi", use_threads=False)
+        return usages.filter(is_among(cell_names(usages, _USAGE), cell_names(hits, _USAGE)))
 
     def _cosines(self, query: np.ndarray, usages: pa.Table) -> np.ndarray:
         if not len(usages):

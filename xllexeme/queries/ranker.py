@@ -7,17 +7,21 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from threadpoolctl import threadpool_limits
 
-from xllexeme.change.measures import DISCOUNT
-from xllexeme.common.columns import is_among, positions_in
+from xllexeme.change.measures import DISCOUNT, STORED
+from xllexeme.common.columns import in_batches, is_among, positions_in
+from xllexeme.common.threads import side_by_side
 from xllexeme.queries.measuring import with_measure
-from xllexeme.queries.strongest import candidate_pairs, first_of_each_word
+from xllexeme.queries.strongest import candidate_pairs, contenders, first_of_each_word
 from xllexeme.scoring.coverage import Coverage
 from xllexeme.scoring.pair_scores import pair_scores, word_pair_scores
 from xllexeme.scoring.score_columns import with_q
 from xllexeme.scoring.stored_scores import scores_of
 from xllexeme.store.samples import Pair
 from xllexeme.store.snapshots import Snapshot
+
+_PAIRS_AT_ONCE = 250_000
 
 
 @dataclass
@@ -56,7 +60,7 @@ class Ranker:
 
     def on_strongest_pairs(self) -> pa.Table:
         """Return one row for each word, on the pair between which it changed most."""
-        candidates = candidate_pairs(self.snapshot, self.coverage, self._all_scores(), self.by)
+        candidates = candidate_pairs(self.snapshot, self.coverage, self._contenders(), self.by)
         counted = pc.value_counts(candidates["word"])
         has_choice = is_among(
             candidates["word"], counted.field("values").filter(pc.greater(counted.field("counts"), 1))
@@ -81,10 +85,10 @@ class Ranker:
         while True:
             more = scores.slice(len(flagged), max(len(flagged), 2 * self.places, 1))
             flagged = pa.concat_tables([flagged, stored.with_flags(more)])
-            contenders = pa.concat_tables([flagged, scores.slice(len(flagged), 1)])
-            order = self._order(contenders).to_numpy()
+            leaders = pa.concat_tables([flagged, scores.slice(len(flagged), 1)])
+            order = self._order(leaders).to_numpy()
             if len(flagged) not in order[: self.places]:
-                return pa.concat_tables([contenders.take(order), scores[len(contenders) :]])
+                return pa.concat_tables([leaders.take(order), scores[len(leaders) :]])
 
     def _order(self, scores: pa.Table) -> pa.Array:
         """Return the rows' numbers in order. Two models' scores do not compare, so confirmed words lead."""
@@ -104,6 +108,19 @@ class Ranker:
             return values
         is_look_alike = pc.and_(scores["flag"].is_valid(), pc.greater(values, 0))
         return pc.if_else(is_look_alike, pc.multiply(values, DISCOUNT), values)
+
+    def _contenders(self) -> pa.Table:
+        """Sift the rows of all pairs. A word of 240 periods has 28,680, so memory holds those of a few."""
+        coverage = self.coverage
+        groups = in_batches(coverage.pair_counts, _PAIRS_AT_ONCE, 1)
+        if len(groups) < 2 or self.by not in STORED:
+            return contenders(coverage, self._all_scores(), self.by)
+
+        def sifted(group: slice) -> pa.Table:
+            return contenders(coverage, self._all_scores(coverage.words[group].to_pylist()), self.by)
+
+        with threadpool_limits(1, "blas"):
+            return pa.concat_tables(side_by_side(sifted, groups))
 
     def _all_scores(self, words: Collection[str] | None = None) -> pa.Table:
         rows = scores_of(self.snapshot).of_words(words)

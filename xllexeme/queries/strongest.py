@@ -13,14 +13,26 @@ from xllexeme.scoring.score_columns import nullable
 from xllexeme.store.snapshots import Snapshot
 
 
-def candidate_pairs(snapshot: Snapshot, coverage: Coverage, scores: pa.Table, by: str) -> pa.Table:
-    """Return the rows that could be their word's strongest, with `change` and p corrected for its pairs."""
-    counted = pc.value_counts(scores["word"])
+def contenders(coverage: Coverage, scores: pa.Table, by: str) -> pa.Table:
+    """Return those of all rows of some words that `candidate_pairs` needs, with their words' `choices`."""
+    words = positions_in(scores["word"], scores["word"].unique())
+    scores = scores.append_column("choices", [np.bincount(words)[words]])
+    if by != "change":
+        return scores.filter(_is_highest(words, scores[by].to_numpy()))
+    kept = scores["p"].is_valid().to_numpy() | _is_highest(words, scores["shift"].to_numpy())
+    lacks_test = coverage.lacks_test(scores)
+    kept[lacks_test] |= _is_highest(words[lacks_test], _promise(scores)[lacks_test])
+    return scores.filter(kept)
+
+
+def candidate_pairs(snapshot: Snapshot, coverage: Coverage, rows: pa.Table, by: str) -> pa.Table:
+    """Return the contenders that could be their word's strongest, with `change` and p corrected for that."""
+    scores = rows.drop_columns("choices")
     if by == "change":
         untested = scores.filter(coverage.lacks_test(scores))
         if len(untested):
             scores = pa.concat_tables([scores, _test_most_promising(snapshot, untested)])
-    choices = counted.field("counts").to_numpy()[positions_in(scores["word"], counted.field("values"))]
+    choices = rows["choices"].to_numpy()[positions_in(scores["word"], rows["word"])]
     shift = scores["shift"].to_numpy()
     change = scores["change"].to_numpy()
     # The best of k normal draws passes this many deviations as rarely as one draw passes the usual number.
@@ -42,11 +54,22 @@ def first_of_each_word(rows: pa.Table) -> pa.Table:
 def _test_most_promising(snapshot: Snapshot, untested: pa.Table) -> pa.Table:
     """Test one pair for each word, of those that a run of more than ten periods has left untested."""
     log.info("testing each word's most promising pair among those that the run left untested")
-    shift, apd, n_a, n_b = (untested[name].to_numpy() for name in ("shift", "apd", "n_a", "n_b"))
-    # The largest shift is often that of the smallest sample, whose deviation is about apd over its size.
-    promise = shift - DEVIATIONS * apd * (1 / n_a + 1 / n_b) / 2
-    best_first = untested.take(np.argsort(-promise, kind="stable"))
+    best_first = untested.take(np.argsort(-_promise(untested), kind="stable"))
     return tested_now(snapshot, first_of_each_word(best_first))
+
+
+def _promise(scores: pa.Table) -> np.ndarray:
+    shift, apd, n_a, n_b = (scores[name].to_numpy() for name in ("shift", "apd", "n_a", "n_b"))
+    # The largest shift is often that of the smallest sample, whose deviation is about apd over its size.
+    return shift - DEVIATIONS * apd * (1 / n_a + 1 / n_b) / 2
+
+
+def _is_highest(words: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Mark the rows with their word's highest value, and all those of a word that has none."""
+    values = np.where(np.isnan(values), -np.inf, values)
+    highest = np.full(words.max(initial=0) + 1, -np.inf)
+    np.maximum.at(highest, words, values)
+    return values == highest[words]
 
 
 def _is_best_of_word(words: pa.ChunkedArray, change: np.ndarray, shift: np.ndarray) -> np.ndarray:

@@ -32,8 +32,9 @@ class Background:
     @classmethod
     def of(cls, snapshot: Snapshot, samples: pa.Table, pairs: Iterable[Pair]) -> "Background":
         """Return the background of these pairs, as yet without twins. `samples` is the whole table."""
-        most_units = samples.group_by("period").aggregate([("units", "max")]).to_pylist()
-        with_many_units = {row["period"] for row in most_units if row["units_max"] >= MIN_UNITS}
+        with_many_units = set(
+            samples["period"].filter(samples["units"].to_numpy() >= MIN_UNITS).unique().to_pylist()
+        )
         traits = {pair: PairTraits(pair, set(pair) <= with_many_units) for pair in pairs}
         language = language_code(snapshot.manifest.settings.language)
         return cls(language, traits, snapshot.table("samples"), snapshot.table("usages"))

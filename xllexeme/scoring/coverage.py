@@ -40,6 +40,12 @@ class Coverage:
             periods = list(snapshot.manifest.periods)
         return cls(snapshot.table("samples").read(["word", "period", "units"], ordered=False), periods)
 
+    @property
+    def pair_counts(self) -> np.ndarray:
+        """For each of the `words`, the number of pairs of periods that hold it."""
+        held = np.count_nonzero(self._units, axis=1)
+        return held * (held - 1) // 2
+
     @cached_property
     def main_pair(self) -> tuple[int, int] | None:
         """The main pair is the widest that holds enough of the vocabulary, in enough units if any does."""

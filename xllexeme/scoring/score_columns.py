@@ -4,11 +4,12 @@ import numpy as np
 import pyarrow as pa
 
 from xllexeme.change.significance import false_discovery_rates
-from xllexeme.common.columns import positions_in, run_starts, with_column
+from xllexeme.common.columns import completed, positions_in, run_starts, with_column
 from xllexeme.common.schemas import SCORES
 from xllexeme.store.samples import Pair
 
 SHOWN = [name for name in SCORES.schema.names if name != "digest"]
+_SHOWN_SCHEMA = pa.schema(map(SCORES.schema.field, SHOWN))
 
 
 def nullable(values: np.ndarray) -> pa.Array:
@@ -18,11 +19,7 @@ def nullable(values: np.ndarray) -> pa.Array:
 
 def as_shown(columns: dict[str, object]) -> pa.Table:
     """Return rows of scores that have these columns, and null in all others."""
-    count = len(pa.table(columns))
-    schema = pa.schema(SCORES.schema.field(name) for name in SHOWN)
-    return pa.table({name: columns[name] if name in columns else pa.nulls(count) for name in SHOWN}).cast(
-        schema
-    )
+    return completed(pa.table(columns), _SHOWN_SCHEMA).cast(_SHOWN_SCHEMA)
 
 
 def with_q(scores: pa.Table) -> pa.Table:

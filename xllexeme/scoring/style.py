@@ -43,6 +43,9 @@ def styles_from(means: pa.Table, pairs: Collection[Pair]) -> dict[Pair, np.ndarr
     """Return how the anchors' means move between each pair of periods that enough of them are in."""
     if not len(means):
         return {}
+    means = means.filter(is_among(means["period"], list({period for pair in pairs for period in pair})))
+    # Taking rows would join the chunks anew for each pair.
+    means = means.combine_chunks()
     words = means["word"].unique().sort()
     periods = means["period"].unique().to_pylist()
     places = np.full((len(periods), len(words)), -1)

@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from xllexeme.common.columns import is_among
 from xllexeme.store.data_files import DataFile
-from xllexeme.store.parquet import Key
+from xllexeme.store.key_ranges import Key
 from xllexeme.store.parts import parts_of
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import VECTORS_PREFIX, Table

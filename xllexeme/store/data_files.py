@@ -1,24 +1,25 @@
 """Reading and writing single Parquet files of a table."""
 
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from uuid import uuid4
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from xllexeme.common.columns import batches
+from xllexeme.common.columns import batches, completed
 from xllexeme.common.errors import first_line
 from xllexeme.common.schemas import LAYOUTS
+from xllexeme.common.threads import works_alone
 from xllexeme.store.folder import Folder
-from xllexeme.store.parquet import Group, Key, in_whole_groups, locate_rows, row_groups, writer_options
+from xllexeme.store.key_ranges import Group, GroupRanges, Key, holds_any, row_groups
+from xllexeme.store.parquet import group_bounds, in_whole_groups, locate_rows, writer_options
 
 _GROUPS_AT_ONCE = 16
 # A part's footer takes megabytes, and a query may open every part.
-_MOST_PART_FOOTERS = 16
+_MOST_PART_FOOTERS = 32
 
 
 class DataFile(NamedTuple):
@@ -34,6 +35,10 @@ class DataFile(NamedTuple):
     high: Key | None = None
     layer: int = 0
 
+    def may_hold(self, keys: Sequence[Key]) -> bool:
+        """Say whether one of these sorted keys lies within the file's range."""
+        return self.rows > 0 and (self.low is None or holds_any(self.low, self.high, keys))
+
 
 class TableFolder:
     """The files in one table's folder. `name` is the table's kind, then a model's fingerprint if any."""
@@ -44,7 +49,7 @@ class TableFolder:
         self.layout = LAYOUTS[name.partition("-")[0]]
         # These spare reading a footer twice. The first is by name and size, and the second by name.
         self._footers: dict[tuple[str, int], pq.FileMetaData] = {}
-        self._groups: dict[str, list[Group]] = {}
+        self._groups: dict[str, GroupRanges] = {}
 
     def path(self, name: str) -> str:
         """Return the path within the store of one of the table's files."""
@@ -55,12 +60,12 @@ class TableFolder:
         name = name or new_file_name()
         schema = self.layout.stored_schema
         blocks = [rows] if isinstance(rows, pa.Table) else rows
-        completed = (self._completed(block, schema.names).cast(schema) for block in blocks if len(block))
+        stored = (completed(block, schema).cast(schema) for block in blocks if len(block))
         with (
             self.folder.writing(self.path(name)) as sink,
             pq.ParquetWriter(sink, schema, **writer_options(self.layout)) as writer,
         ):
-            for block in in_whole_groups(completed, self.layout.group_rows):
+            for block in in_whole_groups(stored, self.layout.group_rows):
                 writer.write_table(block, self.layout.group_rows)
         self._footers.clear()
         return self.describe(name)
@@ -69,7 +74,7 @@ class TableFolder:
         """Return the entry that a snapshot should have for a file as it is now, in the lowest layer."""
         with self._open(name) as file:
             rows = file.metadata.num_rows
-            groups = self._groups_of(name, file) if self.layout.key else []
+            groups = self._groups_of(name, file).groups if self.layout.key else []
         size = self.folder.info(self.path(name)).size
         if not groups:
             return DataFile(name, rows, size)
@@ -86,7 +91,7 @@ class TableFolder:
     ) -> pa.Table:
         """Read one file. The strings in the list columns named in `coded` come dictionary-encoded."""
         with self._open(name, coded) as file:
-            return self._completed(file.read(columns), columns)
+            return self._completed(file.read(columns, use_threads=works_alone()), columns)
 
     def take(
         self, name: str, rows: np.ndarray, columns: Sequence[str] | None, coded: Sequence[str] = ()
@@ -94,14 +99,26 @@ class TableFolder:
         """Return rows of one file by number, in the order given."""
         with self._open(name, coded) as file:
             located = locate_rows(file, rows)
-            found = self._completed(file.read_row_groups(located.groups, columns), columns)
+            found = self._completed(file.read_row_groups(located.groups, columns, works_alone()), columns)
         is_all_in_order = len(found) == len(rows) and (located.rows == np.arange(len(rows))).all()
         return found if is_all_in_order else found.take(located.rows)
+
+    def take_by_group(
+        self, name: str, rows: np.ndarray, columns: Sequence[str]
+    ) -> Iterator[tuple[np.ndarray, pa.Table]]:
+        """Yield the numbers and the content of some sorted rows of one file, a row group at a time."""
+        with self._open(name) as file:
+            bounds = group_bounds(file)
+            edges = np.searchsorted(rows, bounds)
+            for number in np.flatnonzero(np.diff(edges)).tolist():
+                wanted = rows[edges[number] : edges[number + 1]]
+                found = self._completed(file.read_row_group(number, columns, works_alone()), columns)
+                yield wanted, found if len(found) == len(wanted) else found.take(wanted - bounds[number])
 
     def groups(self, name: str) -> list[Group]:
         """Return the range of keys and the size of each row group of a file."""
         with self._open(name) as file:
-            return self._groups_of(name, file)
+            return self._groups_of(name, file).groups
 
     def read_groups(
         self, name: str, numbers: list[int], columns: Sequence[str] | None = None
@@ -109,14 +126,14 @@ class TableFolder:
         """Yield these row groups of a file, a few at a time."""
         with self._open(name) as file:
             for batch in batches(numbers, _GROUPS_AT_ONCE):
-                yield self._completed(file.read_row_groups(batch, columns), columns)
+                yield self._completed(file.read_row_groups(batch, columns, works_alone()), columns)
 
     def groups_with(self, file: DataFile, keys: Sequence[Key]) -> list[int]:
         """Return the numbers of a file's row groups that can hold one of these sorted keys."""
-        if not file.rows or (file.low is not None and not _holds_any(file.low, file.high, keys)):
+        if not file.may_hold(keys):
             return []
-        groups = self.groups(file.name)
-        return [number for number, group in enumerate(groups) if _holds_any(group.low, group.high, keys)]
+        with self._open(file.name) as opened:
+            return self._groups_of(file.name, opened).holding(keys)
 
     @contextmanager
     def _open(self, name: str, coded: Sequence[str] = ()) -> Iterator[pq.ParquetFile]:
@@ -133,32 +150,31 @@ class TableFolder:
                     page_checksum_verification=True,
                     pre_buffer=self.folder.remote,
                 )
-                if not self.layout.key and len(self._footers) >= _MOST_PART_FOOTERS:
-                    self._footers.clear()
                 self._footers[version] = file.metadata
+                if not self.layout.key:
+                    self._forget_old_footers()
                 yield file
         except (pa.ArrowInvalid, OSError) as error:
             raise self.folder.damaged(self.path(name), f"cannot be read ({first_line(error)})") from error
 
-    def _groups_of(self, name: str, file: pq.ParquetFile) -> list[Group]:
-        if name not in self._groups:
-            self._groups[name] = row_groups(file)
-        return self._groups[name]
+    def _forget_old_footers(self) -> None:
+        # Another thread may be doing the same.
+        for version in list(self._footers)[:-_MOST_PART_FOOTERS]:
+            self._footers.pop(version, None)
+
+    def _groups_of(self, name: str, file: pq.ParquetFile) -> GroupRanges:
+        ranges = self._groups.get(name) or GroupRanges(row_groups(file))
+        self._groups[name] = ranges
+        return ranges
 
     def _completed(self, rows: pa.Table, columns: Sequence[str] | None) -> pa.Table:
         """Add, as nulls, the columns that the rows lack, as those of an earlier release do."""
         names = list(self.layout.schema.names if columns is None else columns)
-        for name in set(names) - set(rows.column_names):
-            field = self.layout.stored_schema.field(name)
-            rows = rows.append_column(field, pa.nulls(len(rows), field.type))
-        return rows.select(names)
+        if rows.schema.names == names:
+            return rows
+        return completed(rows, pa.schema(map(self.layout.stored_schema.field, names)))
 
 
 def new_file_name(prefix: str = "part") -> str:
     """Return a name that no other writer will choose."""
     return f"{prefix}-{uuid4().hex[:20]}.parquet"
-
-
-def _holds_any(low: Any, high: Any, wanted: Sequence[Any]) -> bool:
-    first = bisect_left(wanted, low)
-    return first < len(wanted) and wanted[first] <= high

@@ -15,17 +15,7 @@ _UNIQUE = (
     *("row", "sentence_row", "document_row"),
 )
 # These mostly rise, so their differences are small.
-_RISING = ("offset", "starts.list.element", "reading_starts.list.element")
-
-Key = str | int
-
-
-class Group(NamedTuple):
-    """A row group's lowest and highest key, and its rows."""
-
-    low: Key
-    high: Key
-    rows: int
+_RISING = ("offset", "starts.list.element", "reading_starts.list.element", "usage_rows.list.element")
 
 
 class Located(NamedTuple):
@@ -60,26 +50,17 @@ def in_whole_groups(blocks: Iterable[pa.Table], group_rows: int) -> Iterator[pa.
         yield rest
 
 
-def row_groups(file: pq.ParquetFile) -> list[Group]:
-    """Describe each row group of a file that has a key, which is a table's first column."""
-    groups = []
-    for number in range(file.num_row_groups):
-        group = file.metadata.row_group(number)
-        statistics = group.column(0).statistics
-        if statistics is None:
-            # Formats 1 and 2 gave the files table no key.
-            keys = file.read_row_group(number).column(0).to_pylist()
-            groups.append(Group(min(keys), max(keys), len(keys)))
-        else:
-            groups.append(Group(statistics.min, statistics.max, group.num_rows))
-    return groups
+def group_bounds(file: pq.ParquetFile) -> np.ndarray:
+    """Return the row at which each row group begins, and then the end of the last."""
+    metadata = file.metadata
+    return np.cumsum([0, *(metadata.row_group(group).num_rows for group in range(file.num_row_groups))])
 
 
 def locate_rows(file: pq.ParquetFile, rows: np.ndarray) -> Located:
     """Find rows by their numbers in the whole file."""
-    metadata = file.metadata
-    sizes = np.array([metadata.row_group(group).num_rows for group in range(file.num_row_groups)])
-    ends = np.cumsum(sizes)
+    bounds = group_bounds(file)
+    sizes = np.diff(bounds)
+    ends = bounds[1:]
     groups, group_of_row = np.unique(np.searchsorted(ends, rows, "right"), return_inverse=True)
     # For each group that is read, the rows before it that are not.
     skipped = ends[groups] - np.cumsum(sizes[groups])

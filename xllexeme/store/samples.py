@@ -1,6 +1,6 @@
 """The scored sample: which of the drawn usages count, and under which model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -19,31 +19,43 @@ _USAGES_IN_PORTION = 100_000
 
 def scored_usages(usages: Table, samples: pa.Table) -> pa.Table:
     """Return the usages of these samples, down to each one's depth, by word, period and rank."""
-    rows = usages.lookup(pc.unique(samples["word"]).to_pylist())
-    return rows.filter(is_scored(rows, samples))
+    depths_of = _depths(samples)
+    rows = usages.lookup(pc.unique(samples["word"]).to_pylist(), cells=lambda block: depths_of(block) > 0)
+    return rows.filter(rows["rank"].to_numpy() < depths_of(rows))
 
 
 def is_scored(rows: pa.Table, samples: pa.Table) -> np.ndarray:
-    """Mark the usages that lie within their sample's depth. Their words must be among these samples."""
+    """Mark the usages that lie within the depth of one of these samples."""
+    return rows["rank"].to_numpy() < _depths(samples)(rows)
+
+
+def _depths(samples: pa.Table) -> Callable[[pa.Table], np.ndarray]:
+    """Return a function that gives the depth of the sample of each row's word and period, or 0."""
     words = pc.unique(samples["word"])
     periods = pc.unique(samples["period"])
-    # The spare last column answers for the periods that were not asked for.
-    depth = np.zeros((len(words), len(periods) + 1), np.int32)
+    # The spare last row and column answer for the words and periods that were not asked for.
+    depth = np.zeros((len(words) + 1, len(periods) + 1), np.int32)
     depth[positions_in(samples["word"], words), positions_in(samples["period"], periods)] = samples["depth"]
-    limits = depth[positions_in(rows["word"], words), positions_in(rows["period"], periods)]
-    return rows["rank"].to_numpy() < limits
+    return lambda rows: depth[positions_in(rows["word"], words), positions_in(rows["period"], periods)]
 
 
 def in_portions(samples: pa.Table, at_least: int = 1) -> list[pa.Table]:
     """Cut rows of the samples table into runs of whole words, each with few enough usages to hold."""
-    starts = run_starts(samples["word"])
+    return by_whole_words(samples, _USAGES_IN_PORTION, at_least, weight="drawn")
+
+
+def by_whole_words(rows: pa.Table, limit: int, at_least: int, weight: str | None = None) -> list[pa.Table]:
+    """Cut rows into runs of whole words. Each has about `limit` words, or that sum of a column `weight`."""
+    starts = run_starts(rows["word"])
     if not len(starts):
         return []
-    usages = np.add.reduceat(samples["drawn"].to_numpy().astype(np.int64), starts)
-    bounds = np.append(starts, len(samples))
+    sizes = np.ones(len(starts), np.int64)
+    if weight:
+        sizes = np.add.reduceat(rows[weight].to_numpy().astype(np.int64), starts)
+    bounds = np.append(starts, len(rows))
     # `take` copies, and a slice would be sent to an executor with all of its parent's memory.
-    batches = in_batches(usages, _USAGES_IN_PORTION, at_least)
-    return [samples.take(np.arange(bounds[batch.start], bounds[batch.stop])) for batch in batches]
+    batches = in_batches(sizes, limit, at_least)
+    return [rows.take(np.arange(bounds[batch.start], bounds[batch.stop])) for batch in batches]
 
 
 def scored_digests(samples: pa.Table) -> np.ndarray:

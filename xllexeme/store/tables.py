@@ -10,10 +10,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.common.columns import positions_in_sorted
+from xllexeme.common.threads import side_by_side
 from xllexeme.store.cells import differences, in_order, uppermost
 from xllexeme.store.data_files import DataFile, TableFolder
 from xllexeme.store.folder import Folder
-from xllexeme.store.parquet import Key
+from xllexeme.store.key_ranges import Key
 
 # A table of vectors is named by this and its model's fingerprint.
 VECTORS_PREFIX = "vectors-"
@@ -84,9 +85,13 @@ class Table(TableFolder):
         return self._merged(lambda file, names: [self.read_file(file.name, names)], columns, ordered)
 
     def lookup(
-        self, keys: Iterable[Key], columns: Sequence[str] | None = None, ordered: bool = True
+        self,
+        keys: Iterable[Key],
+        columns: Sequence[str] | None = None,
+        ordered: bool = True,
+        cells: Callable[[pa.Table], np.ndarray] | None = None,
     ) -> pa.Table:
-        """Return the rows with these keys."""
+        """Return the rows with these keys. `cells` marks by their cell alone which to keep while reading."""
         wanted = sorted(set(keys))
         values = pa.array(wanted, self.layout.schema.field(0).type)
 
@@ -96,11 +101,16 @@ class Table(TableFolder):
                 numbers = self._groups_with_hashes(file, numbers, values.to_numpy())
             if not numbers:
                 return
+            blocks = self.read_groups(file.name, numbers, names)
+            if cells:
+                blocks = (block.filter(cells(block)) for block in blocks)
             # Each test of membership builds a table of the keys, so all of a file's rows take one test.
-            rows = pa.concat_tables(self.read_groups(file.name, numbers, names))
+            rows = pa.concat_tables(blocks)
             yield rows.filter(pc.is_in(rows[self.layout.key], values))
 
-        return self._merged(found_in, columns, ordered)
+        return self._merged(
+            found_in, columns, ordered, [file for file in self.files if file.may_hold(wanted)]
+        )
 
     def between(self, low: Any, stop: Any, keeps_removals: bool = False) -> pa.Table:
         """Return the rows from the key `low` up to before `stop`, which may be None for the end.
@@ -137,7 +147,14 @@ class Table(TableFolder):
         present = wanted[positions_in_sorted(wanted, keys) >= 0]
         return self.groups_with(file, present.tolist())
 
-    def _merged(self, reader: _Reader, columns: Sequence[str] | None, ordered: bool) -> pa.Table:
+    def _merged(
+        self,
+        reader: _Reader,
+        columns: Sequence[str] | None,
+        ordered: bool,
+        only: list[DataFile] | None = None,
+    ) -> pa.Table:
+        """Return what the reader finds in all files, or in `only` these, which are then read side by side."""
         layout = self.layout
         wanted = list(columns or layout.schema.names)
         needed = [*wanted, layout.key] if layout.key else wanted
@@ -145,9 +162,13 @@ class Table(TableFolder):
         if must_be_sorted or not self.is_plain:
             needed = [*needed, *layout.cell, "removed"] if layout.cell else needed
         needed = list(dict.fromkeys(needed))
+        if only is None:
+            found = {file: list(reader(file, needed)) for file in self.files}
+        else:
+            found = dict(zip(only, side_by_side(lambda file: list(reader(file, needed)), only), strict=True))
         layers = []
         for files in self.layers:
-            blocks = [block for file in files for block in reader(file, needed)]
+            blocks = [block for file in files for block in found.get(file, ())]
             layers.append(pa.concat_tables(blocks) if blocks else self.empty(needed))
         if not layers:
             return self.empty(wanted)

@@ -12,8 +12,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xllexeme.common.columns import positions_in_sorted
+from xllexeme.common.columns import batches, positions_in_sorted
 from xllexeme.common.hashing import mix
+from xllexeme.common.threads import side_by_side
 from xllexeme.store.codes import coded, column_of, decoded, raw_rows
 from xllexeme.store.data_files import DataFile, new_file_name
 from xllexeme.store.snapshots import Snapshot
@@ -23,6 +24,10 @@ from xllexeme.store.tables import VECTORS_PREFIX, Table
 VECTOR_KEY_COLUMNS = ["form", "sentence", "start", "end"]
 USAGE_KEY_COLUMNS = [*VECTOR_KEY_COLUMNS, "reading_start", "reading_end"]
 _GROUPS_WRITTEN_AT_ONCE = 16
+_GROUPS_IN_BLOCK = 16
+_BLOCKS_AT_ONCE = 16
+# Some row groups of a file, by their numbers.
+_Groups = tuple[DataFile, list[int]]
 
 
 def vector_keys(rows: pa.Table) -> np.ndarray:
@@ -87,17 +92,23 @@ def load_raw_vectors(table: Table, usages: pa.Table) -> np.ndarray:
     keys, first_usage, key_of_usage = np.unique(vector_keys(usages), return_index=True, return_inverse=True)
     found = np.zeros(len(keys), bool)
     vectors = None
-    # Block by block into one array, since copies of the whole would cost more than reading it.
-    for block in _blocks_for(table, usages):
+
+    def read(groups: _Groups) -> tuple[np.ndarray, pa.ChunkedArray]:
+        file, numbers = groups
+        block = pa.concat_tables(table.read_groups(file.name, numbers, [*VECTOR_KEY_COLUMNS, "vector"]))
         places = positions_in_sorted(vector_keys(block), keys)
-        wanted = places >= 0
-        if not wanted.any():
-            continue
-        matrix = raw_rows(block["vector"].filter(wanted))
-        if vectors is None:
-            vectors = np.empty((len(usages), matrix.shape[1]), matrix.dtype)
-        vectors[first_usage[places[wanted]]] = matrix
-        found[places[wanted]] = True
+        return places[places >= 0], block["vector"].filter(places >= 0)
+
+    # Block by block into one array, since copies of the whole would cost more than reading it.
+    for blocks in batches(list(_blocks_for(table, usages)), _BLOCKS_AT_ONCE):
+        for places, column in side_by_side(read, blocks):
+            if not len(places):
+                continue
+            matrix = raw_rows(column)
+            if vectors is None:
+                vectors = np.empty((len(usages), matrix.shape[1]), matrix.dtype)
+            vectors[first_usage[places]] = matrix
+            found[places] = True
     if vectors is None or not found.all():
         raise table.folder.damaged(table.name, f"lacks {(~found).sum()} vectors")
     # Of the usages that share a key, only the first has its vector so far.
@@ -107,20 +118,20 @@ def load_raw_vectors(table: Table, usages: pa.Table) -> np.ndarray:
     return vectors
 
 
-def _blocks_for(table: Table, usages: pa.Table) -> Iterator[pa.Table]:
+def _blocks_for(table: Table, usages: pa.Table) -> Iterator[_Groups]:
     """Yield the row groups that can hold the usages' vectors, a few at a time."""
     forms = sorted(pc.unique(usages["form"]).to_pylist())
     for file in table.files:
         numbers = table.groups_with(file, forms)
         # With many periods a form fills many groups, and their keys are quicker to read than their vectors.
-        if len(numbers) > len(usages) / 2:
+        if len(numbers) > max(len(usages) / 2, 2 * len(forms)):
             keys = pa.concat_tables(table.read_groups(file.name, numbers, ["sentence"]))
             groups = table.groups(file.name)
             group_of_row = np.repeat(numbers, [groups[number].rows for number in numbers])
             is_wanted = np.isin(keys["sentence"].to_numpy(), usages["sentence"].to_numpy())
             numbers = np.unique(group_of_row[is_wanted]).tolist()
-        if numbers:
-            yield from table.read_groups(file.name, numbers, [*VECTOR_KEY_COLUMNS, "vector"])
+        for batch in batches(numbers, _GROUPS_IN_BLOCK):
+            yield file, batch
 
 
 def adopt_vectors(snapshot: Snapshot) -> None:

@@ -6,9 +6,11 @@ from operator import itemgetter
 import pytest
 
 from xllexeme import Store
+from xllexeme.common.schemas.lookups import MOST_PLACED
 from xllexeme.contexts import metadata
 from xllexeme.store.folder import Folder
 from xllexeme.store.parts import BLOCK_ROWS, Parts, document_rows, parts_of
+from xllexeme.store.postings import PLACE_COLUMNS
 from xllexeme.store.snapshots import Snapshot
 
 TOTALS = ("periods", "tokens", "left_out", "years", "in_shared_units")
@@ -47,7 +49,7 @@ def _sentences(snapshot):
         documents = parts.documents.read_file(part.name)
         described = documents.select(["id", "file", "last_day"]).to_pylist()
         is_kept = metadata.matches(documents, where)
-        rows = parts.sentences.read_file(part.name, ["offset", "words"]).to_pylist()
+        rows = parts.sentences.read_file(part.name, ["offset", "words", "forms", "starts"]).to_pylist()
         for number, (row, owner) in enumerate(zip(rows, document_rows(documents), strict=True)):
             found[part.name, number] = row | described[owner] | {"owner": owner, "kept": is_kept[owner]}
     return found
@@ -57,6 +59,20 @@ def _placed(usage, sentences):
     sentence = sentences[usage.pop("part"), usage.pop("sentence_row")]
     assert usage.pop("document_row") == sentence["owner"]
     return usage | {name: sentence[name] for name in ("id", "file", "offset")}
+
+
+def _check_places(postings, sentences):
+    held = defaultdict(list)
+    for (part, number), sentence in sentences.items():
+        for word, form, start in zip(sentence["words"], sentence["forms"], sentence["starts"], strict=True):
+            if sentence["kept"]:
+                held[word, part].append((number, start, len(form)))
+    placed = defaultdict(list)
+    for row in postings:
+        if row["usage_rows"] is not None:
+            placed[row["word"], row["part"]] += zip(*(row[name] for name in PLACE_COLUMNS), strict=True)
+    rare = {key: places for key, places in held.items() if len(places) <= MOST_PLACED}
+    assert {key: sorted(places) for key, places in placed.items()} == rare
 
 
 def _postings(snapshot, sentences):
@@ -76,6 +92,8 @@ def _postings(snapshot, sentences):
         posted = {posting for posting in posted if posting[0] in single}
         held = {posting for posting in held if posting[0] in single}
     assert posted == held
+    if not listed:
+        _check_places(live, sentences)
 
     levels = defaultdict(list)
     earliest = defaultdict(list)

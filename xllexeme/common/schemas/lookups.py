@@ -6,6 +6,9 @@ from xllexeme.common.schemas.layout import HASH, INT, INTS, TEXT, Column, Layout
 from xllexeme.common.schemas.words import WORD
 
 _PART = Column("part", TEXT, "The name of a part. The row counts only if the snapshot has that part.")
+# The postings say exactly where a word stands in a part that has it at most so often.
+MOST_PLACED = 16
+_NOT_PLACED = f"The part has the word over {MOST_PLACED} times."
 
 WORDINGS = Layout(
     meaning="One row for each sentence that lies in a period. Of the copies of one wording in a period, the "
@@ -31,6 +34,9 @@ REMARKS = Layout(
         Column("part", TEXT, "The name of the part."),
         Column("repeats", INTS, "The rows of its sentences of which another copy counts, in order."),
         Column("capitalising", INTS, "The rows of its documents that capitalise by habit, as German does."),
+        Column(
+            "repeated_documents", INT, "How many of its documents have only such sentences, as a copy has."
+        ),
     ),
 )
 
@@ -51,6 +57,15 @@ POSTINGS = Layout(
         ),
         Column("earliest_day", INT, "The lowest `last_day` of a document with the word."),
         Column("earliest_row", INT, "The sentence that holds its earliest usage."),
+        Column("usage_rows", INTS, "The sentence of each of its usages.", null_when=_NOT_PLACED),
+        Column(
+            "usage_starts",
+            INTS,
+            "Where each of them starts.",
+            null_when=_NOT_PLACED,
+            offset_in="the sentence's `text`",
+        ),
+        Column("usage_lengths", INTS, "How many code points each of them has.", null_when=_NOT_PLACED),
     ),
 )
 

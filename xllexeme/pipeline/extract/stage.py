@@ -7,7 +7,8 @@ from xllexeme.common.progress import log
 from xllexeme.contexts import metadata
 from xllexeme.contexts.analysis import Analysis
 from xllexeme.contexts.languages import has_lemmas
-from xllexeme.contexts.occurrences import ListedWord, parse_listed_words
+from xllexeme.contexts.listed_words import parse_listed_words
+from xllexeme.contexts.occurrences import ListedWord
 from xllexeme.contexts.periods import parse_period, parse_periods
 from xllexeme.contexts.segmenting import segmenter
 from xllexeme.pipeline.extract.ingest.update import ingest

@@ -6,7 +6,7 @@ from dataclasses import replace
 from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log
 from xllexeme.contexts.analysis import Analysis
-from xllexeme.contexts.occurrences import parse_listed_words
+from xllexeme.contexts.listed_words import parse_listed_words
 from xllexeme.pipeline.extract.sampling.changes import PartChanges
 from xllexeme.pipeline.extract.stage import basis_of, count, count_and_sample
 from xllexeme.pipeline.job import Job

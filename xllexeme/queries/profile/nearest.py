@@ -5,8 +5,10 @@ from collections.abc import Collection, Iterator
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from threadpoolctl import threadpool_limits
 
 from xllexeme.common.columns import batches, is_among, positions_in
+from xllexeme.common.threads import side_by_side
 from xllexeme.scoring.means import Means, mean_vectors
 from xllexeme.store.snapshots import Snapshot
 
@@ -16,8 +18,9 @@ NearestWords = dict[str, dict[str, list[str]]]
 _NAMED = 8
 # Only the words of the most frequent cells can be neighbours, so that the means fit in memory.
 _MOST_CELLS = 100_000
-# Means are held as bytes, and only so many at a time are read or widened.
-_MEANS_AT_ONCE = 8192
+# Means are held as bytes, and only so many at a time are read, or widened in the processor's cache.
+_MEANS_READ = 4096
+_MEANS_WIDENED = 512
 _WORDS_AT_ONCE = 512
 # Among fewer listed words, the nearest is not near.
 _SHORT_LIST = 100
@@ -31,8 +34,12 @@ def nearest_words(snapshot: Snapshot, wanted: Collection[str]) -> NearestWords:
         return found
     is_wanted = is_among(samples["word"], list(wanted))
     candidates = samples["word"].filter(is_wanted | _is_frequent(samples["count"].to_numpy()))
-    for period, blocks in _means(snapshot, candidates, samples["period"].filter(is_wanted).unique()).items():
-        for word, nearest in _nearest_in_period(blocks, wanted):
+    means = _means(snapshot, candidates, samples["period"].filter(is_wanted).unique())
+    # The periods keep the cores busy, and a product's second thread would only wait.
+    with threadpool_limits(1, "blas"):
+        by_period = side_by_side(lambda rows: list(_nearest_in_period(rows, wanted)), means.values())
+    for period, of_words in zip(means, by_period, strict=True):
+        for word, nearest in of_words:
             found[word][period] = nearest
     return found
 
@@ -42,25 +49,29 @@ def _is_frequent(counts: np.ndarray) -> np.ndarray:
     return counts >= least
 
 
-def _means(snapshot: Snapshot, cells: pa.ChunkedArray, periods: pa.Array) -> dict[str, list[pa.Table]]:
-    """Return by period the means of the words of these cells, in blocks and in the order of the words."""
+def _means(snapshot: Snapshot, cells: pa.ChunkedArray, periods: pa.Array) -> dict[str, pa.Table]:
+    """Return by period the means of the words of these cells, in the order of the words."""
     words = cells.unique().sort().to_pylist()
     means = Means.of(snapshot)
-    found: dict[str, list[pa.Table]] = {}
-    for batch in batches(words, max(_MEANS_AT_ONCE * len(words) // max(len(cells), 1), 1)):
+
+    def by_period(batch: list[str]) -> dict[str, pa.Table]:
         rows = means.of_words(batch)
+        numbers = positions_in(rows["period"], periods)
         # The order decides ties and rounding, and must not depend on the table's layers.
         order = pc.sort_indices(rows["word"]).to_numpy()
-        numbers = positions_in(rows["period"], periods)[order]
-        rows = rows.select(["word", "vector"]).combine_chunks()
-        for number in np.unique(numbers[numbers >= 0]).tolist():
-            found.setdefault(periods[number].as_py(), []).append(rows.take(order[numbers == number]))
-    return found
+        order = order[np.argsort(numbers[order], kind="stable")]
+        bounds = np.searchsorted(numbers[order], np.arange(len(periods) + 1))
+        rows = rows.select(["word", "vector"]).take(order)
+        return {period: rows[slice(*bounds[at : at + 2])] for at, period in enumerate(periods.to_pylist())}
+
+    read = side_by_side(by_period, batches(words, max(_MEANS_READ * len(words) // max(len(cells), 1), 1)))
+    found = {period: pa.concat_tables(rows[period] for rows in read) for period in periods.to_pylist()}
+    return {period: rows for period, rows in found.items() if len(rows)}
 
 
-def _nearest_in_period(blocks: list[pa.Table], wanted: Collection[str]) -> Iterator[tuple[str, list[str]]]:
-    means = pa.concat_tables(blocks)
-    words = means["word"]
+def _nearest_in_period(means: pa.Table, wanted: Collection[str]) -> Iterator[tuple[str, list[str]]]:
+    words = means["word"].combine_chunks()
+    blocks = [means.slice(first, _MEANS_WIDENED) for first in range(0, len(means), _MEANS_WIDENED)]
     # What all words have in common would otherwise make the blandest ones everybody's neighbours.
     centre = np.sum([mean_vectors(block).sum(axis=0) for block in blocks], axis=0) / len(means)
     count = min(_NAMED, len(words) - 1)

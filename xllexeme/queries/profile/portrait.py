@@ -21,6 +21,8 @@ Profile = dict[str, Any]
 # This is a row of the scores table, by its columns.
 ScoreRow = dict[str, Any]
 
+# What a portrait needs of the rows that it does not judge.
+MATRIX_COLUMNS = ["word", "period_a", "period_b", *STORED, "q"]
 _MAPPED = 240
 _READ_FOR_NEIGHBOURS = 40
 _POINTERS = ["word", "period", "start", "end", "part", "document_row", "sentence_row"]

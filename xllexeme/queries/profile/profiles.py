@@ -10,12 +10,11 @@ import pyarrow.compute as pc
 from xllexeme.common.columns import batches
 from xllexeme.common.errors import UserError
 from xllexeme.queries.arguments import Period, named_pair
-from xllexeme.queries.drift import in_period_order
 from xllexeme.queries.earliest import earliest_usages
 from xllexeme.queries.period_sizes import running_words
 from xllexeme.queries.profile.collocates import Collocates
 from xllexeme.queries.profile.nearest import NearestWords, nearest_words
-from xllexeme.queries.profile.portrait import Portrait, Profile, ScoreRow, portray
+from xllexeme.queries.profile.portrait import MATRIX_COLUMNS, Portrait, Profile, ScoreRow, portray
 from xllexeme.queries.word_lookup import find_word
 from xllexeme.scoring.coverage import Coverage
 from xllexeme.scoring.pair_scores import pair_scores
@@ -95,8 +94,7 @@ def _portraits(snapshot: Snapshot, shown: dict[str, ScoreRow]) -> dict[str, Port
     """Portray each word that still has usages in both periods of its row."""
     words = StoredWords.of(snapshot)
     seed = snapshot.manifest.settings.seed
-    stored = scores_of(snapshot)
-    scores = _by_word(in_period_order(snapshot, stored.with_flags(stored.of_words(shown))))
+    scores = _by_word(scores_of(snapshot).of_words(shown).select(MATRIX_COLUMNS))
     portraits = {}
     for word in words.as_scored(snapshot.table("samples").lookup(list(shown))):
         row = shown[word.word]

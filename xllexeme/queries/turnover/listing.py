@@ -1,7 +1,8 @@
 """The list of words that appear or disappear, with their units and flags."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,14 +14,10 @@ from xllexeme.common.progress import log
 from xllexeme.queries.arguments import Period, check_count, chosen_pair
 from xllexeme.queries.omissions import is_on_other_pair, on_other_pairs
 from xllexeme.queries.turnover.candidates import SUMMED, TRENDS, missing_words
+from xllexeme.queries.turnover.copies import Copies
+from xllexeme.queries.turnover.tallies import tallies_of
 from xllexeme.store.samples import Pair
 from xllexeme.store.snapshots import Snapshot
-
-if TYPE_CHECKING:
-    from xllexeme.queries.turnover.tallies import Tallies
-
-# Up to so many sentences, a document's exact copies are looked for, so that they make one unit.
-_SEARCHED_FOR_COPIES = 250_000
 
 
 class Turnover(NamedTuple):
@@ -68,15 +65,14 @@ class _Listing:
         if snapshot.has("vocabulary"):
             occurrences, capitals, documents = (candidates[name].to_numpy() for name in SUMMED)
             self._units = documents.copy()
+            # The usages in a copy are repeats.
+            has_repeats = occurrences > pc.add(candidates["count_a"], candidates["count_b"]).to_numpy()
             if manifest.in_shared_units:
                 self.is_estimate[:] = True
-            elif snapshot.table("sentences").rows <= _SEARCHED_FOR_COPIES:
-                # The usages in a copy are repeats.
-                self.is_estimate = (
-                    occurrences > pc.add(candidates["count_a"], candidates["count_b"]).to_numpy()
-                )
+            else:
+                self.is_estimate = has_repeats
         else:
-            self._units, occurrences, capitals = _tallies(snapshot, candidates, with_capitals=True)
+            self._units, _, occurrences, capitals = tallies_of(snapshot, candidates, with_capitals=True)
         self._is_name = capitals > occurrences / 2
         sizes = np.array(list(manifest.periods.values()))
         a, b = (positions_in(candidates[side], list(manifest.periods)) for side in ("period_a", "period_b"))
@@ -101,7 +97,14 @@ class _Listing:
 
     def count_units(self, numbers: np.ndarray) -> None:
         """Replace these words' estimates by their units."""
-        self._units[numbers] = _tallies(self._snapshot, self._candidates.take(numbers), False).units
+        rows = self._candidates.take(numbers)
+        if self._snapshot.manifest.in_shared_units:
+            self._units[numbers] = tallies_of(self._snapshot, rows).units
+        elif self._copies.parts:
+            in_copies = tallies_of(self._snapshot, rows, only=self._copies)
+            self._units[numbers] -= in_copies.documents - in_copies.units
+        else:
+            self.is_estimate[:] = False
         self.is_estimate[numbers] = False
 
     def rows(self, numbers: np.ndarray) -> pa.Table:
@@ -110,12 +113,9 @@ class _Listing:
         rows = self._candidates.take(numbers).append_column("units", [self._units[numbers]])
         return rows.append_column("flag", flags.take(numbers))
 
+    @cached_property
+    def _copies(self) -> Copies:
+        return Copies.of(self._snapshot)
+
     def _is_from_few(self) -> np.ndarray:
         return self._has_many_documents & (self._units < MIN_UNITS)
-
-
-def _tallies(snapshot: Snapshot, rows: pa.Table, with_capitals: bool) -> "Tallies":
-    # Finding words imports simplemma, which a query that only reads counts does not wait for.
-    from xllexeme.queries.turnover.tallies import tallies_of
-
-    return tallies_of(snapshot, rows, with_capitals)

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xllexeme.common.columns import in_batches, positions_in, run_starts
+from xllexeme.common.columns import positions_in
 from xllexeme.contexts import metadata, sampling
 from xllexeme.contexts.occurrences import find_occurrences
 from xllexeme.contexts.surroundings import Surroundings
@@ -15,6 +15,7 @@ from xllexeme.pipeline.extract.sampling.scan import Remark, Scan
 from xllexeme.pipeline.job import Job
 from xllexeme.pipeline.spark.tasks import collect, spread
 from xllexeme.store.parts import block_rows
+from xllexeme.store.samples import by_whole_words
 
 # By part, the numbers of some of its blocks.
 Blocks = dict[str, set[int]]
@@ -54,20 +55,19 @@ def promising_blocks(job: Job, cells: pa.Table, periods: pa.Array) -> Blocks:
         limits = Limits.of(portion, periods)
         columns = ["word", "period", "part", "blocks", "levels"]
         rows = postings.lookup(limits.words.to_pylist(), columns, ordered=False)
-        rows = rows.filter(limits.of_rows(rows) >= 0)
+        row_limits = limits.of_rows(rows)
+        is_wanted = row_limits >= 0
+        rows = rows.filter(is_wanted)
         parents = np.repeat(np.arange(len(rows)), pc.list_value_length(rows["blocks"]))
-        is_promising = (
-            pc.list_flatten(rows["levels"]).to_numpy() >= sampling.levels(limits.of_rows(rows))[parents]
-        )
+        least_levels = sampling.levels(row_limits[is_wanted])
+        is_promising = pc.list_flatten(rows["levels"]).to_numpy() >= least_levels[parents]
         found = {
             "part": rows["part"].take(parents[is_promising]),
             "block": pc.list_flatten(rows["blocks"]).filter(is_promising),
         }
         return pa.table(found).group_by(["part", "block"], use_threads=False).aggregate([])
 
-    bounds = np.append(run_starts(cells["word"]), len(cells))
-    batches = in_batches([1] * (len(bounds) - 1), _WORDS_IN_TASK, job.slots)
-    portions = [cells.take(np.arange(bounds[batch.start], bounds[batch.stop])) for batch in batches]
+    portions = by_whole_words(cells, _WORDS_IN_TASK, job.slots)
     for found in collect("looking up words", spread(job.spark, portions).map(look_up)):
         for part, block in zip(found["part"].to_pylist(), found["block"].to_pylist(), strict=True):
             blocks[part].add(block)

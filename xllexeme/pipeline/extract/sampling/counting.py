@@ -121,8 +121,10 @@ class _Adder:
             ),
             "postings": self._write_postings(tallies),
         }
+        if self.is_fresh:
+            return _Totals(files, TOUCHED.empty_table(), tokens)
         touched = deltas.filter(is_among(deltas["word"], frequent["word"])).select(TOUCHED.names)
-        return _Totals(files, TOUCHED.empty_table() if self.is_fresh else touched, tokens)
+        return _Totals(files, touched, tokens)
 
     def _of_frequent_words(self, cells: pa.Table) -> pa.Table:
         frequent = cells["word"].filter(cells["count"].to_numpy() >= self.min_count)

@@ -77,8 +77,14 @@ class _Remarker:
                 continue
             if number not in new:
                 flips[name] = flipped
-            changed.append({"part": name, "repeats": repeats, "capitalising": before.capitalising})
+            remark = {"part": name, "repeats": repeats, "capitalising": before.capitalising}
+            changed.append(remark | {"repeated_documents": self._repeated_documents(name, repeats)})
         return _Remarked(self.table.write_cells(pa.Table.from_pylist(changed, REMARKS.schema)), flips)
+
+    def _repeated_documents(self, name: str, repeats: np.ndarray) -> int:
+        documents = self.scan.parts.documents.read_file(name, ["sentences"])
+        owners, counts = np.unique(document_rows(documents)[repeats], return_counts=True)
+        return int((counts == documents["sentences"].to_numpy()[owners]).sum())
 
     def _first_remark(self, name: str) -> Remark:
         parts = self.scan.parts

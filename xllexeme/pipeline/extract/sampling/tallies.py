@@ -6,12 +6,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xllexeme.common.columns import run_lengths, run_starts
+from xllexeme.common.columns import completed, run_lengths, run_starts
+from xllexeme.common.schemas.lookups import MOST_PLACED
 from xllexeme.contexts import sampling
-from xllexeme.contexts.occurrences import find_occurrences
+from xllexeme.contexts.occurrences import Occurrences, find_occurrences
 from xllexeme.contexts.surroundings import CAPITAL_COLUMNS, Surroundings
 from xllexeme.pipeline.extract.sampling.scan import FILTERED_OUT, NO_PERIOD, Loaded, Remark, Scan
 from xllexeme.store.parts import BLOCK_ROWS
+from xllexeme.store.postings import PLACE_COLUMNS
 
 # The name under which all running words are counted. No word has it.
 ALL_WORDS = " "
@@ -28,6 +30,7 @@ TALLIES = pa.schema(
         "levels": pa.list_(pa.int8()),
         "earliest_day": pa.int32(),
         "earliest_row": pa.int32(),
+        **dict.fromkeys(PLACE_COLUMNS, pa.list_(pa.int32())),
     }
 )
 _ROW_BITS = 32
@@ -44,7 +47,7 @@ class Change(NamedTuple):
 
 def tally(scan: Scan, change: Change, remark: Remark) -> pa.Table:
     """Return a row of TALLIES for each word and period. The remark is the last one that the part has had."""
-    columns = scan.word_columns if scan.listed else ["words", *CAPITAL_COLUMNS]
+    columns = scan.word_columns if scan.listed else ["words", "starts", *CAPITAL_COLUMNS]
     part = scan.load(change.part, columns, change.flipped)
     is_repeat = np.isin(part.rows, remark.repeats)
     weights = change.sign * ~is_repeat if change.sign else np.where(is_repeat, -1, 1)
@@ -54,13 +57,14 @@ def tally(scan: Scan, change: Change, remark: Remark) -> pa.Table:
     totals = _running_words(part, weights)
     if not len(found.rows):
         return totals
-    capitals = Surroundings(part.sentences, part.owner).capitals(found, remark.capitalising)
+    around = Surroundings(part.sentences, part.owner)
+    capitals = around.capitals(found, remark.capitalising)
 
     # Word, period, sentence and capital are packed into one number, so that one quick sort groups them.
     period_count = len(scan.periods) + 1
     row_bits = len(part.rows).bit_length()
-    cells = found.codes.astype(np.int64) * period_count + (part.period - NO_PERIOD)[found.rows]
-    packed = np.sort((cells << row_bits | found.rows) << 1 | capitals)
+    found_cells = found.codes.astype(np.int64) * period_count + (part.period - NO_PERIOD)[found.rows]
+    packed = np.sort((found_cells << row_bits | found.rows) << 1 | capitals)
     cells = packed >> row_bits + 1
     rows = (packed >> 1 & (1 << row_bits) - 1).astype(np.int32)
     starts = run_starts(cells)
@@ -78,6 +82,7 @@ def tally(scan: Scan, change: Change, remark: Remark) -> pa.Table:
     }
     if change.sign > 0:
         tallies |= {"part": np.full(len(starts), change.number), **_postings(part, cells, rows, starts)}
+        tallies |= _places(around, found, found_cells, cells[starts])
     return pa.concat_tables([totals, _as_tallies(tallies)])
 
 
@@ -98,6 +103,22 @@ def _postings(part: Loaded, cells: np.ndarray, rows: np.ndarray, starts: np.ndar
     }
 
 
+def _places(
+    around: Surroundings, found: Occurrences, found_cells: np.ndarray, cells: np.ndarray
+) -> dict[str, object]:
+    """Return for each of the sorted cells where its occurrences stand, or null for a frequent word."""
+    rare = np.flatnonzero((np.bincount(found.codes) <= MOST_PLACED)[found.codes])
+    rare = rare[np.argsort(found_cells[rare], kind="stable")]
+    offsets = np.append(np.searchsorted(found_cells[rare], cells), len(rare)).astype(np.int32)
+    is_frequent = pa.array(np.diff(offsets) == 0)
+    placed = found.take(rare)
+    starts, ends = around.edges(placed)
+    return {
+        name: pa.ListArray.from_arrays(offsets, values, mask=is_frequent)
+        for name, values in zip(PLACE_COLUMNS, (placed.rows, starts, ends - starts), strict=True)
+    }
+
+
 def _running_words(part: Loaded, weights: np.ndarray) -> pa.Table:
     """Return the rows of ALL_WORDS, which count every word, listed or not."""
     in_period = part.period >= 0
@@ -108,6 +129,4 @@ def _running_words(part: Loaded, weights: np.ndarray) -> pa.Table:
 
 
 def _as_tallies(columns: dict[str, object]) -> pa.Table:
-    given = pa.table(columns)
-    absent = {name: pa.nulls(len(given)) for name in TALLIES.names if name not in columns}
-    return pa.table(columns | absent).select(TALLIES.names).cast(TALLIES)
+    return completed(pa.table(columns), TALLIES).cast(TALLIES)

@@ -13,7 +13,8 @@ from xllexeme.common.hashing import hash_data
 from xllexeme.common.schemas import FREQUENCIES
 from xllexeme.contexts import metadata
 from xllexeme.contexts.analysis import Analysis
-from xllexeme.contexts.occurrences import find_occurrences, parse_listed_words
+from xllexeme.contexts.listed_words import parse_listed_words
+from xllexeme.contexts.occurrences import find_occurrences
 from xllexeme.contexts.surroundings import Surroundings
 from xllexeme.settings import Settings
 from xllexeme.store.cells import cell_positions
