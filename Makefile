@@ -60,6 +60,7 @@ BENCHMARKS ?= archive.readers \
 	encoder.precision encoder.throughput \
 	pipeline.extraction pipeline.refresh \
 	queries.search \
+	queries.vector_bits \
 	report.site \
 	scale \
 	similarity.speed

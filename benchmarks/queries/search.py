@@ -37,14 +37,14 @@ def exact_keys(snapshot, queries):
     return np.concatenate(keys)[nearest]
 
 
-def recall(store, usages):
-    """Return the share of the nearest usages that the index finds."""
+def recall(store, usages, exact):
+    """Return the share that the store's index finds of the usages that are nearest in the store `exact`."""
     queries = normalised_rows(Encoder.load("small").encode(usages))
     search = IndexSearch(store.snapshot)
     shares = []
-    for query, exact in zip(queries, exact_keys(store.snapshot, queries), strict=True):
+    for query, nearest in zip(queries, exact_keys(exact.snapshot, queries), strict=True):
         found = vector_keys(search.nearest(query, NEIGHBOURS, Filter(tuple(store.periods))))
-        shares.append(np.isin(exact, found).mean())
+        shares.append(np.isin(nearest, found).mean())
     return float(np.mean(shares))
 
 
@@ -62,7 +62,7 @@ def main():
     xllexeme("index", "--store", folder)
     store = Store.open(folder)
     usages = [new_usage(*usage) for usage in real_usages(QUERIES, seed=1)]
-    row = store.status()["index"] | {f"recall@{NEIGHBOURS} of new queries": recall(store, usages)}
+    row = store.status()["index"] | {f"recall@{NEIGHBOURS} of new queries": recall(store, usages, store)}
     # The first query loads the model.
     seconds_for(store, *usages[0])
     seconds = [seconds_for(store, *usage) for usage in usages]

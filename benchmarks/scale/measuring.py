@@ -65,7 +65,7 @@ class _Watcher(threading.Thread):
         return "jvm_mb" if Path(process.exe()).name == "java" else "worker_mb"
 
 
-def measure(log, *command):
+def measure(log, *command, parses=True):
     """Run a command that prints JSON. Its messages go to the file `log`, each after its second."""
     with tempfile.TemporaryFile() as output, log.open("w", buffering=1) as messages:
         began = time.perf_counter()
@@ -83,14 +83,14 @@ def measure(log, *command):
         if process.returncode:
             raise CommandFailedError(f"status {process.returncode}, see {log}:\n{log.read_text()[-2000:]}")
         output.seek(0)
-        result = json.load(output)
+        result = json.load(output) if parses else None
     figures = {"seconds": seconds, "cpu_seconds": sum(watcher.cpu_seconds.values())} | watcher.megabytes
     return Measured(figures, result, log.read_text())
 
 
-def xllexeme(log, *arguments):
+def xllexeme(log, *arguments, parses=True):
     """Measure one of this package's commands."""
-    return measure(log, "xllexeme", *arguments, "--format", "json")
+    return measure(log, "xllexeme", *arguments, "--format", "json", parses=parses)
 
 
 def _copy_lines(lines, file, began):

@@ -6,23 +6,34 @@ import sys
 from benchmarks.scale.generator import PROBES
 from benchmarks.scale.measuring import CommandFailedError, measure, xllexeme
 from benchmarks.scale.work import LAST_YEAR, Work
+from xllexeme.change.measures import STORED
 
 # It is frequent enough to be scored in every period of every store.
 WORD = "people"
 SIMILAR = "similar"
+# Of 240 periods it prints six million rows, which are not read back.
+ALL_SCORES = "top --all"
+# A query that takes longer is run only once.
+_SLOW_SECONDS = 10
 
 
 def commands(corpus):
     """Return the arguments of each query, by its name."""
     nearest_size = min(PROBES, key=lambda millions: abs(millions - corpus.millions))
+    # Of many periods, these are not the main pair.
+    pair = ["--between", corpus.first_year + 10, LAST_YEAR - 10]
     return {
         "top": ["top"],
-        # Of many periods, these are not the main pair.
-        "top --between": ["top", "--between", corpus.first_year + 10, LAST_YEAR - 10],
+        "top --between": ["top", *pair],
+        "top --between any": ["top", "--between", "any"],
+        ALL_SCORES: ["top", "--all"],
+        **{f"top --by {measure}": ["top", "--by", measure] for measure in STORED if measure != "change"},
         "drift": ["drift", WORD],
         "usages": ["usages", WORD],
         "usages --all": ["usages", PROBES[nearest_size], "--all"],
+        "usages --all --period": ["usages", PROBES[nearest_size], "--all", "--period", LAST_YEAR - 10],
         "turnover": ["turnover"],
+        "turnover --between": ["turnover", *pair],
         "profile": ["profile", WORD],
         "status": ["status"],
     }
@@ -38,7 +49,11 @@ def time_query(work, corpus, name):
         runs = [done]
         rows = None
     else:
-        runs = [xllexeme(log, *commands(corpus)[name], "--store", store) for _ in range(work.repeats)]
+        runs = []
+        for _ in range(work.repeats):
+            runs.append(xllexeme(log, *commands(corpus)[name], "--store", store, parses=name != ALL_SCORES))
+            if runs[-1].figures["seconds"] > _SLOW_SECONDS:
+                break
         seconds = [run.figures["seconds"] for run in runs]
         rows = len(runs[0].result) if isinstance(runs[0].result, list) else None
     megabytes = max(run.figures["driver_mb"] for run in runs)
