@@ -57,7 +57,7 @@ BENCHMARKS ?= archive.readers \
 	change.significance change.whole_runs \
 	cli.interfaces \
 	dating.speed \
-	encoder.precision encoder.throughput \
+	encoder.host encoder.precision encoder.throughput \
 	pipeline.extraction pipeline.refresh \
 	queries.search \
 	queries.vector_bits \

@@ -83,8 +83,8 @@ class ChunkCache:
 
     def _forget(self) -> None:
         self._numbers: dict[str, int] = {}
-        self._kept = Tokens.of([])
-        self._characters = 0
+        self._kept: Tokens = Tokens.of([])
+        self._characters: int = 0
 
 
 def _divided(tokens: Tokens, lengths: np.ndarray, firsts: np.ndarray) -> Tokens:

@@ -87,7 +87,7 @@ class Pieces:
         left = np.minimum(left, side)
         right = np.minimum(right, side)
         # A usage is five runs from the tokens, behind which the two markers are put.
-        source = np.append(tokens.ids, self.markers)
+        source = np.append(tokens.ids, np.array(self.markers))
         marker = np.full_like(word, len(tokens.ids))
         one = np.ones_like(word)
         firsts = np.stack([word_first - left, marker, word_first, marker + 1, right_first], axis=1)

@@ -3,12 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from tokenizers import Encoding
 
 from xllexeme.encoder.windows import beginnings, ranges
+
+_Side = Literal["left", "right"]
 
 
 class Tokens(NamedTuple):
@@ -53,11 +55,11 @@ class Tokens(NamedTuple):
         """Return for spans in these texts the tokens [first, stop) that they touch, counted in the text."""
         return self._search(self.ends, texts, starts, "right"), self._search(self.starts, texts, ends, "left")
 
-    def _search(self, edges: np.ndarray, texts: np.ndarray, places: np.ndarray, side: str) -> np.ndarray:
+    def _search(self, edges: np.ndarray, texts: np.ndarray, places: np.ndarray, side: _Side) -> np.ndarray:
         """Bisect for each place among the edges of its own text's tokens."""
         before = beginnings(self.counts)
         keys = np.repeat(np.arange(len(self.counts)) << 32, self.counts) + edges
-        found = keys.searchsorted((texts << 32) + places, side) - before[texts]  # type: ignore[call-overload]
+        found = keys.searchsorted((texts << 32) + places, side) - before[texts]
         # A normaliser can leave offsets out of order, and then the result depends on the way of searching.
         disordered = keys[1:][keys[1:] < keys[:-1]] >> 32
         if len(disordered):

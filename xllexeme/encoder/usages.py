@@ -71,9 +71,9 @@ class Usages:
         is_doubtful = (self.starts < 0) | (self.starts >= self.ends) | (self.ends > lengths[self.owners])
         if not is_doubtful.any():
             content, _ = text_bytes(self.texts)
-            characters = np.frombuffer(str(content, "utf-8").encode("utf-32-le"), "<U1")
+            characters = np.frombuffer(str(content.data, "utf-8").encode("utf-32-le"), "<U1")
             is_doubtful = np.char.isspace(characters[beginnings(lengths)[self.owners] + self.starts])
-        for usage in np.flatnonzero(is_doubtful):
+        for usage in np.flatnonzero(is_doubtful).tolist():
             check_span(self.text(usage), self.starts[usage], self.ends[usage])
 
 

@@ -30,7 +30,10 @@ class WordPieces:
         model = description["model"]
         vocabulary = model["vocab"]
         self._unknown = {model["unk_token"]: vocabulary[model["unk_token"]]}
-        emptied = description | {"added_tokens": [], "model": model | {"vocab": self._unknown}}
+        emptied: dict[str, Any] = description | {
+            "added_tokens": [],
+            "model": model | {"vocab": self._unknown},
+        }
         self._empty = Tokenizer.from_buffer(orjson.dumps(emptied))
         self._ids = np.fromiter(vocabulary.values(), np.int32)
         self._pieces = pa.array(vocabulary, pa.large_string(), size=len(vocabulary))

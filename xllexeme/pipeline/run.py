@@ -9,8 +9,8 @@ from typing import Any
 from xllexeme.common.errors import UserError
 from xllexeme.common.locations import Location, absolute
 from xllexeme.common.options import flag
-from xllexeme.pipeline.job import Job, Work
-from xllexeme.pipeline.stages import STAGES, run_stage
+from xllexeme.pipeline.job import Job
+from xllexeme.pipeline.stages import STAGES, run_stages
 from xllexeme.pipeline.summary import summarise, warn_of_unread_documents
 from xllexeme.settings import Settings, read_config
 from xllexeme.store.folder import Folder
@@ -50,7 +50,7 @@ def run(
             # A model that cannot be had should stop the run before the archive is read.
             job.checkpoints  # noqa: B018
         snapshot.manifest.settings = Settings.from_remembered(job.settings.remembered())
-        work = sum((run_stage(job, name) for name in STAGES if name in stages), Work())
+        work = run_stages(job, stages)
         if snapshot.manifest != before or snapshot.has_changed_tables:
             snapshot.publish()
             snapshot.delete_passing_files()

@@ -1,6 +1,6 @@
 """The stages of a run, in their order."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from xllexeme.pipeline.compact import compact
@@ -9,6 +9,10 @@ from xllexeme.pipeline.extract.stage import extract
 from xllexeme.pipeline.index import index
 from xllexeme.pipeline.job import Job, Work
 from xllexeme.pipeline.score import score
+from xllexeme.pipeline.spark.tasks import renew_workers
+
+# After reading so many, a worker holds some 250 MB of dictionaries and lemmas.
+_MANY_SENTENCES = 20_000
 
 
 class Stage(NamedTuple):
@@ -26,6 +30,19 @@ STAGES = {
     "index": Stage(index, builds_on="encode"),
     "score": Stage(score, builds_on="encode"),
 }
+
+
+def run_stages(job: Job, names: Collection[str]) -> Work:
+    """Run these stages in their order."""
+    work = Work()
+    sentences_before = job.snapshot.table("sentences").rows
+    for name in STAGES:
+        if name not in names:
+            continue
+        if name == "encode" and job.snapshot.table("sentences").rows - sentences_before > _MANY_SENTENCES:
+            renew_workers(job.spark, job.slots)
+        work += run_stage(job, name)
+    return work
 
 
 def run_stage(job: Job, name: str) -> Work:

@@ -4,9 +4,9 @@ A row is written again only when the layers above it have grown to a good part o
 night pays for a few times what it adds, however large the table is.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -29,6 +29,8 @@ _SIZE_RATIO = 4
 _FILE_BYTES = 16 << 20
 # Vectors are not compressed.
 _VECTOR_FILE_BYTES = 96 << 20
+# Sorting takes four times the memory of its rows, so a file of vectors is made in parts.
+_VECTOR_FILE_PARTS = 4
 
 
 class Fold(NamedTuple):
@@ -45,12 +47,21 @@ class Fold(NamedTuple):
     def write(self) -> list[DataFile]:
         """Write the rows that count as one file, or as none if there are none."""
         table = self.layers
+        if table.name.startswith(VECTORS_PREFIX):
+            return [table.write(self._vectors())._replace(layer=table.files[0].layer)]
         rows = table.between(self.low, self.stop, self.keeps_removals)
         if self.parts is not None:
             rows = rows.filter(is_among(rows["part"], self.parts))
-        if table.name.startswith(VECTORS_PREFIX):
-            rows = _without_copies(rows)
         return [table.write(rows)._replace(layer=table.files[0].layer)] if len(rows) else []
+
+    def _vectors(self) -> Iterator[pa.Table]:
+        """Yield the vectors in order, a part of the keys at a time."""
+        table = self.layers
+        lows: list[Any] = [group.low for file in table.files for group in table.groups(file.name)]
+        lows = sorted(low for low in lows if low >= self.low and (self.stop is None or low < self.stop))
+        cuts = sorted({self.low, *lows[:: len(lows) // _VECTOR_FILE_PARTS + 1]})
+        for low, stop in zip(cuts, [*cuts[1:], self.stop], strict=True):
+            yield _without_copies(table.between(low, stop, self.keeps_removals))
 
 
 @dataclass

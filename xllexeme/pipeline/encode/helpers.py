@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 from typing import Self, TypeVar
 
 _Item = TypeVar("_Item")
@@ -38,8 +37,8 @@ class Helpers:
             yield from map(function, items)
             return
         coming: deque[Future[_Result]] = deque()
-        for future in map(partial(self._threads.submit, function), items):
-            coming.append(future)
+        for item in items:
+            coming.append(self._threads.submit(function, item))
             while len(coming) > self._cores or (is_prompt and coming and coming[0].done()):
                 yield coming.popleft().result()
         while coming:

@@ -57,5 +57,5 @@ class _Unsaved:
     def _empty(self) -> None:
         self._keys: list[pa.Table] = []
         self._rows = np.empty((0, 0), np.int8)
-        self.count = 0
+        self.count: int = 0
         self.since = time.monotonic()

@@ -76,6 +76,12 @@ def task_cores() -> int:
     return max(int(context.cpus()), 1) if context else 1
 
 
+def renew_workers(context: Any, slots: int) -> None:
+    """End the idle Python workers, with all that they have loaded. The next tasks get new ones."""
+    # PySpark does not reuse a worker that has left its input unread.
+    collect("renewing the workers", context.parallelize(range(slots), slots).mapPartitions(lambda _: []))
+
+
 def collect(label: str, rdd: Any, watch: Callable[[], float] | None = None) -> list[Any]:
     """Return an RDD's items, under a progress bar. `watch` gives the share done, or else tasks count."""
     context = rdd.context
