@@ -79,7 +79,8 @@ def task_cores() -> int:
 def renew_workers(context: Any, slots: int) -> None:
     """End the idle Python workers, with all that they have loaded. The next tasks get new ones."""
     # PySpark does not reuse a worker that has left its input unread.
-    collect("renewing the workers", context.parallelize(range(slots), slots).mapPartitions(lambda _: []))
+    tasks = context.parallelize([0] * slots, slots)
+    collect("renewing the workers", tasks.mapPartitions(lambda _: []))
 
 
 def collect(label: str, rdd: Any, watch: Callable[[], float] | None = None) -> list[Any]:
