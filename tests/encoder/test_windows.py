@@ -24,7 +24,7 @@ from xllexeme.encoder.usages import Usages
 HOSTILE = [
     *" \t\n\r\x00\x01\x1f\x7f\x85\xa0\xad\u2003\u2028\u3000\u200b\u200c\u200d\u200e\ufeff\ufffd\ue000",
     *"\u0301\u0323\u0308\u0344\u0345\u0f73\u093f\ufe0f\u1100\u1161\u11a8\u0600\u06dd\u0d4e\U000110bd",
-    *"ﬁﬃﷺ½™…´¨İΣßǆÅéḍ▁#.,'-’１ｶﾞ😀𝐀𠮷🇩🇪",
+    *"ﬁﬃﷺ½™…´¨İΣßǆÅéḍ▁#.,;'-’１ｶﾞ😀𝐀𠮷🇩🇪",
     *(
         "中文",
         "日本語のテキスト",

@@ -1,6 +1,6 @@
 """Tokenising texts a chunk at a time, so that each distinct chunk is tokenised only once.
 
-A chunk reaches from a space, or from the start of a text, up to the next space.
+A chunk reaches from a separator, such as a space, or from the start of a text, up to the next separator.
 """
 
 from collections.abc import Callable
@@ -25,7 +25,8 @@ Tokenise = Callable[[list[str]], Tokens]
 class ChunkCache:
     """This cache gives what `tokenise` gives for whole texts, if the tokenizer `stops_at_spaces`."""
 
-    def __init__(self, tokenise: Tokenise) -> None:
+    def __init__(self, tokenise: Tokenise, separators: bytes) -> None:
+        self._separators = separators
         self._tokenise = tokenise
         self._lock = Lock()
         self._forget()
@@ -33,7 +34,7 @@ class ChunkCache:
     def tokens(self, texts: pa.LargeStringArray) -> Tokens:
         """Return the tokens of these texts."""
         content, edges = text_bytes(texts)
-        is_cut = np.append(content == ord(" "), True)
+        is_cut = np.append(self._is_separator(content), True)
         is_cut[edges] = True
         cuts = np.flatnonzero(is_cut)
         chunks = pc.dictionary_encode(texts_of_bytes(content, cuts))
@@ -42,6 +43,9 @@ class ChunkCache:
         lengths = pc.utf8_length(chunks.dictionary).to_numpy()
         return distinct.take(places[numbers]).joined(lengths[numbers], np.searchsorted(cuts, edges))
 
+    def _is_separator(self, content: np.ndarray) -> np.ndarray:
+        return np.any([content == separator for separator in self._separators], axis=0)
+
     def _tokens_of_distinct(self, chunks: pa.LargeStringArray) -> tuple[Tokens, np.ndarray]:
         """Return the chunks' tokens in some order, and the place of each chunk in that."""
         spellings = chunks.to_numpy(zero_copy_only=False)
@@ -49,7 +53,8 @@ class ChunkCache:
             numbers = np.fromiter(map(self._numbers.get, spellings, repeat(-1)), np.int64)
             kept = self._kept
         is_new = numbers < 0
-        is_inner = pc.starts_with(chunks, " ").to_numpy(zero_copy_only=False)
+        content, edges = text_bytes(chunks)
+        is_inner = self._is_separator(content[edges[:-1]])
         known = np.flatnonzero(~is_new)
         leading = np.flatnonzero(is_new & ~is_inner)
         inner = np.flatnonzero(is_new & is_inner)
@@ -59,7 +64,7 @@ class ChunkCache:
         return Tokens.concatenated(parts), np.argsort(np.concatenate([known, leading, inner]))
 
     def _tokens_of_new(self, leading: list[str], inner: list[str]) -> Tokens:
-        """Tokenise chunks and keep them. Those that begin a text go alone, since a space may matter."""
+        """Tokenise chunks and keep them. Those that begin a text go alone, since their place may matter."""
         # The tokenizer spends more on a text than on a word.
         groups = range(0, len(inner), _CHUNKS_JOINED)
         joined = ["".join(inner[first : first + _CHUNKS_JOINED]) for first in groups]

@@ -9,7 +9,7 @@ from tokenizers import AddedToken, Regex, Tokenizer, pre_tokenizers
 
 from xllexeme.common.errors import UserError
 from xllexeme.encoder.chunks import ChunkCache
-from xllexeme.encoder.spaces import exceptions, stops_at_spaces
+from xllexeme.encoder.spaces import exceptions, separators, stops_at_spaces
 from xllexeme.encoder.tokens import Tokens
 from xllexeme.encoder.usages import Usage, Usages
 from xllexeme.encoder.windows import Windows, as_lists, beginnings, ranges
@@ -42,7 +42,9 @@ class Pieces:
         self.opening = probe.ids[: of_text[0]]
         self.closing = probe.ids[of_text[-1] + 1 :]
         self.room = max_tokens - len(self.opening) - len(self.closing)
-        self._cache = ChunkCache(self._tokenise) if stops_at_spaces(tokenizer) else None
+        self._cache = (
+            ChunkCache(self._tokenise, separators(tokenizer)) if stops_at_spaces(tokenizer) else None
+        )
 
     def windows(self, usages: Sequence[Usage] | Usages) -> Windows:
         """Return windows with one pool for each usage."""

@@ -35,6 +35,13 @@ def stops_at_spaces(tokenizer: Tokenizer) -> bool:
     )
 
 
+def separators(tokenizer: Tokenizer) -> bytes:
+    """Return the characters before which texts can be cut for a tokenizer that `stops_at_spaces`."""
+    steps = [step["type"] for step in _steps(tokenizer.normalizer) + _steps(tokenizer.pre_tokenizer)]
+    # BERT makes each mark a word, and cutting there nearly halves the distinct chunks.
+    return b" ,.;" if steps == ["BertNormalizer", "BertPreTokenizer"] else b" "
+
+
 def exceptions(tokenizer: Tokenizer, texts: pa.LargeStringArray) -> np.ndarray:
     """Mark the texts that must be tokenised whole, even though the tokenizer `stops_at_spaces`."""
     normaliser = tokenizer.normalizer

@@ -4,7 +4,7 @@ import gc
 import os
 from dataclasses import dataclass
 from math import ceil
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from xllexeme.common.errors import UserError
 from xllexeme.encoder.checkpoint import Checkpoint
@@ -15,6 +15,7 @@ from xllexeme.pipeline.spark.cards import working_cards
 from xllexeme.pipeline.spark.gpus import gpu_for
 from xllexeme.pipeline.spark.session import runs_here
 from xllexeme.pipeline.spark.shipping import ship
+from xllexeme.pipeline.spark.tasks import task_cores
 from xllexeme.store.manifest import Model
 
 if TYPE_CHECKING:
@@ -47,12 +48,11 @@ class Placement:
 
     def encoder(self, task: int) -> "Encoder":
         """Return the encoder for the running task, loading it unless an earlier task has left it."""
-        from pyspark import SparkFiles, TaskContext
+        from pyspark import SparkFiles
 
         from xllexeme.encoder.encoder import Encoder
 
-        context: Any = TaskContext.get()
-        threads = self.threads or (int(context.cpus()) if context else 1)
+        threads = self.threads or task_cores()
         device = self._device(task)
         key = (self.fingerprint, device, self.precision, self.compiled, threads)
         if key not in _loaded:
