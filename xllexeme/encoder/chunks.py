@@ -29,7 +29,9 @@ class ChunkCache:
         self._separators = separators
         self._tokenise = tokenise
         self._lock = Lock()
-        self._forget()
+        self._numbers: dict[str, int] = {}
+        self._kept = Tokens.of([])
+        self._characters = 0
 
     def tokens(self, texts: pa.LargeStringArray) -> Tokens:
         """Return the tokens of these texts."""
@@ -80,16 +82,13 @@ class ChunkCache:
             return
         with self._lock:
             if self._characters + characters > _MOST_CHARACTERS_KEPT:
-                self._forget()
+                self._numbers = {}
+                self._kept = Tokens.of([])
+                self._characters = 0
             first = len(self._kept.counts)
             self._kept = Tokens.concatenated([self._kept, tokens])
             self._numbers.update(zip(chunks, range(first, first + len(chunks)), strict=True))
             self._characters += characters
-
-    def _forget(self) -> None:
-        self._numbers: dict[str, int] = {}
-        self._kept: Tokens = Tokens.of([])
-        self._characters: int = 0
 
 
 def _divided(tokens: Tokens, lengths: np.ndarray, firsts: np.ndarray) -> Tokens:
