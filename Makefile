@@ -48,7 +48,8 @@ soak: install
 	$(PYTHON) -m venv .venv-peer
 	$(call install_torch,.venv-peer/bin)
 	.venv-peer/bin/pip install -q sentence-transformers==2.7.0 transformers==4.48.3 huggingface_hub==0.25.2 setuptools \
-		datasets==4.0.0 dload jsonlines lxml matplotlib platformdirs sortedcontainers spacy
+		datasets==4.0.0 dload jsonlines lxml matplotlib platformdirs sortedcontainers spacy \
+		nncf onnx onnxruntime openvino
 	.venv-peer/bin/pip install -q --no-deps wordtransformer==0.0.5 langchange==0.2.0
 	touch $@
 
@@ -57,7 +58,7 @@ BENCHMARKS ?= archive.readers \
 	change.significance change.whole_runs \
 	cli.interfaces \
 	dating.speed \
-	encoder.host encoder.precision encoder.throughput \
+	encoder.host encoder.precision encoder.runtimes encoder.throughput \
 	pipeline.extraction pipeline.refresh \
 	queries.search \
 	queries.vector_bits \

@@ -34,7 +34,7 @@ def main() -> None:
     parser.add_argument("systems", nargs="+", help="models, baselines, or `untuned` for the base of small")
     parser.add_argument("--sets", nargs="*", default=SETS, help="none, to measure speed alone")
     parser.add_argument("--sample", type=int, default=30)
-    parser.add_argument("--precision", default="bf16", help="for the correlations; speeds are in fp32")
+    parser.add_argument("--precision", default="auto", help="for the correlations; speeds are in fp32")
     parser.add_argument("--format", choices=["table", "json", "csv"], default="table")
     arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s", level=logging.INFO)

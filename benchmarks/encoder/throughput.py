@@ -6,9 +6,9 @@ XL-LEXEME costs, and was never trained for word meaning.
 
 import argparse
 import json
+import sys
 import time
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -26,19 +26,14 @@ from benchmarks.common import (
     timed,
     xllexeme,
 )
+from benchmarks.encoder.processors import KINDS, processor
 from tests.models import save_in_released_layout
 from xllexeme import Encoder, Store
-from xllexeme.encoder.checkpoint import Checkpoint
+from xllexeme.encoder.checkpoint import DEFAULT_MAX_TOKENS, Checkpoint
+from xllexeme.encoder.pieces import Pieces
+from xllexeme.encoder.tokenizer import load_tokenizer
 
 BASE = "FacebookAI/xlm-roberta-large"
-
-
-class Encoded(NamedTuple):
-    """Encoded usages come with the time that they took."""
-
-    vectors: np.ndarray
-    seconds: float
-    tokens_per_second: float
 
 
 def stand_in():
@@ -59,39 +54,44 @@ def stand_in():
 
 
 def rate(encoder, usages):
-    """Time a loaded encoder, after a first call that warms it up."""
+    """Return the tokens a second of a loaded encoder, after a first call that warms it up."""
     encoder.encode(usages[:2])
     tokens = encoder.tokens_encoded
     began = time.perf_counter()
-    vectors = encoder.encode(usages)
-    seconds = time.perf_counter() - began
-    return Encoded(vectors, seconds, (encoder.tokens_encoded - tokens) / seconds)
+    encoder.encode(usages)
+    return (encoder.tokens_encoded - tokens) / (time.perf_counter() - began)
 
 
-def beside_the_peer(model, count):
-    """Compare the speed, the token ids and the vectors with those of `wordtransformer`."""
+def beside_the_peer(model, count, kind):
+    """Compare the speed, the token ids and the vectors with those of `wordtransformer` in fp32."""
     usages = real_usages(count)
-    (WORK / "usages.json").write_text(json.dumps(usages))
-    script = Path(__file__).with_name("peer.py")
-    peer = timed(PEER_PYTHON, script, model, WORK / "usages.json", WORK / "peer.npy").result
-    encoder = Encoder.load(model, "cpu")
-    theirs = np.load(WORK / "peer.npy")
-    ours, seconds, _ = rate(encoder, usages)
-    cosines = (ours * theirs).sum(1) / np.linalg.norm(ours, axis=1) / np.linalg.norm(theirs, axis=1)
-    row = {
-        "usages": count,
-        "cropped": sum(len(ids) > 126 for ids in encoder.pieces.marked_ids(usages, 10**6)),
-        "equal ids": sum(
-            own == ids
-            for own, ids in zip(encoder.pieces.windows(usages).id_lists(), peer["ids"], strict=True)
-        ),
-        "1 - least cosine": float(1 - cosines.min()),
-        "largest difference": float(np.abs(ours - theirs).max()),
-        "peer usages/s": count / peer["seconds"],
-        "usages/s": count / seconds,
-        "ratio": peer["seconds"] / seconds,
-    }
-    report("Encoder.encode and wordtransformer, fp32 on the CPU", [row])
+    file = WORK / "usages.json"
+    out = WORK / "vectors.npy"
+    file.write_text(json.dumps(usages))
+    peer = timed(PEER_PYTHON, Path(__file__).with_name("peer.py"), model, file, out).result
+    theirs = torch.from_numpy(np.load(out))
+    pieces = Pieces(load_tokenizer(Checkpoint.find(model)), DEFAULT_MAX_TOKENS)
+    equal = sum(own == ids for own, ids in zip(pieces.windows(usages).id_lists(), peer["ids"], strict=True))
+    cropped = sum(len(ids) > pieces.room for ids in pieces.marked_ids(usages, 10**6))
+    rows = []
+    for precision in ("fp32", "int8"):
+        ours = timed(
+            sys.executable, Path(__file__).with_name("timed_encoder.py"), model, precision, file, out
+        )
+        seconds = ours.result["seconds"]
+        cosines = torch.cosine_similarity(torch.from_numpy(np.load(out)).double(), theirs.double())
+        rows.append(
+            {
+                "precision": precision,
+                "mean cosine": f"{cosines.mean():.7f}",
+                "least cosine": f"{cosines.min():.7f}",
+                "tokens/s": round(ours.result["tokens"] / seconds),
+                "usages/s": count / seconds,
+                "peer usages/s": count / peer["seconds"],
+                "ratio": peer["seconds"] / seconds,
+            }
+        )
+    report(f"beside wordtransformer, {kind}: {equal} of {count} have equal ids, {cropped} are cropped", rows)
 
 
 def through_spark(model, sample):
@@ -103,7 +103,7 @@ def through_spark(model, sample):
     stage = xllexeme("encode", "--store", store, "--model", model, "--device", "cpu")
     rows = [row for word in words for row in Store.open(store).usages(word).to_pylist()][::10]
     usages = [(row["text"], row["start"], row["end"]) for row in rows]
-    bare = rate(Encoder.load(model, "cpu"), usages).tokens_per_second
+    bare = rate(Encoder.load(model, "cpu"), usages)
     spark = stage.result["tokens"] / stage.seconds
     row = {"usages": stage.result["encoded"], "seconds": stage.seconds, "stage tokens/s": spark}
     report(
@@ -119,6 +119,8 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     transformers.logging.set_verbosity_error()
     WORK.mkdir(parents=True, exist_ok=True)
-    beside_the_peer(stand_in(), arguments.usages)
+    for kind in KINDS:
+        with processor(kind):
+            beside_the_peer(stand_in(), arguments.usages, kind)
     if arguments.sample:
         through_spark(stand_in(), arguments.sample)
