@@ -48,7 +48,7 @@ class Layerless:
     def encode_windows(self, windows, on_progress):
         """Return the vectors of the windows' pools."""
         vectors = np.empty((len(windows.owners), self.dimension), np.float32)
-        for batch in Layout(windows).batches(self.batch_tokens, one_length=True):
+        for batch in Layout(windows).batches(self.batch_tokens):
             wanted = self._outputs[batch.ids[batch.rows] % OUTPUTS]
             vectors[batch.usages] = pool_means(wanted, batch.offsets)
             on_progress(len(batch.usages))

@@ -168,14 +168,13 @@ def test_a_bad_span_in_a_column_is_refused(span):
         Usages.in_column(pa.array(["中文", "thé\u3000 plane"]), np.arange(2), starts, ends)
 
 
-@pytest.mark.parametrize("one_length", [False, True])
-def test_batches_give_each_usage_the_mean_of_its_pool(one_length):
+def test_batches_give_each_usage_the_mean_of_its_pool():
     windows = Pieces(BY_CHUNKS["unigram"](), 24).windows(hostile_usages(random.Random(0)))
     table = np.random.default_rng(0).standard_normal((windows.ids.max() + 1, 4), np.float32)
     vectors = np.full((len(windows.owners), 4), np.nan)
-    for batch in Layout(windows).batches(60, one_length):
+    for batch in Layout(windows).batches(60):
         assert batch.lengths.sum() == len(batch.ids) <= 60
-        assert (np.diff(batch.lengths) == 0 if one_length else np.diff(batch.lengths) <= 0).all()
+        assert (np.diff(batch.lengths) <= 0).all()
         vectors[batch.usages] = pool_means(table[batch.ids[batch.rows]], batch.offsets)
     ids, pools = described(windows)
     expected = [table[ids[owner][first:stop]].mean(0) for owner, first, stop in pools]

@@ -31,7 +31,6 @@ class Layout:
         self._lengths = windows.lengths[order]
         self._ids = windows.ids[ranges(beginnings(windows.lengths)[order], self._lengths)]
         self._tokens_before = np.append(0, np.cumsum(self._lengths))
-        self._next_shorter = np.searchsorted(-self._lengths, -self._lengths, "right")
         owners = np.argsort(order)[windows.owners]
         # The usages in the order in which the batches give their vectors.
         self.usages = np.argsort(owners, kind="stable")
@@ -41,23 +40,18 @@ class Layout:
         self._rows_before = np.append(0, np.cumsum(sizes))
         self._pools_before = np.searchsorted(owners, np.arange(len(windows) + 1))
 
-    def batches(self, tokens: int, one_length: bool = False) -> Iterator[Batch]:
+    def batches(self, tokens: int) -> Iterator[Batch]:
         """Yield all windows, in batches as `batch` makes them."""
         begin = 0
         while begin < len(self._lengths):
-            batch = self.batch(begin, tokens, one_length)
+            batch = self.batch(begin, tokens)
             begin += len(batch.lengths)
             yield batch
 
-    def batch(self, begin: int, tokens: int, one_length: bool = False) -> Batch:
-        """Return the windows from number `begin` that fit in so many tokens, and at least one.
-
-        With `one_length` they are all equally long, so their ids are a matrix as they lie.
-        """
+    def batch(self, begin: int, tokens: int) -> Batch:
+        """Return the windows from number `begin` that fit in so many tokens, and at least one."""
         first_token = self._tokens_before[begin]
         stop = max(int(self._tokens_before.searchsorted(first_token + tokens, "right")) - 1, begin + 1)
-        if one_length:
-            stop = min(stop, self._next_shorter[begin])
         pools = slice(self._pools_before[begin], self._pools_before[stop])
         first_row = self._rows_before[pools.start]
         return Batch(

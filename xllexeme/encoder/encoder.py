@@ -8,6 +8,7 @@ import numpy as np
 
 from xllexeme.common.checks import check_text
 from xllexeme.common.errors import UserError
+from xllexeme.common.memory import give_back_freed_memory
 from xllexeme.encoder.ahead import map_ahead
 from xllexeme.encoder.batches import Layout
 from xllexeme.encoder.checkpoint import DEFAULT_MODEL, Checkpoint
@@ -38,6 +39,7 @@ class Encoder:
         with checkpoint.loading():
             self.dimension: int = model.dimension if isinstance(model, Network) else model.config.hidden_size
             self.runner = build_runner(model, self.pieces, setup, checkpoint.fingerprint)
+        give_back_freed_memory()
 
     @classmethod
     def load(

@@ -59,11 +59,8 @@ class Sample(NamedTuple):
         is_checked = np.arange(len(windows)) % _CHECKED_EVERY == 0
         return cls(windows[~is_checked], windows[is_checked])
 
-    def checked_windows(self, marked: bool) -> Windows:
-        """Return the windows to check on, pooled as the model pools: whole if marked, or else by token."""
+    def checked_tokens(self) -> Windows:
+        """Return the windows to check on, with a pool for each token."""
         count, length = self.checking.shape
-        lengths = np.full(count, length)
-        if marked:
-            return Windows.whole(self.checking.ravel(), lengths)
         owners, places = np.divmod(np.arange(count * length), length)
-        return Windows(self.checking.ravel(), lengths, owners, places, places + 1)
+        return Windows(self.checking.ravel(), np.full(count, length), owners, places, places + 1)

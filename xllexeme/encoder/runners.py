@@ -8,14 +8,14 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from xllexeme.common.errors import UserError
-from xllexeme.encoder.batches import Layout, pool_means
+from xllexeme.encoder.batches import Layout
 from xllexeme.encoder.network import Network, Products
 from xllexeme.encoder.pieces import Pieces
 from xllexeme.encoder.precisions import choose_precision
 from xllexeme.encoder.rounding_sample import Sample
 
-# The least mean cosine between int8 and fp32 on the sample.
-_LEAST_AGREEMENT = 0.98
+# The least mean cosine between int8 and fp32 on the sample's tokens, measured from their mean.
+_LEAST_AGREEMENT = 0.95
 
 
 class Runner(Protocol):
@@ -68,7 +68,7 @@ def build_runner(
         products = []
         exact = round_modules(model, sample, as_integers=setup.is_plain_cpu)
     runner = _runner(model, products, setup)
-    _check_agreement(runner, sample, exact, pieces.marked)
+    _check_agreement(runner, sample, exact)
     return runner
 
 
@@ -91,11 +91,11 @@ def _runner(model: Network | Any, products: Iterable[Products], setup: Setup) ->
     return TorchRunner(ModelForward(model, backend), backend.device)
 
 
-def _check_agreement(runner: Runner, sample: Sample, exact: np.ndarray, marked: bool) -> None:
-    windows = sample.checked_windows(marked)
-    found = runner.vectors(Layout(windows))
-    if marked:
-        exact = pool_means(exact, np.cumsum(windows.lengths) - windows.lengths)
+def _check_agreement(runner: Runner, sample: Sample, exact: np.ndarray) -> None:
+    # Some models give all tokens nearly one direction, which would hide any error.
+    common = exact.mean(axis=0)
+    exact = exact - common
+    found = runner.vectors(Layout(sample.checked_tokens())) - common
     cosines = (found * exact).sum(axis=1) / np.linalg.norm(found, axis=1) / np.linalg.norm(exact, axis=1)
     if not cosines.mean() >= _LEAST_AGREEMENT:
         raise UserError(

@@ -9,6 +9,7 @@ import onnxruntime
 import xxhash
 
 from xllexeme.common.cache import cached
+from xllexeme.common.memory import give_back_freed_memory
 
 _OPERATOR_SETS = {"": 23, "com.microsoft": 1}
 _FORMAT = 11
@@ -60,6 +61,8 @@ class Graph:
         values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in large.values()]
         options.add_external_initializers(list(large), values)
         session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+        # It has packed its copies of the weights, and freed them.
+        give_back_freed_memory()
         names = self._inputs
         return lambda *arrays: session.run(outputs, dict(zip(names, arrays, strict=True)))
 
