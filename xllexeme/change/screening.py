@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 
 # The main model may not flag what the cheap one does, so a look-alike keeps this share of its score.
-LOOK_ALIKE_SHARE = 0.7
+LOOK_ALIKE_SHARE = 0.5
 # Candidates are confirmed in steps as long as the list, or of this many words if it is shorter.
-_LEAST_STEP = 20
+_LEAST_STEP = 30
 _FIRST_STEPS = 3
 _USUAL_STEPS = 4
 _MOST_STEPS = 8
