@@ -46,7 +46,7 @@ def _save_adapter(network: Network, folder: Path) -> None:
     weights = peft.get_peft_model_state_dict(network.encoder, save_embedding_layers=False)
     save_file({name: weight.half() for name, weight in weights.items()}, folder / "adapter_model.safetensors")
     config = network.encoder.peft_config["default"]
-    base_name, revision = _name_and_revision(network.base)
+    base_name, revision = name_and_revision(network.base)
     settings = {
         "peft_type": "LORA",
         "base_model_name_or_path": base_name,
@@ -58,8 +58,8 @@ def _save_adapter(network: Network, folder: Path) -> None:
     write_json(folder / ADAPTER_SETTINGS, settings)
 
 
-def _name_and_revision(base: Checkpoint) -> tuple[str, str | None]:
-    """Return what an adapter needs to find its base again."""
+def name_and_revision(base: Checkpoint) -> tuple[str, str | None]:
+    """Return what an adapter or a student needs to find its base again."""
     if base.name in PACKAGED:
         return base.name, None
     if Path(base.name).is_dir():
