@@ -10,7 +10,10 @@ import torch
 from safetensors.torch import load_file
 
 from tests.corpus import ROOT
-from tests.models import WORDS
+from tests.models import WORDS, tiny_tokenizer
+from xllexeme import Encoder
+from xllexeme.encoder.checkpoint import Checkpoint
+from xllexeme.encoder.network_files import load_network
 from xllexeme.training.distilling import fitting
 from xllexeme.training.distilling.__main__ import main
 from xllexeme.training.distilling.lessons import read_lessons
@@ -65,6 +68,18 @@ def test_a_student_learns_and_is_saved_under_the_names_of_bert(trained, one_pass
     assert weights["encoder.layer.0.intermediate.dense.weight"].shape == (16, 32)
     assert weights["encoder.layer.1.intermediate.dense.weight"].shape == (48, 32)
     assert weights["head.weight"].shape == (24, 32)
+
+
+def test_the_encoder_gives_the_vectors_that_were_trained(trained, one_pass_model):
+    text = "the pilot landed the planes on a long green field ."
+    found = Encoder.load(trained, "cpu", "fp32").encode([(text, 4, 9), (text, 21, 27)])
+    student = Student(torch.tensor(load_network(Checkpoint.find(one_pass_model)).words), Training(**SETTINGS))
+    (state_file,) = trained.parent.glob("work/*/state-*.pt")
+    student.load_state_dict(torch.load(state_file)[0][0])
+    window = torch.tensor(tiny_tokenizer()(text)["input_ids"])
+    expected = student([window], [torch.tensor([[2, 3], [5, 7]])]).detach()
+    expected[:, 0] *= json.loads((trained / "training.json").read_text())["first_component_factor"]
+    torch.testing.assert_close(torch.from_numpy(found), expected, atol=0.02, rtol=0)
 
 
 def test_an_interrupted_run_ends_with_the_same_weights(trained, one_pass_model, tmp_path, monkeypatch):

@@ -15,7 +15,7 @@ from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.encoder.encoder import Encoder
-from xllexeme.encoder.loading import load_tokenizer
+from xllexeme.encoder.tokenizer import auto_tokenizer
 from xllexeme.training.distilling.recipe import Training
 
 _PART_SENTENCES = 8000
@@ -52,7 +52,7 @@ def teach(sentences: Sequence[str], training: Training, work: Path) -> None:
         raise UserError(f"{training.teacher} is a marked model, and a teacher must be one-pass")
     if training.dimension > teacher.dimension:
         raise UserError(f"the dimension cannot be above the teacher's, which is {teacher.dimension}")
-    tokenizer = load_tokenizer(checkpoint).backend_tokenizer
+    tokenizer = auto_tokenizer(checkpoint).backend_tokenizer
     tokenizer.no_padding()
     tokenizer.no_truncation()
     for number, begin in enumerate(range(0, len(sentences), _PART_SENTENCES)):

@@ -47,9 +47,9 @@ class Training(Options):
     common_share: float = option(1e-3, "words with a larger share of the text are sampled", above=0)
     steps: int = option(1000, "the number of steps", least=1)
     batch_tokens: int = option(4096, "the tokens of a step", least=1)
-    learning_rate: float = option(3e-3, "the peak learning rate", above=0)
+    learning_rate: float = option(4e-3, "the peak learning rate", above=0)
     weight_decay: float = option(0.05, "the decay of the matrices", least=0)
-    forgiven: float = option(0.7, "the share of a word's standing error that costs nothing", least=0, most=1)
+    forgiven: float = option(0.5, "the share of a word's standing error that costs nothing", least=0, most=1)
     precision: str = option("fp32", "that of the products", choices=("fp32", "bf16"))
     seed: int = option(0, "the seed of all that is drawn", least=0)
 

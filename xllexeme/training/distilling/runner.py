@@ -10,10 +10,11 @@ import torch
 import xxhash
 from safetensors.torch import save
 
+from xllexeme.common.errors import UserError
 from xllexeme.common.output_files import check_unused, new_folder
 from xllexeme.encoder.checkpoint import Checkpoint
-from xllexeme.encoder.loading import load_model
-from xllexeme.encoder.model_files import TRAINING_RECORD
+from xllexeme.encoder.model_files import STUDENT_SETTINGS, TRAINING_RECORD
+from xllexeme.encoder.network_files import load_network
 from xllexeme.training.distilling.fitting import fit
 from xllexeme.training.distilling.lessons import read_lessons, teach
 from xllexeme.training.distilling.recipe import Text, Training
@@ -32,6 +33,9 @@ def distil(training: Training, texts: list[Text], data_folder: Path, work: Path,
     """
     check_unused(out)
     teacher = Checkpoint.find(training.teacher)
+    network = load_network(teacher)
+    if network is None:
+        raise UserError(f"{training.teacher} is no BERT or RoBERTa, and a teacher must be one")
     sentences = draw_sentences(texts, data_folder, training.seed)[: training.sentences]
     shaping = (training.dimension, training.common_share, training.precision, training.seed)
     taught = work / _digest([teacher.fingerprint(), sentences, *shaping])
@@ -39,19 +43,15 @@ def distil(training: Training, texts: list[Text], data_folder: Path, work: Path,
     teach(sentences, training, taught)
     lessons = read_lessons(taught)
 
-    words = load_model(teacher).get_input_embeddings().weight.detach()
     torch.manual_seed(training.seed)
-    student = Student(words, training)
+    student = Student(torch.tensor(network.words, dtype=torch.float32), training)
     losses = fit(student, lessons, training, taught / f"state-{_digest(asdict(training))}.pt")
     factor = match_spread(student, lessons)
 
-    base = teacher
-    while base.base:
-        base = base.base
     tenth = max(len(losses) // 10, 1)
     record = {
         "recipe": {**asdict(training), "text": [asdict(text) for text in texts]},
-        "base_weights": base.weights_digest(),
+        "base_weights": teacher.root.weights_digest(),
         "teacher_weights": teacher.weights_digest(),
         "sentences": len(lessons),
         "tokens": sum(len(lesson.ids) for lesson in lessons),
@@ -61,7 +61,7 @@ def distil(training: Training, texts: list[Text], data_folder: Path, work: Path,
         "last_loss": fmean(losses[-tenth:]),
         "first_component_factor": factor,
     }
-    base_name, revision = name_and_revision(base)
+    base_name, revision = name_and_revision(teacher.root)
     settings = {
         "base_model_name_or_path": base_name,
         "revision": revision,
@@ -71,7 +71,7 @@ def distil(training: Training, texts: list[Text], data_folder: Path, work: Path,
     input_settings = {"max_seq_length": teacher.max_tokens, "do_lower_case": False}
     with new_folder(out) as folder:
         (folder / "student.safetensors").write_bytes(save(student.published_weights()))
-        write_json(folder / "student_config.json", settings)
+        write_json(folder / STUDENT_SETTINGS, settings)
         write_json(folder / "sentence_bert_config.json", input_settings)
         write_json(folder / TRAINING_RECORD, record)
     return record
