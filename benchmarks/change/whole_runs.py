@@ -32,7 +32,7 @@ def whole_run(archive, model, *settings):
         "rest": seconds - sum(stages.values()),
         "seconds": seconds,
         "cpu_seconds": run.figures["cpu_seconds"],
-        "worker_mb": run.figures["worker_mb"],
+        "worker_private_mb": run.figures["worker_private_mb"],
         "store_mb": size // 10**6,
     }
 

@@ -1,13 +1,7 @@
-"""All of encoding but the layers: a task's speed on the demo's archive, and a real worker's memory."""
+"""All of encoding but the layers: a task's speed on the demo's archive."""
 
-import argparse
 import os
-import re
-import subprocess
-import sys
 import time
-from contextlib import suppress
-from pathlib import Path
 
 import numpy as np
 import psutil
@@ -99,49 +93,8 @@ def speed(store):
     report("from stored sentences to stored vectors, with no layers", rows)
 
 
-def private_kilobytes(process):
-    """Return the private memory of a Python process, and 0 for any other or for one that has ended."""
-    with suppress(OSError):
-        status = Path(f"/proc/{process.pid}/status").read_text()
-        if found := re.match(r"Name:\s*python.*RssAnon:\s*(\d+)", status, re.DOTALL):
-            return int(found[1])
-    return 0
-
-
-def largest_worker(*arguments):
-    """Run a command, and return the most private memory in MB that any of Spark's workers was seen with."""
-    process = psutil.Popen(["xllexeme", *map(str, arguments)], stdout=subprocess.DEVNULL)
-    peak = 0
-    while process.poll() is None:
-        children = []
-        with suppress(psutil.Error):
-            children = process.children(recursive=True)
-        # Finding them is slower than looking at them.
-        for _ in range(20):
-            time.sleep(0.025)
-            peak = max([peak, *map(private_kilobytes, children)])
-    if process.returncode:
-        sys.exit(process.returncode)
-    return peak * 1024 // 10**6
-
-
-def main():
-    """Print the speed, and on Linux the memory."""
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", default="small", help="the model of the run whose memory is watched")
-    parser.add_argument("--only", choices=["speed", "memory"])
-    options = parser.parse_args()
-    store = fresh("host")
-    if options.only != "memory":
-        xllexeme("extract", SOTU, "--store", store, "--periods", SOTU_PERIODS)
-        speed(store)
-    if options.only != "speed" and sys.platform == "linux":
-        # A whole run, since the workers that encode have extracted before.
-        settings = ["--periods", SOTU_PERIODS, "--model", options.model]
-        megabytes = largest_worker("run", SOTU, "--store", fresh("host"), *settings)
-        report("the largest worker of a run", [{"model": options.model, "private MB": megabytes}])
-    fresh("host")
-
-
 if __name__ == "__main__":
-    main()
+    store = fresh("host")
+    xllexeme("extract", SOTU, "--store", store, "--periods", SOTU_PERIODS)
+    speed(store)
+    fresh("host")

@@ -13,7 +13,8 @@ from typing import NamedTuple
 import psutil
 
 _SECONDS_BETWEEN_LOOKS = 0.02
-# Finding a process's descendants is slower, so it is done only at some looks.
+# Descendants are looked at less often, and searched for less often still, since that takes time from them.
+_LOOKS_BETWEEN_VISITS = 5
 _LOOKS_BETWEEN_SEARCHES = 25
 
 
@@ -30,33 +31,44 @@ class Measured(NamedTuple):
 
 
 class _Watcher(threading.Thread):
-    """A watcher samples a tree of processes, so it misses a descendant's last half second."""
+    """A watcher samples a tree of processes, so it may miss one that lives under half a second.
+
+    A worker's private memory leaves out the files that it has mapped, which all workers share.
+    """
 
     def __init__(self, pid):
         super().__init__(daemon=True)
         self.stopped = threading.Event()
         self.cpu_seconds = {}
-        self.megabytes = {"driver_mb": 0, "jvm_mb": 0, "worker_mb": 0}
+        self.megabytes = {"driver_mb": 0, "jvm_mb": 0, "worker_mb": 0, "worker_private_mb": 0}
         self._driver = psutil.Process(pid)
 
     def run(self):
         looks = 0
+        descendants = []
         while not self.stopped.wait(_SECONDS_BETWEEN_LOOKS):
             looks += 1
-            with suppress(psutil.Error):
-                self._look_at(self._driver)
-                if looks % _LOOKS_BETWEEN_SEARCHES == 0:
-                    for process in self._driver.children(recursive=True):
-                        self._look_at(process)
+            self._look_at(self._driver)
+            if looks % _LOOKS_BETWEEN_SEARCHES == 0:
+                with suppress(psutil.Error):
+                    descendants = self._driver.children(recursive=True)
+            if looks % _LOOKS_BETWEEN_VISITS == 0:
+                for process in descendants:
+                    self._look_at(process)
 
     def _look_at(self, process):
         with suppress(psutil.Error, OSError):
             times = process.cpu_times()
             self.cpu_seconds[process] = times.user + times.system
             status = Path(f"/proc/{process.pid}/status").read_text()
-            if peak := re.search(r"VmHWM:\s*(\d+)", status):
-                role = self._role(process)
-                self.megabytes[role] = max(self.megabytes[role], int(peak[1]) * 1024 // 10**6)
+            role = self._role(process)
+            self._keep_highest(role, "VmHWM", status)
+            if role == "worker_mb":
+                self._keep_highest("worker_private_mb", "RssAnon", status)
+
+    def _keep_highest(self, figure, field, status):
+        if kilobytes := re.search(rf"{field}:\s*(\d+)", status):
+            self.megabytes[figure] = max(self.megabytes[figure], int(kilobytes[1]) * 1024 // 10**6)
 
     def _role(self, process):
         if process is self._driver:

@@ -19,7 +19,8 @@ def builds(work):
     """Yield a row for each build."""
     for corpus in work.corpora:
         for built in work.results("build", corpus).values():
-            fields = ("corpus", "usages", "seconds", "cpu_seconds", "driver_mb", "jvm_mb", "worker_mb")
+            memory = ("driver_mb", "jvm_mb", "worker_mb", "worker_private_mb")
+            fields = ("corpus", "usages", "seconds", "cpu_seconds", *memory)
             yield {field: built[field] for field in fields} | {
                 "µs a word": figures.microseconds_a_word(work, corpus),
                 "store MB": sum(part["bytes"] for part in built["parts"].values()) // 10**6,
