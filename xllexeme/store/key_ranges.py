@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 Key = str | int
@@ -43,15 +44,25 @@ def row_groups(file: pq.ParquetFile) -> list[Group]:
     """Describe each row group of a file that has a key, which is a table's first column."""
     groups = []
     for number in range(file.num_row_groups):
-        group = file.metadata.row_group(number)
-        statistics = group.column(0).statistics
-        if statistics is None:
+        stated = stated_group(file, number)
+        if stated is None:
             # Formats 1 and 2 gave the files table no key.
             keys = file.read_row_group(number).column(0).to_pylist()
             groups.append(Group(min(keys), max(keys), len(keys)))
         else:
-            groups.append(Group(statistics.min, statistics.max, group.num_rows))
+            groups.append(stated)
     return groups
+
+
+def stated_group(file: pq.ParquetFile, number: int) -> Group | None:
+    """Return what the footer says of a row group, or None if it names no keys."""
+    group = file.metadata.row_group(number)
+    keys = group.column(0)
+    # Asked for the statistics of such a column, Arrow would abort the process.
+    if keys.physical_type != file.schema.column(0).physical_type:
+        raise pa.ArrowInvalid("its footer gives the keys two types")
+    statistics = keys.statistics
+    return None if statistics is None else Group(statistics.min, statistics.max, group.num_rows)
 
 
 def holds_any(low: Any, high: Any, keys: Sequence[Any]) -> bool:

@@ -17,6 +17,7 @@ from xllexeme import Store
 from xllexeme.store import shards
 from xllexeme.store.folder import Folder
 from xllexeme.store.snapshots import Snapshot
+from xllexeme.store.upkeep import checks
 
 DERIVED = ["holders", "wordings", "remarks", "postings", "frequencies", "vocabulary", "usages", "samples"]
 DERIVED += ["matrices", "means", "styles", "indexed"]
@@ -270,6 +271,23 @@ def test_damaged_vectors_of_an_interrupted_run_are_seen_and_dropped(keeper, refr
     assert saved.name in keeper.attempt("verify")[1]["problems"][0]
     repair(keeper)
     assert_as_before(keeper, refreshed)
+
+
+@pytest.mark.parametrize("name", ["samples", "holders"])
+def test_any_damaged_byte_of_a_footer_is_named_or_harmless(keeper, name):
+    table = newest(keeper).table(name)
+    stored = table.files[0]
+    file = keeper.store / table.path(stored.name)
+    content = file.read_bytes()
+    rows = pq.read_table(file)
+    named = 0
+    for place in range(len(content) - 8 - pq.read_metadata(file).serialized_size, len(content)):
+        file.write_bytes(content[:place] + bytes([content[place] ^ 2]) + content[place + 1 :])
+        if checks.passes(lambda: checks.check_file(table, stored)):
+            assert pq.ParquetFile(file).read().equals(rows)
+        else:
+            named += 1
+    assert named > 100
 
 
 @pytest.mark.soak

@@ -14,6 +14,7 @@ from xllexeme.store import shards
 from xllexeme.store.codes import as_matrix
 from xllexeme.store.data_files import DataFile
 from xllexeme.store.folder import SEE_VERIFY, Folder
+from xllexeme.store.key_ranges import stated_group
 from xllexeme.store.manifest import Manifest, Quantiser, Shard
 from xllexeme.store.parts import PART_TABLES
 from xllexeme.store.snapshots import SPARE_COPY, Snapshot, manifest_name
@@ -141,10 +142,10 @@ def _check_group(table: Table, file: pq.ParquetFile, number: int) -> int:
     rows.validate(full=True)
     if len(rows) != group.num_rows:
         raise ValueError("its footer counts other rows")
-    statistics = group.column(0).statistics if table.layout.key and len(rows) else None
-    if statistics is not None:
+    stated = stated_group(file, number) if table.layout.key and len(rows) else None
+    if stated is not None:
         keys = pc.min_max(rows.column(0)).as_py()
-        if (statistics.min, statistics.max) != (keys["min"], keys["max"]):
+        if (stated.low, stated.high) != (keys["min"], keys["max"]):
             raise ValueError("its footer names other keys")
     has_vectors = table.name.startswith(VECTORS_PREFIX) and len(rows) > 0
     if has_vectors and not np.isfinite(as_matrix(rows["vector"], bits_of(table))).all():
