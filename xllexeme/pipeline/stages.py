@@ -13,6 +13,8 @@ from xllexeme.pipeline.spark.tasks import renew_workers
 
 # After reading so many, a worker holds some 250 MB of dictionaries and lemmas.
 _MANY_SENTENCES = 20_000
+# Indexing and scoring so many take memory enough without the model.
+_MANY_USAGES = 50_000
 
 
 class Stage(NamedTuple):
@@ -42,6 +44,8 @@ def run_stages(job: Job, names: Collection[str]) -> Work:
         if name == "encode" and job.snapshot.table("sentences").rows - sentences_before > _MANY_SENTENCES:
             renew_workers(job.spark, job.slots)
         work += run_stage(job, name)
+        if name == "encode" and work.encoded > _MANY_USAGES:
+            renew_workers(job.spark, job.slots)
     return work
 
 
