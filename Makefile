@@ -66,7 +66,7 @@ BENCHMARKS ?= archive.readers \
 	change.significance change.whole_runs \
 	cli.interfaces \
 	dating.speed \
-	encoder.host encoder.precision encoder.runtimes encoder.throughput \
+	encoder.agreement encoder.host encoder.precision encoder.runtimes encoder.throughput \
 	pipeline.extraction pipeline.refresh \
 	queries.search \
 	queries.vector_bits \

@@ -47,7 +47,7 @@ class Lesson(NamedTuple):
 def teach(sentences: Sequence[str], training: Training, work: Path) -> None:
     """Save the lessons in a folder, a part at a time. Parts that are there already are kept."""
     checkpoint = Checkpoint.find(training.teacher)
-    teacher = Encoder.load(checkpoint, "cpu", training.precision)
+    teacher = Encoder.load(checkpoint, "cpu", training.teacher_precision)
     if teacher.marked:
         raise UserError(f"{training.teacher} is a marked model, and a teacher must be one-pass")
     if training.dimension > teacher.dimension:

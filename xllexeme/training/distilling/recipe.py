@@ -7,6 +7,7 @@ from pathlib import Path
 
 from xllexeme.common.errors import UserError
 from xllexeme.common.options import Options, option
+from xllexeme.encoder.precisions import PRECISIONS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +37,7 @@ class Training(Options):
     """These are the student's sizes and the hyperparameters of its training."""
 
     teacher: str = option("small", "the one-pass model to learn from")
+    teacher_precision: str = option("fp32", "that of the teacher's products", choices=PRECISIONS)
     width: int = option(256, "the width of the layers", least=1)
     layers: int = option(3, "the number of layers", least=1)
     heads: int = option(4, "the attention heads of a layer", least=1)
@@ -50,7 +52,7 @@ class Training(Options):
     learning_rate: float = option(4e-3, "the peak learning rate", above=0)
     weight_decay: float = option(0.05, "the decay of the matrices", least=0)
     forgiven: float = option(0.5, "the share of a word's standing error that costs nothing", least=0, most=1)
-    precision: str = option("fp32", "that of the products", choices=("fp32", "bf16"))
+    precision: str = option("fp32", "that of the student's products", choices=("fp32", "bf16"))
     seed: int = option(0, "the seed of all that is drawn", least=0)
 
     def __post_init__(self) -> None:

@@ -37,7 +37,7 @@ def distil(training: Training, texts: list[Text], data_folder: Path, work: Path,
     if network is None:
         raise UserError(f"{training.teacher} is no BERT or RoBERTa, and a teacher must be one")
     sentences = draw_sentences(texts, data_folder, training.seed)[: training.sentences]
-    shaping = (training.dimension, training.common_share, training.precision, training.seed)
+    shaping = (training.dimension, training.common_share, training.teacher_precision, training.seed)
     taught = work / _digest([teacher.fingerprint(), sentences, *shaping])
     taught.mkdir(parents=True, exist_ok=True)
     teach(sentences, training, taught)
