@@ -10,16 +10,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
-KINDS = ("all instructions", "AVX2 alone")
+_DESCRIPTION = Path("/proc/cpuinfo")
+_FLAGS = _DESCRIPTION.read_text() if _DESCRIPTION.exists() else ""
+_HAS_MORE_THAN_AVX2 = "avx512f" in _FLAGS or "avx_vnni" in _FLAGS
+KINDS = ("all instructions", "AVX2 alone") if _HAS_MORE_THAN_AVX2 else ("all instructions",)
 
 
 @contextmanager
 def processor(kind):
     """Let the Python processes that are started meanwhile see this kind of processor."""
     changes = {}
-    description = Path("/proc/cpuinfo")
-    flags = description.read_text() if description.exists() else ""
-    if kind == "AVX2 alone" and ("avx512f" in flags or "avx_vnni" in flags):
+    if kind == "AVX2 alone" and _HAS_MORE_THAN_AVX2:
         folders = [str(Path(__file__).with_name("avx2")), os.environ.get("PYTHONPATH")]
         changes = {"PYTHONPATH": os.pathsep.join(filter(None, folders)), "ONEDNN_MAX_CPU_ISA": "AVX2"}
     with patch.dict(os.environ, changes):
