@@ -44,9 +44,10 @@ def time_query(work, corpus, name):
     log = work.log(corpus, name)
     store = work.store(corpus)
     if name == SIMILAR:
-        done = measure(log, sys.executable, "-m", "benchmarks.scale.similar", store)
-        seconds = done.result
-        runs = [done]
+        runs = [
+            measure(log, sys.executable, "-m", "benchmarks.scale.similar", store) for _ in range(work.repeats)
+        ]
+        seconds = [statistics.median(run.result) for run in runs]
         rows = None
     else:
         runs = []

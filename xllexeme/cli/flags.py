@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from xllexeme.cli.output import FORMATS
 from xllexeme.cli.parsing.parameters import Decorator, flag, positional, together
 from xllexeme.cli.parsing.values import FILE, FOLDER, FREE_TEXT, WHOLE, Choice, Suggested
+from xllexeme.cli.without_pandas import keep_pandas_out
 from xllexeme.settings import Settings
 
 if TYPE_CHECKING:
@@ -65,4 +66,5 @@ def open_store(store: str, snapshot: int | None, model: str | None = None) -> "S
     """Open the snapshot that `query_flags` name."""
     from xllexeme.api import Store
 
+    keep_pandas_out()
     return Store.open(store, snapshot, model)

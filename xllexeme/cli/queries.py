@@ -10,7 +10,6 @@ from xllexeme.cli.output import in_context, print_rows, print_scores, print_summ
 from xllexeme.cli.parsing.command import command
 from xllexeme.cli.parsing.parameters import flag, positional, switch
 from xllexeme.cli.parsing.values import FILE, FREE_TEXT, ROWS, WHOLE, Choice, Suggested
-from xllexeme.cli.without_pandas import keep_pandas_out
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -105,7 +104,6 @@ def similar(
     text: str, store: str, snapshot: int | None, format: str, model: str | None, **options: Any
 ) -> None:
     """Find the stored usages nearest to a new one."""
-    keep_pandas_out()
     _print_usages(open_store(store, snapshot, model).similar(text, **options), format)
 
 

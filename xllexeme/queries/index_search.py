@@ -1,9 +1,12 @@
 """From a vector to the nearest rows of the usages table: by their codes, and then by their vectors."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from math import ceil, sqrt
 from typing import NamedTuple
 
+import faiss
 import numpy as np
 import pyarrow as pa
 
@@ -56,7 +59,8 @@ class IndexSearch:
         shortlist = count + max(self._index.shortlist - NEIGHBOURS, count // 2)
         size = shortlist
         while True:
-            places = self._shortlist(query, count, size, selection)
+            with _without_openmp():
+                places = self._shortlist(query, count, size, selection)
             usages = self._usages_at(places)
             # The `forget` of an earlier release may have left codes whose usages are gone.
             if len(usages) >= min(shortlist, len(places)) or size >= selection.usages:
@@ -102,3 +106,14 @@ class IndexSearch:
         vectors = load_vectors(self._snapshot.vectors(self._snapshot.manifest.models[0]), usages)
         # Row by row, so that equal vectors get equal cosines wherever they stand.
         return (normalised_rows(vectors) * query).sum(axis=1, dtype=np.float64)
+
+
+@contextmanager
+def _without_openmp() -> Iterator[None]:
+    """One query is too little to share out, and threads that spin for more would slow the shards' search."""
+    threads = faiss.omp_get_max_threads()
+    faiss.omp_set_num_threads(1)
+    try:
+        yield
+    finally:
+        faiss.omp_set_num_threads(threads)
