@@ -27,6 +27,8 @@ PEER = Path(__file__).with_name("runtime_peer.py")
 EVERY_NTH_WORD = 5
 # `fast` needs more text to be timed as closely.
 FAST_MULTIPLE = 10
+# A shared processor's speed drifts, so the encoders take turns.
+ROUNDS = 3
 
 
 def usages_in(sentences):
@@ -84,6 +86,24 @@ def with_cosines(results):
     ]
 
 
+def time_all(folder, windows, kind, other):
+    """Return a row for each encoder and precision."""
+    precisions = ["fp32", "int8"] if kind == "AVX2 alone" else ["fp32", "auto", "int8"]
+    small = [time_ours(folder, "small", precision) for precision in precisions]
+    if other:
+        small.append(time_ours(folder, "small", "auto", other))
+    for runtime in ("ONNX Runtime", "OpenVINO"):
+        small += [time_peer(folder, runtime, precision, windows) for precision in ("fp32", "int8")]
+    fast = [time_ours(folder, "fast", precision) for precision in ("fp32", "int8")]
+    return with_cosines(small) + with_cosines(fast)
+
+
+def best(rows):
+    """Return an encoder's quickest round, with the speed of its slowest."""
+    slowest, *_, quickest = sorted(rows, key=lambda row: row["tokens/s"])
+    return quickest | {"slowest round": slowest["tokens/s"]}
+
+
 def main():
     """Print a table for each kind of processor."""
     parser = argparse.ArgumentParser(description=__doc__)
@@ -99,14 +119,8 @@ def main():
     (folder / "fast.json").write_text(json.dumps(usages_in(FAST_MULTIPLE * options.sentences)))
     for kind in KINDS:
         with processor(kind):
-            precisions = ["fp32", "int8"] if kind == "AVX2 alone" else ["fp32", "auto", "int8"]
-            small = [time_ours(folder, "small", precision) for precision in precisions]
-            if options.other:
-                small.append(time_ours(folder, "small", "auto", options.other))
-            for runtime in ("ONNX Runtime", "OpenVINO"):
-                small += [time_peer(folder, runtime, precision, windows) for precision in ("fp32", "int8")]
-            fast = [time_ours(folder, "fast", precision) for precision in ("fp32", "int8")]
-        report(f"one core, {kind}", with_cosines(small) + with_cosines(fast))
+            rounds = [time_all(folder, windows, kind, options.other) for _ in range(ROUNDS)]
+        report(f"one core, {kind}", [best(rows) for rows in zip(*rounds, strict=True)])
     fresh("runtimes")
 
 
