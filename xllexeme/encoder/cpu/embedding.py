@@ -3,6 +3,7 @@
 import threading
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from xllexeme.encoder.cpu.layers import norm_step
 from xllexeme.encoder.network import Affine, Network
@@ -41,6 +42,7 @@ class _Projected:
         self._row_of_piece = np.full(len(words), -1, np.int32)
         self._rows = 0
         self._lock = threading.Lock()
+        self._pools = ThreadpoolController()
 
     def __getitem__(self, ids: np.ndarray) -> np.ndarray:
         with self._lock:
@@ -57,6 +59,8 @@ class _Projected:
         words -= words.mean(axis=1, keepdims=True)
         words /= np.sqrt(words.var(axis=1, keepdims=True) + 1e-12)
         rows = np.arange(self._rows, self._rows + len(pieces))
-        self._table[rows] = words @ self._weight + self._bias
+        # The runner's threads have the cores, and those of BLAS would spin beside them.
+        with self._pools.limit(limits=1, user_api="blas"):
+            self._table[rows] = words @ self._weight + self._bias
         self._row_of_piece[pieces] = rows
         self._rows += len(pieces)
