@@ -15,6 +15,7 @@ from xllexeme.common.checks import check_whole, checked_location
 from xllexeme.queries.all_usages import all_usages
 from xllexeme.queries.arguments import Period, chosen_pair
 from xllexeme.queries.drift import drift
+from xllexeme.queries.since import Since
 from xllexeme.queries.status import status
 from xllexeme.queries.top import top
 from xllexeme.queries.turnover.listing import turnover
@@ -73,7 +74,7 @@ class Store:
         between: Sequence[Period] | None = None,
         by: str = "change",
         all: bool = False,
-        since: int | None = None,
+        since: Since | None = None,
         keep_look_alikes: bool = False,
     ) -> pa.Table:
         """Return the most changed words, each with its periods, scores, p, q and flag.
@@ -84,7 +85,8 @@ class Store:
                 a word that is too rare there is ranked on a pair that suits it.
             by: The measure to rank by: "change", "shift", "apd", "prt", "jsd" or "amd".
             all: Give every word, and for every pair of periods unless `between` or `since` is given.
-            since: An earlier snapshot, from which each word's rank and score are added.
+            since: An earlier snapshot, from which each word's rank and score are added. It is named by its
+                number, by a date on which it was the newest, or as "yesterday".
             keep_look_alikes: Rank flagged words by their whole `change`.
         """
         return top(self.snapshot, n, between, by, all, since, keep_look_alikes)
@@ -110,12 +112,15 @@ class Store:
 
         return profile_of(self.snapshot, word, between, nearest)
 
-    def turnover(self, n: int | None = 20, between: Sequence[Period] | None = None) -> pa.Table:
+    def turnover(
+        self, n: int | None = 20, between: Sequence[Period] | None = None, since: Since | None = None
+    ) -> pa.Table:
         """Return the `n` words that appear between two periods, then the `n` that disappear.
 
         By default the periods are the main pair, and a word about which it can say nothing takes another.
+        With `since`, as in `top`, only the words that were not listed then are given.
         """
-        return turnover(self.snapshot, n, between)
+        return turnover(self.snapshot, n, between, since)
 
     def usages(
         self, word: str, period: Period | None = None, where: Iterable[str] | str = (), all: bool = False

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from xllexeme.cli.output import FORMATS
-from xllexeme.cli.parsing.parameters import Decorator, flag, positional, together
+from xllexeme.cli.parsing.parameters import GENERAL, Decorator, flag, positional, together
 from xllexeme.cli.parsing.values import FILE, FOLDER, FREE_TEXT, WHOLE, Choice, Suggested
 from xllexeme.cli.without_pandas import keep_pandas_out
 from xllexeme.settings import Settings
@@ -31,6 +31,7 @@ where_flag = flag(
     metavar="FIELD=VALUE",
     help="only documents with this metadata; may repeat",
 )
+model_flag = flag("--model", type=FILE, metavar="MODEL", help="where the store's model is, if it has moved")
 encoding_flag = flag("--encoding", default="utf-8", metavar="NAME", help="encoding of text files")
 lexicon_flags = together(
     flag(
@@ -44,6 +45,17 @@ lexicon_flags = together(
         help="a copy of the Open Multilingual Wordnet's .tab files",
     ),
 )
+
+
+def since_flag(effect: str, group: str = GENERAL) -> Decorator:
+    """Return the flag that names an earlier snapshot, with what it does in one command."""
+    return flag(
+        "--since",
+        type=Suggested(["yesterday"]),
+        metavar="WHEN",
+        group=group,
+        help=f"{effect}: a snapshot's number, a date or `yesterday`",
+    )
 
 
 def _machine_flag(name: str) -> Decorator:

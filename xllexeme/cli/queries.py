@@ -5,11 +5,20 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from xllexeme.change.measures import MEASURES
-from xllexeme.cli.flags import between_flag, open_store, period_flag, query_flags, where_flag, word_argument
+from xllexeme.cli.flags import (
+    between_flag,
+    model_flag,
+    open_store,
+    period_flag,
+    query_flags,
+    since_flag,
+    where_flag,
+    word_argument,
+)
 from xllexeme.cli.output import in_context, print_rows, print_scores, print_summary
 from xllexeme.cli.parsing.command import command
 from xllexeme.cli.parsing.parameters import flag, positional, switch
-from xllexeme.cli.parsing.values import FILE, FREE_TEXT, ROWS, WHOLE, Choice, Suggested
+from xllexeme.cli.parsing.values import FREE_TEXT, ROWS, Choice, Suggested
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -32,13 +41,7 @@ _USAGE_COLUMNS = ("similarity", "word", "period", "date", "document", "text")
 )
 @flag("--by", type=Choice(MEASURES), default="change", group="Ranking", help="the score to rank by")
 @switch("--keep-look-alikes", group="Ranking", help="rank flagged words by their whole score")
-@flag(
-    "--since",
-    type=WHOLE,
-    metavar="SNAPSHOT",
-    group="Ranking",
-    help="add each word's rank and score back then",
-)
+@since_flag("add each word's rank and score back then", "Ranking")
 @flag("-n", type=ROWS, default=20, group="Ranking", help="words to list")
 @switch("--all", excludes="n", group="Ranking", help="list every scored word and pair")
 def top(store: str, snapshot: int | None, format: str, **options: Any) -> None:
@@ -47,16 +50,18 @@ def top(store: str, snapshot: int | None, format: str, **options: Any) -> None:
     print_scores(opened, opened.top(**options), format)
 
 
-@command("xllexeme turnover --store store/ --between 1850 1950")
+@command(
+    "xllexeme turnover --store store/ --between 1850 1950",
+    "xllexeme turnover --store store/ --since yesterday",
+)
 @query_flags
 @between_flag
+@since_flag("only the words that were not listed back then")
 @flag("-n", type=ROWS, default=20, help="words to list of each kind")
 @switch("--all", excludes="n", help="list every such word")
-def turnover(
-    store: str, snapshot: int | None, format: str, between: Sequence[str] | None, n: int, all: bool
-) -> None:
+def turnover(store: str, snapshot: int | None, format: str, n: int, all: bool, **options: Any) -> None:
     """List the words that appear or disappear."""
-    rows = open_store(store, snapshot).turnover(None if all else n, between)
+    rows = open_store(store, snapshot).turnover(None if all else n, **options)
     print_rows(rows.to_pylist(), format, rows.column_names)
 
 
@@ -99,7 +104,7 @@ def usages(
 @period_flag
 @where_flag
 @flag("--language", metavar="CODE", help="only usages in this language of a mixed archive")
-@flag("--model", type=FILE, metavar="MODEL", help="where the store's model is, if it has moved")
+@model_flag
 def similar(
     text: str, store: str, snapshot: int | None, format: str, model: str | None, **options: Any
 ) -> None:

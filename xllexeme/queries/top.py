@@ -7,12 +7,12 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xllexeme.common.checks import check_whole
 from xllexeme.common.progress import log
 from xllexeme.queries.arguments import Period, check_count, named_pair, period_names
 from xllexeme.queries.omissions import NAMED, some_of
 from xllexeme.queries.ranker import Ranker
 from xllexeme.queries.ranking import Between, Ranking, ranking, ranking_since
+from xllexeme.queries.since import Since, earlier_snapshot
 from xllexeme.store.locks import pin
 from xllexeme.store.snapshots import Snapshot
 
@@ -23,7 +23,7 @@ def top(
     between: Sequence[Period] | None = None,
     by: str = "change",
     all: bool = False,
-    since: int | None = None,
+    since: Since | None = None,
     keep_look_alikes: bool = False,
 ) -> pa.Table:
     """Return the first rows of the ranking, and log what it leaves out. `Store.top` has the arguments."""
@@ -56,9 +56,8 @@ def _read_between(snapshot: Snapshot, between: Sequence[Period] | None) -> Betwe
     return named_pair(snapshot, between)
 
 
-def _since(ranker: Ranker, between: Between, number: int) -> Ranking:
-    check_whole("the snapshot", number)
-    earlier = Snapshot.for_reading(ranker.snapshot.folder, number)
+def _since(ranker: Ranker, between: Between, since: Since) -> Ranking:
+    earlier = earlier_snapshot(ranker.snapshot, since)
     with pin(earlier) or nullcontext():
         return ranking_since(ranker, between, earlier)
 

@@ -1,11 +1,18 @@
 """The words that one of two periods lacks, from the counts alone."""
 
+from contextlib import nullcontext
+
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from xllexeme.change.presence import Presence
 from xllexeme.common.columns import is_among, positions_in
+from xllexeme.common.errors import UserError
+from xllexeme.queries.arguments import main_pair
 from xllexeme.queries.period_sizes import running_words
+from xllexeme.scoring.coverage import Coverage
+from xllexeme.store.locks import pin
 from xllexeme.store.samples import Pair
 from xllexeme.store.snapshots import Snapshot
 
@@ -53,6 +60,19 @@ def missing_words(snapshot: Snapshot, pair: Pair, other_pairs: bool) -> pa.Table
             sums = np.bincount(word_of_cell[in_pair], cells[name].to_numpy()[in_pair], len(words))
             columns[name] = sums[found].astype(np.int64)
     return pa.table(columns)
+
+
+def not_listed_in(earlier: Snapshot, candidates: pa.Table, pair: Pair | None) -> pa.Table:
+    """Keep the candidates that an earlier snapshot lacks or gives another trend, on this pair or its main."""
+    earlier.require("extract")
+    periods = list(earlier.manifest.periods)
+    if pair and not set(pair) <= set(periods):
+        raise UserError(f"snapshot {earlier.manifest.number} lacks one of the periods {' and '.join(pair)}")
+    with pin(earlier) or nullcontext():
+        listed = missing_words(earlier, pair or main_pair(Coverage.of(earlier)), other_pairs=not pair)
+    places = positions_in(candidates["word"], listed["word"])
+    trends_before = listed["trend"].take(pa.array(places, mask=places < 0))
+    return candidates.filter(pc.not_equal(candidates["trend"], trends_before).fill_null(True))
 
 
 def _frequent_cells(snapshot: Snapshot) -> pa.Table:

@@ -13,7 +13,8 @@ from xllexeme.common.columns import positions_in
 from xllexeme.common.progress import log
 from xllexeme.queries.arguments import Period, check_count, chosen_pair
 from xllexeme.queries.omissions import is_on_other_pair, on_other_pairs
-from xllexeme.queries.turnover.candidates import SUMMED, TRENDS, missing_words
+from xllexeme.queries.since import Since, earlier_snapshot
+from xllexeme.queries.turnover.candidates import SUMMED, TRENDS, missing_words, not_listed_in
 from xllexeme.queries.turnover.copies import Copies
 from xllexeme.queries.turnover.tallies import tallies_of
 from xllexeme.store.samples import Pair
@@ -28,18 +29,31 @@ class Turnover(NamedTuple):
     notes: list[str]
 
 
-def turnover(snapshot: Snapshot, n: int | None = 20, between: Sequence[Period] | None = None) -> pa.Table:
+def turnover(
+    snapshot: Snapshot,
+    n: int | None = 20,
+    between: Sequence[Period] | None = None,
+    since: Since | None = None,
+) -> pa.Table:
     """Return the `n` words that appear, then the `n` that disappear, and log those on other periods."""
     check_count(n)
-    found = find_turnover(snapshot, chosen_pair(snapshot, between), n, other_pairs=not between)
+    earlier = None if since is None else earlier_snapshot(snapshot, since)
+    found = find_turnover(snapshot, chosen_pair(snapshot, between), n, not between, earlier)
     for note in found.notes:
         log.info("%s", note)
     return found.rows
 
 
-def find_turnover(snapshot: Snapshot, pair: Pair, n: int | None, other_pairs: bool) -> Turnover:
-    """List the first `n` words of each trend, or all. `missing_words` explains `other_pairs`."""
+def find_turnover(
+    snapshot: Snapshot, pair: Pair, n: int | None, other_pairs: bool, earlier: Snapshot | None = None
+) -> Turnover:
+    """List the first `n` words of each trend, or all, without those that an `earlier` snapshot lists.
+
+    `missing_words` explains `other_pairs`.
+    """
     candidates = missing_words(snapshot, pair, other_pairs)
+    if earlier:
+        candidates = not_listed_in(earlier, candidates, None if other_pairs else pair)
     listing = _Listing(snapshot, candidates, pair)
     places = len(candidates) if n is None else n
     # A word's documents bound its units, so the first places are settled once all that hold them are counted.
