@@ -1,0 +1,1 @@
+"""A word's curation, laid over the senses that a snapshot has."""
