@@ -1,7 +1,7 @@
 """`Store`, the front through which Python asks questions. The answers come from `queries` and `report`.
 
-None starts Spark, and only `similar` loads a model. A method imports its module if that needs a heavy library
-(SciPy, simplemma, FAISS), so that `top` does not wait for one.
+None starts Spark, and a model is loaded only for usages that have no stored vector. A method imports its
+module if that needs a heavy library (SciPy, simplemma, FAISS), so that `top` does not wait for one.
 """
 
 import os
@@ -15,12 +15,14 @@ from xllexeme.common.checks import check_whole, checked_location
 from xllexeme.queries.all_usages import all_usages
 from xllexeme.queries.arguments import Period, chosen_pair
 from xllexeme.queries.drift import drift
+from xllexeme.queries.late_sample import period_counts
 from xllexeme.queries.since import Since
 from xllexeme.queries.status import status
+from xllexeme.queries.stored_model import StoredModels
 from xllexeme.queries.top import top
 from xllexeme.queries.turnover.listing import turnover
-from xllexeme.queries.usages import frequencies, usages
-from xllexeme.report.export import export
+from xllexeme.queries.usage_filters import UsageFilters
+from xllexeme.queries.word_lookup import find_any_word
 from xllexeme.report.options import ReportOptions
 from xllexeme.store.folder import Folder
 from xllexeme.store.locks import pin
@@ -43,6 +45,7 @@ class Store:
         self.periods = list(snapshot.manifest.periods)
         self._snapshot = snapshot
         self._model = model
+        self._models = StoredModels(snapshot, model)
         self._search: Search | None = None
         # `vacuum` leaves the snapshot alone for as long as this object lives.
         pinned = pin(snapshot)
@@ -65,8 +68,15 @@ class Store:
         """The snapshot is read again if `forget` has taken something out of it since the store was opened."""
         if self._snapshot.was_rewritten():
             self._snapshot = Snapshot(self._snapshot.folder, self._snapshot.manifest.number)
+            self._models = StoredModels(self._snapshot, self._model)
             self._search = None
         return self._snapshot
+
+    @property
+    def models(self) -> StoredModels:
+        """The models are those of the snapshot as it is now. Each is loaded when it is first needed."""
+        self.snapshot  # noqa: B018
+        return self._models
 
     def top(
         self,
@@ -94,9 +104,10 @@ class Store:
     def drift(self, word: str, by: str = "change") -> pa.Table:
         """Return a word's scores for each pair of periods that has enough of it.
 
-        The measures that a run does not store, "jsd" and "amd", are added if `by` names one.
+        The measures that a run does not store, "jsd" and "amd", are added if `by` names one. A word
+        that no run has scored gets the measures of the periods that have it, and no test.
         """
-        return drift(self.snapshot, word, by)
+        return drift(self.models, word, by)
 
     def profile(
         self, word: str, between: Sequence[Period] | None = None, nearest: bool = True
@@ -110,7 +121,7 @@ class Store:
         """
         from xllexeme.queries.profile.profiles import profile_of
 
-        return profile_of(self.snapshot, word, between, nearest)
+        return profile_of(self.models, word, between, nearest)
 
     def turnover(
         self, n: int | None = 20, between: Sequence[Period] | None = None, since: Since | None = None
@@ -122,25 +133,53 @@ class Store:
         """
         return turnover(self.snapshot, n, between, since)
 
-    def usages(
-        self, word: str, period: Period | None = None, where: Iterable[str] | str = (), all: bool = False
+    def emerging(
+        self, n: int | None = 20, period: Period | None = None, since: Since | None = None
     ) -> pa.Table:
-        """Return the scored sample of a word with its sentences and documents, by period and priority.
+        """Return the senses that a period has and the earlier ones all but lack, the strongest first.
 
         Args:
-            word: The word to quote.
+            n: How many senses to give, or None for all.
+            period: Keep to the senses that are new in this period.
+            since: Keep to those that an earlier snapshot did not list. It is named as in `top`.
+        """
+        from xllexeme.queries.emerging import emerging
+
+        return emerging(self.snapshot, n, period, since)
+
+    def usages(
+        self,
+        word: str,
+        period: Period | None = None,
+        where: Iterable[str] | str = (),
+        all: bool = False,
+        sense: int | None = None,
+        pos: Iterable[str] | str | None = None,
+    ) -> pa.Table:
+        """Return a word's sample with its sentences, senses and parts of speech, by period and priority.
+
+        Args:
+            word: The word to quote. If no run has sampled it, its sample is drawn and encoded now.
             period: Keep only this period.
             where: Keep only the documents that pass filters such as "genre=news".
-            all: Give every occurrence in the archive instead, the earliest first, for a word that is sampled
-                or not. Outside the periods `period` is null. Over 200,000 are refused.
+            all: Give every occurrence in the archive instead, the earliest first. Outside the periods
+                `period` is null. Over 200,000 are refused. With `sense` or `pos` up to 50,000 unsampled ones
+                are encoded, and without them their `sense` and `pos` are null.
+            sense: Keep only the sense of this id.
+            pos: Keep only these parts of speech, such as "NOUN".
         """
-        if not all:
-            return usages(self.snapshot, word, period, where)
-        return all_usages(self.snapshot, word, period, where)
+        models = self.models
+        filters = UsageFilters.checked(period, where, sense, pos)
+        word = find_any_word(models.snapshot, word)
+        if all:
+            return all_usages(models, word, filters)
+        from xllexeme.queries.usages import usages
+
+        return usages(models, word, filters)
 
     def frequencies(self, word: str) -> dict[str, int]:
-        """Count a sampled word's usages in each period, before sampling."""
-        return frequencies(self.snapshot, word)
+        """Count any word's usages in each period, before sampling."""
+        return period_counts(self.snapshot, find_any_word(self.snapshot, word))
 
     def similar(
         self,
@@ -162,8 +201,8 @@ class Store:
         from xllexeme.queries.similar import Search
 
         # This comes first, because it drops a search that `forget` has outdated.
-        snapshot = self.snapshot
-        search = self._search or Search(snapshot, self._model)
+        models = self.models
+        search = self._search or Search(models)
         self._search = search
         return search.similar(text, n, period, where, language)
 
@@ -195,9 +234,10 @@ class Store:
 
         Args:
             out: The folder to write into.
-            kinds: Any of "matrices", "usages" and "vectors".
+            kinds: Any of "matrices", "senses", "usages" and "vectors".
             words: Write only these words. By default all are written.
             text: If false, the files hold no sentences, phrases or metadata.
         """
+        from xllexeme.report.export import export
 
-        return export(self.snapshot, out, kinds, words, text)
+        return export(self.models, out, kinds, words, text)

@@ -31,6 +31,7 @@ where_flag = flag(
     metavar="FIELD=VALUE",
     help="only documents with this metadata; may repeat",
 )
+sense_flag = flag("--sense", type=WHOLE, metavar="ID", help="only this sense, by the id that `profile` shows")
 model_flag = flag("--model", type=FILE, metavar="MODEL", help="where the store's model is, if it has moved")
 encoding_flag = flag("--encoding", default="utf-8", metavar="NAME", help="encoding of text files")
 lexicon_flags = together(

@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 Row = Mapping[str, Any]
 FORMATS = ("table", "json", "csv")
 _ROWS_AT_ONCE = 2048
+# Characters on each side of the word.
+_CONTEXT = 45
+# A table leaves out these columns if they say nothing.
+_OFTEN_EMPTY = ("sense", "pos", "name", "flag", "decision")
 
 
 def print_rows(rows: Sequence[Row], format: str, columns: Sequence[str] | None = None) -> None:
@@ -72,6 +76,19 @@ def print_scores(store: "Store", scores: "pa.Table", format: str) -> None:
         write_csv(sys.stdout, chain.from_iterable(blocks), scores.column_names)
     else:
         _print_json_list(blocks)
+
+
+def print_usages(found: "pa.Table", format: str, in_table: Sequence[str]) -> None:
+    """Print rows that quote a usage. A table has a concordance line, and only the columns `in_table`."""
+    rows = found.to_pylist(maps_as_pydicts="lossy")
+    columns = found.column_names
+    if format == "table":
+        columns = [name for name in in_table if name in columns]
+        columns = [
+            name for name in columns if name not in _OFTEN_EMPTY or found[name].null_count < len(found)
+        ]
+        rows = [row | {"text": in_context(row, _CONTEXT)} for row in rows]
+    print_rows(rows, format, columns)
 
 
 def in_context(usage: Row, width: int) -> str:

@@ -1,8 +1,7 @@
-"""These commands list what a store holds: top, turnover, usages, similar and status."""
+"""These commands list what a store holds: top, emerging, turnover, usages, similar and status."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from xllexeme.change.measures import MEASURES
 from xllexeme.cli.flags import (
@@ -11,21 +10,32 @@ from xllexeme.cli.flags import (
     open_store,
     period_flag,
     query_flags,
+    sense_flag,
     since_flag,
     where_flag,
     word_argument,
 )
-from xllexeme.cli.output import in_context, print_rows, print_scores, print_summary
+from xllexeme.cli.output import print_rows, print_scores, print_summary, print_usages
 from xllexeme.cli.parsing.command import command
 from xllexeme.cli.parsing.parameters import flag, positional, switch
 from xllexeme.cli.parsing.values import FREE_TEXT, ROWS, Choice, Suggested
 
-if TYPE_CHECKING:
-    import pyarrow as pa
-
-# Characters on each side of the word.
-_CONTEXT = 45
-_USAGE_COLUMNS = ("similarity", "word", "period", "date", "document", "text")
+_USAGE_COLUMNS = ("similarity", "word", "period", "sense", "pos", "date", "document", "text")
+_EMERGING_COLUMNS = (
+    "word",
+    "sense",
+    "name",
+    "kind",
+    "flag",
+    "period",
+    "n_before",
+    "n",
+    "share",
+    "q",
+    "label",
+    "date",
+    "text",
+)
 
 
 @command("xllexeme top --store store/ -n 50", "xllexeme top --store store/ --between 1850 1950 --by apd")
@@ -50,6 +60,18 @@ def top(store: str, snapshot: int | None, format: str, **options: Any) -> None:
     print_scores(opened, opened.top(**options), format)
 
 
+@command("xllexeme emerging --store store/ -n 50", "xllexeme emerging --store store/ --since yesterday")
+@query_flags
+@period_flag
+@since_flag("only the senses that were not listed back then")
+@flag("-n", type=ROWS, default=20, help="senses to list")
+@switch("--all", excludes="n", help="list every such sense")
+def emerging(store: str, snapshot: int | None, format: str, n: int, all: bool, **options: Any) -> None:
+    """List the senses that are new, or have grown greatly."""
+    rows = open_store(store, snapshot).emerging(None if all else n, **options)
+    print_usages(rows, format, _EMERGING_COLUMNS)
+
+
 @command(
     "xllexeme turnover --store store/ --between 1850 1950",
     "xllexeme turnover --store store/ --since yesterday",
@@ -67,26 +89,30 @@ def turnover(store: str, snapshot: int | None, format: str, n: int, all: bool, *
 
 @command(
     "xllexeme usages plane --store store/ --period 1950 --where genre=news",
+    "xllexeme usages address --store store/ --sense 2 --pos VERB",
     "xllexeme usages zeppelin --store store/ --all --format csv",
 )
 @word_argument
 @query_flags
 @period_flag
 @where_flag
-@switch("--all", help="list every occurrence in the archive, sampled or not")
+@sense_flag
+@flag("--pos", metavar="TAG", help="only this part of speech, such as NOUN, or several with commas")
+@switch("--all", help="list every occurrence in the archive; with --sense or --pos, this encodes them")
+@model_flag
 def usages(
     word: str,
     store: str,
     snapshot: int | None,
     format: str,
-    period: str | None,
-    where: Sequence[str],
+    model: str | None,
     all: bool,
+    **filters: Any,
 ) -> None:
-    """List the scored sample of one word, or all its usages."""
-    opened = open_store(store, snapshot)
-    rows = opened.usages(word, period, where, all)
-    _print_usages(rows, format)
+    """List the sample of any word, or all its usages."""
+    opened = open_store(store, snapshot, model)
+    rows = opened.usages(word, all=all, **filters)
+    print_usages(rows, format, _USAGE_COLUMNS)
     if format == "table" and all:
         print()
         print(f"usages in all: {len(rows):,}")
@@ -109,7 +135,7 @@ def similar(
     text: str, store: str, snapshot: int | None, format: str, model: str | None, **options: Any
 ) -> None:
     """Find the stored usages nearest to a new one."""
-    _print_usages(open_store(store, snapshot, model).similar(text, **options), format)
+    print_usages(open_store(store, snapshot, model).similar(text, **options), format, _USAGE_COLUMNS)
 
 
 @command("xllexeme status --store store/")
@@ -126,12 +152,3 @@ def status(store: str, snapshot: int | None, format: str) -> None:
     print_summary(facts, "table")
     print()
     print_rows(snapshots, "table")
-
-
-def _print_usages(found: "pa.Table", format: str) -> None:
-    rows = found.to_pylist(maps_as_pydicts="lossy")
-    columns = found.column_names
-    if format == "table":
-        columns = [name for name in _USAGE_COLUMNS if name in columns]
-        rows = [row | {"text": in_context(row, _CONTEXT)} for row in rows]
-    print_rows(rows, format, columns)

@@ -53,9 +53,9 @@ def report(out: str, store: str, snapshot: int | None, format: str, **options: A
 @positional(
     "kinds",
     "KIND",
-    type=Suggested(["matrices", "usages", "vectors"]),
+    type=Suggested(["matrices", "senses", "usages", "vectors"]),
     nargs=-1,
-    help="matrices (default), usages or vectors",
+    help="matrices (default), senses, usages or vectors",
 )
 @_out_flag
 @query_flags
@@ -72,7 +72,7 @@ def export(
     n: int | None,
     no_text: bool,
 ) -> None:
-    """Write scores, usages or vectors for other tools."""
+    """Write scores, senses, usages or vectors for other tools."""
     opened = open_store(store, snapshot)
     chosen = None
     if words is not None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from xllexeme.change.measures import MEASURES
-from xllexeme.cli.flags import between_flag, open_store, query_flags, word_argument
+from xllexeme.cli.flags import between_flag, model_flag, open_store, query_flags, word_argument
 from xllexeme.cli.output import in_context, print_record, print_rows, print_scores
 from xllexeme.cli.parsing.command import command
 from xllexeme.cli.parsing.parameters import flag
@@ -39,6 +39,7 @@ class _Drift(NamedTuple):
 @flag("--by", type=Choice(MEASURES), default="shift", help="the matrix's score")
 @flag("--beside", metavar="WORD", help="also show this word, such as a translation")
 @flag("--beside-store", type=FOLDER, metavar="DIR", help="the store of that word, if it is another")
+@model_flag
 def drift(
     word: str,
     store: str,
@@ -47,9 +48,10 @@ def drift(
     by: str,
     beside: str | None,
     beside_store: str | None,
+    model: str | None,
 ) -> None:
     """Show one word's change between every pair of periods."""
-    opened = open_store(store, snapshot)
+    opened = open_store(store, snapshot, model)
     if beside_store and not beside:
         raise UserError("--beside-store needs --beside, the word to show from it")
     other_store = open_store(beside_store, None) if beside_store else opened
@@ -57,7 +59,7 @@ def drift(
     if beside:
         drifts.append(_Drift(other_store, beside, other_store.drift(beside, by)))
     rows = _side_by_side(*drifts) if beside else drifts[0].scores
-    if len(rows) and rows["p"].null_count == len(rows):
+    if len(rows) and rows["p"].null_count == len(rows) and _is_scored(drifts[0]):
         log.warning("too few documents to test: p, q and change are null")
     if format != "table":
         print_scores(opened, rows, format)
@@ -66,7 +68,7 @@ def drift(
         _print_matrix(shown, by)
     print_scores(opened, rows, format)
     for shown in drifts:
-        if len(shown.scores):
+        if len(shown.scores) or not _is_scored(shown):
             _print_senses(shown.store.profile(shown.word, nearest=False))
 
 
@@ -74,9 +76,12 @@ def drift(
 @word_argument
 @query_flags
 @between_flag
-def profile(word: str, store: str, snapshot: int | None, format: str, between: Sequence[str] | None) -> None:
+@model_flag
+def profile(
+    word: str, store: str, snapshot: int | None, format: str, between: Sequence[str] | None, model: str | None
+) -> None:
     """Show one word's senses, intervals and nearest words."""
-    found = open_store(store, snapshot).profile(word, between)
+    found = open_store(store, snapshot, model).profile(word, between)
     if format != "table":
         print_record(found, format)
         return
@@ -91,6 +96,13 @@ def profile(word: str, store: str, snapshot: int | None, format: str, between: S
     _print_senses(found)
 
 
+def _is_scored(shown: _Drift) -> bool:
+    from xllexeme.queries.word_lookup import find_any_word, is_sampled
+
+    snapshot = shown.store.snapshot
+    return is_sampled(snapshot, find_any_word(snapshot, shown.word))
+
+
 def _side_by_side(first: _Drift, second: _Drift) -> "pa.Table":
     """Return both words' scores, with how far apart the words are in each period."""
     import pyarrow as pa
@@ -98,7 +110,7 @@ def _side_by_side(first: _Drift, second: _Drift) -> "pa.Table":
     from xllexeme.queries.translations import with_distances
 
     rows = pa.concat_tables([first.scores, second.scores])
-    return with_distances(rows, (first.store.snapshot, first.word), (second.store.snapshot, second.word))
+    return with_distances(rows, (first.store.models, first.word), (second.store.models, second.word))
 
 
 def _print_matrix(shown: _Drift, by: str) -> None:
@@ -112,19 +124,32 @@ def _print_matrix(shown: _Drift, by: str) -> None:
 
 
 def _print_senses(profile: dict[str, Any]) -> None:
-    """Print each sense's share of each period, and then the verdict on the word."""
+    """Print each sense's share of each period and its frequency there, and then the verdict on the word."""
+    has_names = any(sense["name"] or sense["dismissed"] for sense in profile["senses"])
     rows = []
     for sense in profile["senses"]:
         row = {"sense": sense["sense"]}
-        for period, share in zip(profile["periods"], sense["shares"], strict=True):
-            row[period["period"]] = None if share is None else f"{share:.0%}"
+        if has_names:
+            row["name"] = (
+                " ".join(filter(None, [sense["name"], sense["dismissed"] and "(dismissed)"])) or None
+            )
+        for period, share, rate in zip(
+            profile["periods"], sense["shares"], sense["per_million"], strict=True
+        ):
+            row[period["period"]] = _how_common(share, rate)
         row["near"] = sense["neighbours"][:_NEIGHBOURS]
         row["example"] = in_context(sense["examples"][0], _CONTEXT)
         rows.append(row)
     print()
     print_rows(rows, "table")
+    print("In brackets: usages in a million words.")
     print()
     print_record(_verdict(profile), "table")
+
+
+def _how_common(share: float | None, per_million: float | None) -> str | None:
+    cell = "-" if share is None else f"{share:.0%}"
+    return cell if per_million is None else f"{cell} ({per_million:,.1f})"
 
 
 def _verdict(profile: dict[str, Any]) -> dict[str, Any]:

@@ -1,19 +1,18 @@
 """Every occurrence of one word in the archive."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable
 from functools import partial
 
 import pyarrow as pa
 
-from xllexeme.common.checks import checked_texts
 from xllexeme.common.columns import is_among, sort_by
 from xllexeme.common.errors import UserError
 from xllexeme.contexts import metadata
-from xllexeme.queries.arguments import Period, chosen_periods
-from xllexeme.queries.concordance import Concordance
+from xllexeme.queries.arguments import chosen_periods
+from xllexeme.queries.concordance import Concordance, DocumentFilter
 from xllexeme.queries.excerpts import EARLIEST_FIRST
-from xllexeme.queries.word_lookup import checked_word, find_word, lexicon_of_words, suggestion
+from xllexeme.queries.stored_model import StoredModels
+from xllexeme.queries.usage_filters import UsageFilters, with_labels
 from xllexeme.store.citations import cite
 from xllexeme.store.parts import Parts, parts_of
 from xllexeme.store.snapshots import Snapshot
@@ -22,52 +21,53 @@ from xllexeme.store.snapshots import Snapshot
 MOST_USAGES = 200_000
 
 
-def all_usages(
-    snapshot: Snapshot, word: str, period: Period | None = None, where: Iterable[str] | str = ()
-) -> pa.Table:
-    """Return every occurrence, the earliest first, with repeats and with documents outside the periods."""
-    periods = None if period is None else chosen_periods(snapshot, period)
-    conditions = metadata.parse_where(checked_texts("--where", where))
-    concordance = _concordance_of(snapshot, checked_word(word))
+def all_usages(models: StoredModels, word: str, filters: UsageFilters) -> pa.Table:
+    """Return every occurrence, the earliest first, with repeats and with documents outside the periods.
+
+    The word is spelt as stored. A model is loaded only if the filters need every usage's labels.
+    """
+    snapshot = models.snapshot
+    periods = None if filters.period is None else chosen_periods(snapshot, filters.period)
+    conditions = metadata.parse_where(filters.where)
+    concordance = Concordance(snapshot, [word])
     if not conditions:
         _check_size(concordance, _counted(concordance, periods))
+    found = occurrences(
+        concordance, periods, partial(metadata.matches, where=conditions) if conditions else None
+    )
     none = cite(Parts(snapshot), snapshot.table("usages").empty())
+    if found is None:
+        _check_fields(snapshot, conditions)
+        return with_labels(none)
+    cited = found.select(none.column_names).cast(none.schema)
+    if not filters.needs_labels and not _may_have_senses(snapshot, word):
+        return with_labels(cited)
+    # Senses need SciPy, which a word that has none does not wait for.
+    from xllexeme.queries.usage_labels import wanted_occurrences
+
+    labels, kept = wanted_occurrences(models, word, found, filters)
+    return with_labels(cited, labels).filter(kept)
+
+
+def occurrences(
+    concordance: Concordance, periods: list[str] | None = None, wanted: DocumentFilter | None = None
+) -> pa.Table | None:
+    """Cite one word's occurrences with their periods and places, the earliest first, if there are any."""
     tables = []
     total = 0
-    for found in concordance.find(
-        periods, partial(metadata.matches, where=conditions) if conditions else None
-    ):
+    for found in concordance.find(periods, wanted):
         total += len(found.sources)
         _check_size(concordance, total)
         labels = concordance.periods_of(found.documents).take(found.sources)
         tables.append(found.cited().append_column("period", labels))
-    if not total:
-        _check_fields(snapshot, conditions)
-        return none
-    return sort_by(pa.concat_tables(tables), *EARLIEST_FIRST).select(none.column_names).cast(none.schema)
+    return sort_by(pa.concat_tables(tables), *EARLIEST_FIRST) if total else None
 
 
-def _concordance_of(snapshot: Snapshot, given: str) -> Concordance:
-    """Return the concordance of the first word that the user may mean and that the archive has."""
-    for word in _possible_words(snapshot, given):
-        concordance = Concordance(snapshot, [word])
-        postings = concordance.postings([])
-        if postings is None and any(len(found.sources) for found in concordance.find()):
-            return concordance
-        if postings is not None and len(postings):
-            return concordance
-    raise UserError(f"the word {given!r} is not in the archive{suggestion(snapshot, given)}")
-
-
-def _possible_words(snapshot: Snapshot, given: str) -> Iterator[str]:
-    # With a word list any spelling finds all forms, and only the listed one has postings.
-    has_list = bool(snapshot.manifest.settings.words)
-    if not has_list:
-        yield from dict.fromkeys([given, given.lower(), given.capitalize()])
-    with suppress(UserError):
-        yield find_word(snapshot, given)
-    if given:
-        yield given if has_list else lexicon_of_words(snapshot).word(given)
+def _may_have_senses(snapshot: Snapshot, word: str) -> bool:
+    """Say whether the word is frequent in some period, as all are that have senses."""
+    counts = snapshot.table("frequencies").lookup([word], ["count"])["count"].to_numpy()
+    settings = snapshot.manifest.settings
+    return bool(counts.max(initial=0) >= (1 if settings.words else settings.min_count))
 
 
 def _counted(concordance: Concordance, periods: list[str] | None) -> int:

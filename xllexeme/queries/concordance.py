@@ -57,6 +57,11 @@ class Concordance:
             return None
         return rows.filter(is_among(rows["part"], self._searched))
 
+    def finds_any(self) -> bool:
+        """Say whether the archive has one of the words."""
+        postings = self.postings([])
+        return any(len(found.sources) for found in self.find()) if postings is None else len(postings) > 0
+
     def find(
         self, periods: Collection[str] | None = None, wanted: DocumentFilter | None = None, scan: bool = False
     ) -> Iterator[Found]:
@@ -88,10 +93,10 @@ class Concordance:
     def in_part(self, part: str, wanted: DocumentFilter) -> Iterator[Found]:
         """Yield the occurrences in a part's wanted documents, which are read whole, if it has any."""
         documents = with_days(self._parts.documents.read_file(part, _DOCUMENT_COLUMNS))
-        rows = np.flatnonzero((self._counted(documents) & wanted(documents))[document_rows(documents)])
+        rows = np.flatnonzero((self.counted(documents) & wanted(documents))[document_rows(documents)])
         if len(rows):
             sentences = self._parts.sentences.take(part, rows, PHRASE_COLUMNS, _CODED)
-            yield self._search(Excerpt.of(documents, sentences, rows), with_capitals=True)
+            yield self._search(Excerpt.of(part, documents, sentences, rows), with_capitals=True)
 
     def in_rows(self, rows: dict[str, np.ndarray], wanted: DocumentFilter | None = None) -> Iterator[Found]:
         """Yield the occurrences in these sorted rows of some parts' sentences, if there are any."""
@@ -99,7 +104,7 @@ class Concordance:
         if excerpts := [excerpt for excerpt in read if excerpt and len(excerpt.sentences)]:
             excerpt = joined(excerpts)
             found = self._search(excerpt._replace(documents=with_days(excerpt.documents)))
-            yield found.only(self._counted(found.documents)[found.sources])
+            yield found.only(self.counted(found.documents)[found.sources])
 
     def periods_of(self, documents: pa.Table) -> pa.Array:
         """Return the label of each document's period, or null."""
@@ -115,14 +120,14 @@ class Concordance:
             part = places["part"][run.start].as_py()
             documents = self._parts.documents.read_file(part, _DOCUMENT_COLUMNS)
             sentences = self._parts.sentences.take(part, rows[run], ["text"])
-            return Excerpt.of(documents, sentences, rows[run])
+            return Excerpt.of(part, documents, sentences, rows[run])
 
         for batch in batches(by_part, _PARTS_AT_ONCE):
             excerpt = joined(side_by_side(excerpt_of, batch)).narrowed()
             excerpt = excerpt._replace(documents=with_days(excerpt.documents))
             usages = places[batch[0].start : batch[-1].stop]
             found = Found(excerpt, with_column(usages, "row", np.arange(len(usages))))
-            yield found.only((self._counted(found.documents) & wanted(found.documents))[found.sources])
+            yield found.only((self.counted(found.documents) & wanted(found.documents))[found.sources])
 
     def _excerpt(self, part: str, rows: np.ndarray, wanted: DocumentFilter | None) -> Excerpt | None:
         """Return those of the rows that hold a word. The rest is done for many parts together."""
@@ -138,11 +143,11 @@ class Concordance:
             hits = np.unique(self._rows_with_words(sentences))
             kept_rows.append(in_block[hits])
             kept.append(sentences.take(hits))
-        return Excerpt.of(documents, pa.concat_tables(kept), np.concatenate(kept_rows)).narrowed()
+        return Excerpt.of(part, documents, pa.concat_tables(kept), np.concatenate(kept_rows)).narrowed()
 
     def _rows_with_words(self, sentences: pa.Table) -> np.ndarray:
-        if self._listed:
-            return find_occurrences(sentences, self._listed).rows
+        if self.listed:
+            return find_occurrences(sentences, self.listed).rows
         words = sentences["words"].combine_chunks()
         tokens = words.flatten()
         # Comparing with one word takes a fraction of the time of hashing.
@@ -151,7 +156,7 @@ class Concordance:
         return np.searchsorted(offsets - offsets[0], np.flatnonzero(is_wanted), "right") - 1
 
     def _search(self, excerpt: Excerpt, with_capitals: bool = False) -> Found:
-        found = find_occurrences(excerpt.sentences, self._listed)
+        found = find_occurrences(excerpt.sentences, self.listed)
         found = found.take(is_among(found.names, self.words)[found.codes])
         around = Surroundings(excerpt.sentences, excerpt.owners)
         starts, ends = around.edges(found)
@@ -160,11 +165,13 @@ class Concordance:
             usages["capital"] = around.capitals(found)
         return Found(excerpt, pa.table(usages))
 
-    def _counted(self, documents: pa.Table) -> np.ndarray:
+    def counted(self, documents: pa.Table) -> np.ndarray:
+        """Mark the documents that the store's --where keeps, and that are not forgotten."""
         return metadata.matches(documents, metadata.parse_where(self._settings.where)) & is_present(documents)
 
     @cached_property
-    def _listed(self) -> list[ListedWord] | None:
+    def listed(self) -> list[ListedWord] | None:
+        """The words are matched as those of a word list are, if the store has one."""
         if not self._settings.words:
             return None
         # This imports simplemma, which a word that is spelt as stored does not wait for.

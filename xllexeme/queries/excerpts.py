@@ -19,11 +19,13 @@ class Excerpt(NamedTuple):
     numbers: np.ndarray
 
     @classmethod
-    def of(cls, documents: pa.Table, sentences: pa.Table, rows: np.ndarray) -> "Excerpt":
-        """Give the sentences in these rows of a part their owners among all of its documents."""
+    def of(cls, part: str, documents: pa.Table, sentences: pa.Table, rows: np.ndarray) -> "Excerpt":
+        """Give the sentences in these rows of a part their owners, their `part` and `sentence_row`."""
         sizes = documents["sentences"].to_numpy()
         ends = np.cumsum(sizes)
         owners = np.searchsorted(ends, rows, "right")
+        sentences = sentences.append_column("part", pa.repeat(part, len(rows)))
+        sentences = sentences.append_column("sentence_row", [rows.astype(np.int32)])
         return cls(documents, sentences, owners, rows - ends[owners] + sizes[owners])
 
     def narrowed(self) -> "Excerpt":
@@ -72,7 +74,7 @@ class Found(NamedTuple):
         return Found(self.excerpt, self.usages.filter(kept))
 
     def cited(self) -> pa.Table:
-        """Return the usages with their sentences and documents, and the columns of EARLIEST_FIRST."""
+        """Return the usages with their sentences, documents and places, and the columns of EARLIEST_FIRST."""
         documents = self.documents.take(self.sources)
         rows = self.usages["row"].to_numpy()
         return pa.table(
@@ -81,7 +83,9 @@ class Found(NamedTuple):
                 "document": documents["id"],
                 "document_key": documents["document"],
                 **{name: documents[name] for name in ("date", "last_day", "file", "metadata")},
-                "text": self.excerpt.sentences["text"].take(rows),
+                **{
+                    name: self.excerpt.sentences[name].take(rows) for name in ("text", "part", "sentence_row")
+                },
                 "sentence": self.excerpt.numbers[rows],
                 **{name: self.usages[name].cast(pa.int32()) for name in ("start", "end")},
             }

@@ -8,12 +8,17 @@ from xllexeme.common.errors import UserError, did_you_mean
 from xllexeme.store.snapshots import Snapshot
 
 
-def with_measure(snapshot: Snapshot, scores: pa.Table, measure: str) -> pa.Table:
-    """Return the rows with a column for the measure, which is computed if a run does not store it."""
+def check_measure(measure: str) -> None:
+    """Refuse what is not the name of a measure."""
     check_text("--by", measure)
     if measure not in MEASURES:
         hint = did_you_mean(measure, MEASURES)
         raise UserError(f"cannot rank by {measure!r}{hint}: use {', '.join(MEASURES)}")
+
+
+def with_measure(snapshot: Snapshot, scores: pa.Table, measure: str) -> pa.Table:
+    """Return the rows with a column for the measure, which is computed if a run does not store it."""
+    check_measure(measure)
     if measure in STORED:
         return scores
     # Computing needs SciPy, which reading a stored measure does not wait for.

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -14,31 +13,25 @@ from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log
 from xllexeme.contexts.lexicon import Lexicon
 from xllexeme.contexts.reading import read_usage
-from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.queries.arguments import Period, chosen_periods
 from xllexeme.queries.index_filters import Filter
 from xllexeme.queries.index_search import IndexSearch
+from xllexeme.queries.stored_model import StoredModels
 from xllexeme.store.citations import cite
 from xllexeme.store.parts import Parts
 from xllexeme.store.snapshots import Snapshot
-
-if TYPE_CHECKING:
-    from xllexeme.encoder.encoder import Encoder
 
 _MOST_SEARCHED = 20_000
 _MARKED = re.compile(r"(.*?)<t>(\s*)(.*?\S)(\s*)</t>(.*)", re.DOTALL | re.IGNORECASE)
 
 
 class Search:
-    """A search keeps a snapshot's model and index open between queries.
+    """A search keeps a snapshot's model and index open between queries. It loads nothing before the first."""
 
-    `model` says where the store's model is, if it has moved. Nothing is loaded before the first query.
-    """
-
-    def __init__(self, snapshot: Snapshot, model: str | None = None) -> None:
-        self._snapshot = snapshot
-        self._model = model
-        self._parts = Parts(snapshot)
+    def __init__(self, models: StoredModels) -> None:
+        self._snapshot = models.snapshot
+        self._models = models
+        self._parts = Parts(models.snapshot)
 
     def similar(
         self,
@@ -66,27 +59,13 @@ class Search:
 
     def _encode(self, usage: tuple[str, int, int]) -> np.ndarray:
         """Encode a usage as the stored ones were: without its layout, and in the store's spelling."""
-        [vector] = self._encoder.encode([read_usage(*usage, self._lexicon)])
+        encoder = self._models.encoder(self._snapshot.manifest.models[0])
+        [vector] = encoder.encode([read_usage(*usage, self._lexicon)])
         return vector
 
     @cached_property
     def _index(self) -> IndexSearch:
         return IndexSearch(self._snapshot)
-
-    @cached_property
-    def _encoder(self) -> "Encoder":
-        # This imports the runtime, which bad arguments and `lexicon_of` do not wait for.
-        from xllexeme.encoder.encoder import Encoder
-
-        stored = self._snapshot.manifest.models[0]
-        checkpoint = Checkpoint.find(self._model or stored.name).as_known_by([stored.fingerprint])
-        if checkpoint.fingerprint() != stored.fingerprint:
-            raise UserError(
-                f"{checkpoint.name} is not the model that made these vectors: "
-                "give --model the folder of that one, or run `xllexeme run` again"
-            )
-        # bf16 would need torch, whose import takes longer than any sentence.
-        return Encoder.load(checkpoint, "cpu", stored.precision("fp32"))
 
     @cached_property
     def _lexicon(self) -> Lexicon:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,6 +12,7 @@ import pyarrow.compute as pc
 from xllexeme.common.checks import check_no_credentials, check_text
 from xllexeme.common.errors import UserError, did_you_mean
 from xllexeme.contexts.languages import language_code
+from xllexeme.queries.concordance import Concordance
 from xllexeme.store.snapshots import Snapshot
 
 if TYPE_CHECKING:
@@ -25,7 +27,7 @@ _LETTERS_COUNTED = 16
 def find_word(snapshot: Snapshot, given: str) -> str:
     """Return the sampled word of that spelling, of that spelling in another case, or of that form."""
     given = checked_word(given)
-    if len(snapshot.table("samples").lookup([given], ["word"], ordered=False)):
+    if is_sampled(snapshot, given):
         return given
     # A word list's location that is given in place of a word must not be repeated.
     check_no_credentials(given)
@@ -33,6 +35,23 @@ def find_word(snapshot: Snapshot, given: str) -> str:
         if len(found) == 1:
             return found[0].as_py()
     raise _not_found(snapshot, given)
+
+
+def find_any_word(snapshot: Snapshot, given: str) -> str:
+    """Return the first word that the user may mean and that the archive has, whether it is sampled or not."""
+    given = checked_word(given)
+    if is_sampled(snapshot, given):
+        return given
+    check_no_credentials(given)
+    for word in _possible_words(snapshot, given):
+        if is_sampled(snapshot, word) or Concordance(snapshot, [word]).finds_any():
+            return word
+    raise UserError(f"the word {given!r} is not in the archive{suggestion(snapshot, given)}")
+
+
+def is_sampled(snapshot: Snapshot, word: str) -> bool:
+    """Say whether a run has sampled the word of exactly this spelling, to score it."""
+    return len(snapshot.table("samples").lookup([word], ["word"], ordered=False)) > 0
 
 
 def checked_word(given: str) -> str:
@@ -65,6 +84,17 @@ def lexicon_of_words(snapshot: Snapshot) -> "Lexicon":
     language = language_code(settings.language)
     former_rules = snapshot.manifest.has_former_words
     return Analysis(language, match=settings.match, former_rules=former_rules).lexicon(language)
+
+
+def _possible_words(snapshot: Snapshot, given: str) -> Iterator[str]:
+    # With a word list any spelling finds all forms, and only the listed one has postings.
+    has_list = bool(snapshot.manifest.settings.words)
+    if not has_list:
+        yield from dict.fromkeys([given, given.lower(), given.capitalize()])
+    with suppress(UserError):
+        yield find_word(snapshot, given)
+    if given:
+        yield given if has_list else _lemma(snapshot, given)
 
 
 def _matches(snapshot: Snapshot, given: str) -> Iterator[pa.Array]:
@@ -101,7 +131,7 @@ def _not_found(snapshot: Snapshot, given: str) -> UserError:
         return UserError(
             f"{counts[0]['word']!r} was not sampled: it has {held}, and a word needs "
             f"{settings.min_count} usages in two periods and must pass --exclude and --max-words "
-            "(`usages --all` lists any word's)"
+            "(`usages` and `profile` show any word)"
         )
     where = "the store's word list" if settings.words else "these periods"
     return UserError(f"the word {given!r} is not in {where}{suggestion(snapshot, given)}")

@@ -42,6 +42,12 @@ def uses_file(usages: Iterable[dict[str, Any]]) -> str:
     return "".join("\t".join(line) + "\n" for line in lines)
 
 
+def clusters_file(usages: Iterable[dict[str, Any]]) -> str:
+    """Return the text of a file that gives the sense of each row of `uses_file`, as WUG's clusters do."""
+    senses = {as_text(identifier(usage).translate(_ONE_LINE)): usage["sense"] for usage in usages}
+    return "identifier\tcluster\n" + "".join(f"{name}\t{sense}\n" for name, sense in senses.items())
+
+
 def identifier(usage: dict[str, Any]) -> str:
     """Name a usage only by what an annotator sees, so that judgments outlast any refresh."""
     digest = _digest(usage["date"], usage["text"], usage["start"], usage["end"])

@@ -12,16 +12,17 @@ from xllexeme.common.columns import positions_in
 from xllexeme.common.errors import UserError
 from xllexeme.common.spreadsheets import write_csv
 from xllexeme.queries.ranker import Ranker
+from xllexeme.queries.stored_model import StoredModels
 from xllexeme.report.publishing import public_scores
-from xllexeme.store.snapshots import Snapshot
 
 # The six arrays then take 4.8 GB.
 _MOST_CELLS = 100_000_000
 _ROWS_AT_ONCE = 1 << 16
 
 
-def write_matrices(snapshot: Snapshot, words: list[str], folder: Path, text: bool) -> None:
+def write_matrices(models: StoredModels, words: list[str], folder: Path, text: bool) -> None:
     """Write the words' rows as Parquet and CSV, and an array for each stored measure, p and q."""
+    snapshot = models.snapshot
     periods = list(snapshot.manifest.periods)
     cells = len(words) * len(periods) ** 2
     if cells > _MOST_CELLS:

@@ -11,6 +11,10 @@ import pyarrow.parquet as pq
 
 from xllexeme.common.columns import batches, runs
 from xllexeme.common.errors import UserError
+from xllexeme.queries.shown_senses import shown_senses
+from xllexeme.queries.stored_model import StoredModels
+from xllexeme.queries.usage_filters import with_labels
+from xllexeme.queries.usage_labels import labels_where_known
 from xllexeme.report import durel
 from xllexeme.report.publishing import public_usages
 from xllexeme.store.citations import cite
@@ -24,12 +28,13 @@ _WITHOUT_TEXT = ["word", "period", "document", "date"]
 _UNSAFE_IN_NAME = re.compile(r"[^\w@ -]")
 
 
-def write_usages(snapshot: Snapshot, words: list[str], folder: Path, text: bool) -> None:
-    """Write a uses.csv for each word, laid out as the WUG data sets are."""
-    (folder / "wug").mkdir()
+def write_usages(models: StoredModels, words: list[str], folder: Path, text: bool) -> None:
+    """Write for each word a uses.csv and a file of its usages' senses, laid out as the WUG data sets are."""
+    snapshot = models.snapshot
+    (folder / "wug" / "senses").mkdir(parents=True)
     taken: set[str] = set()
     for usages in _batches(snapshot, words):
-        cited = _cited(snapshot, usages, text).drop_columns("metadata")
+        cited = _cited(models, usages, text).drop_columns("metadata")
         for run in runs(cited["word"]):
             rows = cited[run].to_pylist()
             name = _folder_name(rows[0]["word"], taken)
@@ -37,23 +42,26 @@ def write_usages(snapshot: Snapshot, words: list[str], folder: Path, text: bool)
             file = folder / "wug" / "data" / name / "uses.csv"
             file.parent.mkdir(parents=True)
             file.write_text(durel.uses_file(rows), "utf-8", newline="")
+            senses = folder / "wug" / "senses" / f"{name}.csv"
+            senses.write_text(durel.clusters_file(rows), "utf-8", newline="")
 
 
-def write_vectors(snapshot: Snapshot, words: list[str], folder: Path, text: bool) -> None:
+def write_vectors(models: StoredModels, words: list[str], folder: Path, text: bool) -> None:
     """Write the vectors of the first model, which has encoded every word, and a table that names each row."""
+    snapshot = models.snapshot
     vectors = snapshot.vectors(snapshot.manifest.models[0])
     count = sum(len(usages) for usages in _batches(snapshot, words))
     if not count:
         raise UserError("these words have no usages left")
     one_usage = next(_batches(snapshot, words)).slice(0, 1)
     _, width = load_vectors(vectors, one_usage).shape
-    schema = _cited(snapshot, one_usage, text).schema
+    schema = _cited(models, one_usage, text).schema
     matrix = np.lib.format.open_memmap(folder / "vectors.npy", "w+", "<f2", (count, width))
     done = 0
     with pq.ParquetWriter(folder / "vectors.parquet", schema) as writer:
         for usages in _batches(snapshot, words):
             matrix[done : done + len(usages)] = load_vectors(vectors, usages)
-            writer.write_table(_cited(snapshot, usages, text))
+            writer.write_table(_cited(models, usages, text))
             done += len(usages)
     matrix.flush()
 
@@ -66,9 +74,18 @@ def _batches(snapshot: Snapshot, words: list[str]) -> Iterator[pa.Table]:
             yield usages
 
 
-def _cited(snapshot: Snapshot, usages: pa.Table, text: bool) -> pa.Table:
+def _cited(models: StoredModels, usages: pa.Table, text: bool) -> pa.Table:
+    """Return the usages, which are in the order of their words, as `usages` lists them."""
+    snapshot = models.snapshot
     cited = public_usages(cite(Parts(snapshot), usages))
-    return cited if text else cited.select(_WITHOUT_TEXT)
+    by_word = {usages["word"][run.start].as_py(): usages[run] for run in runs(usages["word"])}
+    labels = {
+        shown.word.word: labels_where_known(snapshot, shown, by_word[shown.word.word])
+        for shown in shown_senses(snapshot, list(by_word), models)
+    }
+    return with_labels(
+        cited if text else cited.select(_WITHOUT_TEXT), pa.concat_tables(map(labels.get, by_word))
+    )
 
 
 def _folder_name(word: str, taken: set[str]) -> str:

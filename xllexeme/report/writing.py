@@ -13,8 +13,9 @@ from xllexeme.common.progress import log, progress
 from xllexeme.common.release import VERSION
 from xllexeme.queries.arguments import main_pair, named_pair
 from xllexeme.queries.comparability import model_labels
+from xllexeme.queries.profile.judging import ScoreRow
 from xllexeme.queries.profile.nearest import nearest_words
-from xllexeme.queries.profile.portrait import Profile, ScoreRow
+from xllexeme.queries.profile.portrait import Profile
 from xllexeme.queries.profile.profiles import add_nearest, profiles
 from xllexeme.queries.ranker import Ranker
 from xllexeme.report.data_files import write_data

@@ -1,6 +1,6 @@
 """A word's nearest words in each period, by their mean vectors."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +10,8 @@ from threadpoolctl import threadpool_limits
 from xllexeme.common.columns import batches, is_among, positions_in
 from xllexeme.common.threads import side_by_side
 from xllexeme.scoring.means import Means, mean_vectors
+from xllexeme.scoring.words import Word
+from xllexeme.store.codes import as_column
 from xllexeme.store.snapshots import Snapshot
 
 # By word and then by period, the nearest words.
@@ -22,19 +24,27 @@ _MOST_CELLS = 100_000
 _MEANS_READ = 4096
 _MEANS_WIDENED = 512
 _WORDS_AT_ONCE = 512
+_BITS = 8
 # Among fewer listed words, the nearest is not near.
 _SHORT_LIST = 100
 
 
-def nearest_words(snapshot: Snapshot, wanted: Collection[str]) -> NearestWords:
-    """Find the words nearest to each wanted one, among the commonest."""
+def nearest_words(snapshot: Snapshot, wanted: Collection[str], unscored: Sequence[Word] = ()) -> NearestWords:
+    """Find the words nearest to each wanted one, among the commonest. The `unscored` bring their vectors."""
     found: NearestWords = {word: {} for word in wanted}
     samples = snapshot.table("samples").read(["word", "period", "count"], ordered=False)
     if not wanted or (snapshot.manifest.settings.words and len(samples["word"].unique()) < _SHORT_LIST):
         return found
     is_wanted = is_among(samples["word"], list(wanted))
     candidates = samples["word"].filter(is_wanted | _is_frequent(samples["count"].to_numpy()))
-    means = _means(snapshot, candidates, samples["period"].filter(is_wanted).unique())
+    periods = {*samples["period"].filter(is_wanted).unique().to_pylist()}
+    periods.update(*(word.held for word in unscored))
+    means = _means(snapshot, candidates, pa.array(sorted(periods), pa.string()))
+    for word in unscored:
+        for period, mean in word.means().items():
+            if period in means:
+                row = pa.table({"word": [word.word], "vector": as_column(mean[None], _BITS)})
+                means[period] = pa.concat_tables([means[period], row.cast(means[period].schema)])
     # The periods keep the cores busy, and a product's second thread would only wait.
     with threadpool_limits(1, "blas"):
         by_period = side_by_side(lambda rows: list(_nearest_in_period(rows, wanted)), means.values())

@@ -5,21 +5,18 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from xllexeme.change.clustered_pair import ClusteredPair
-from xllexeme.change.clusters import cluster_counts, find_clusters, gained, jensen_shannon, spaced
-from xllexeme.change.intervals import intervals
-from xllexeme.change.measures import STORED, compute_measures
+from xllexeme.change.clusters import jensen_shannon, spaced
+from xllexeme.change.measures import STORED
 from xllexeme.change.thresholds import SIGNIFICANT
 from xllexeme.change.turning import turning_point
-from xllexeme.common.hashing import hash_text
+from xllexeme.queries.any_word import Sample
+from xllexeme.queries.profile.judging import ScoreRow, judged
 from xllexeme.queries.profile.showcase import plane, typical_usages
-from xllexeme.queries.profile.verdict import Finding
+from xllexeme.queries.sense_counts import described_senses, sense_counts
 from xllexeme.scoring.words import Word
 
-# A profile is plain data, as `profile --format json` prints it. It calls a cluster a sense, counted from 1.
+# A profile is plain data, as `profile --format json` prints it.
 Profile = dict[str, Any]
-# This is a row of the scores table, by its columns.
-ScoreRow = dict[str, Any]
 
 # What a portrait needs of the rows that it does not judge.
 MATRIX_COLUMNS = ["word", "period_a", "period_b", *STORED, "q"]
@@ -32,7 +29,7 @@ class Portrait(NamedTuple):
     """A portrait is a profile that lacks its sentences, with the usages whose sentences it needs.
 
     `examples` are to be quoted, each at a `point` of the map, and `surveyed` are to be searched for
-    neighbours. Both have the `cluster` of each usage.
+    neighbours. Both have as `cluster` the place of each usage's sense among the profile's.
     """
 
     profile: Profile
@@ -40,26 +37,45 @@ class Portrait(NamedTuple):
     surveyed: pa.Table
 
 
-def portray(word: Word, shown: ScoreRow, scores: list[ScoreRow], periods: list[str], seed: int) -> Portrait:
-    """Cluster a word's usages and describe them. `scores` are all its rows, and `shown` the one to judge."""
-    clusters = find_clusters(word.change.directions)
-    numbers = range(clusters.max() + 1)
-    counts = dict(zip(word.held, cluster_counts(clusters, word.change.periods), strict=True))
-    examples = np.concatenate([typical_usages(word.change, clusters == number) for number in numbers])
+class Frequencies(NamedTuple):
+    """These are a word's `counts` in the periods that have it, and every period's running words."""
+
+    counts: dict[str, int]
+    sizes: dict[str, int]
+
+
+def portray(
+    sample: Sample, row: ScoreRow, scores: list[ScoreRow], frequencies: Frequencies, seed: int
+) -> Portrait:
+    """Describe a word's senses. `scores` are all its rows, and `row` is the one to judge."""
+    word = sample.shown.word
+    periods = list(frequencies.sizes)
+    clusters = np.searchsorted(sample.ids, sample.shown.senses)
+    numbers = range(len(sample.ids))
+    counts = sense_counts(sample.word, sample.numbers, len(numbers))
+    examples = np.concatenate([_examples(sample, number) for number in numbers])
     surveyed = np.concatenate([_surveyed(clusters == number) for number in numbers])
-    mapped = np.union1d(spaced(len(clusters), _MAPPED), examples)
+    mapped = np.union1d(sample.rows[spaced(len(sample.rows), _MAPPED)], examples)
     profile = {
         "word": word.word,
-        "periods": [_period(period, counts) for period in periods],
-        "scores": _judged(word, clusters, shown, counts, seed),
-        "turned": _turned(word, [*scores, shown]),
+        "periods": [_period(period, counts, frequencies) for period in periods],
+        "scores": judged(sample, row, seed),
+        "turned": _turned(sample.word, [*scores, row]),
         "matrices": _matrices(scores, counts, periods),
-        "senses": [_sense(number, counts, periods) for number in numbers],
-        "map": _map(word, clusters, mapped, periods),
+        "senses": [sense | {"examples": []} for sense in described_senses(sample, *frequencies)],
+        "map": _map(word, sample.shown.senses, mapped, periods),
     }
     pointers = word.usages.select(_POINTERS).append_column("cluster", [clusters])
     quoted = pointers.take(examples).append_column("point", [np.searchsorted(mapped, examples)])
     return Portrait(profile, quoted, pointers.take(surveyed))
+
+
+def _examples(sample: Sample, number: int) -> np.ndarray:
+    """Return a sense's typical usages, from the sample unless the sense is too rare to have any there."""
+    members = sample.numbers == number
+    if members.any():
+        return sample.rows[typical_usages(sample.word.change, members)]
+    return typical_usages(sample.shown.word.change, sample.shown.senses == sample.ids[number])
 
 
 def _surveyed(members: np.ndarray) -> np.ndarray:
@@ -67,42 +83,14 @@ def _surveyed(members: np.ndarray) -> np.ndarray:
     return usages[spaced(len(usages), _READ_FOR_NEIGHBOURS)]
 
 
-def _period(period: str, counts: dict[str, np.ndarray]) -> dict[str, Any]:
-    return {"period": period, "n": int(counts[period].sum()) if period in counts else 0}
-
-
-def _sense(cluster: int, counts: dict[str, np.ndarray], periods: list[str]) -> dict[str, Any]:
-    shares = {period: float(sizes[cluster] / sizes.sum()) for period, sizes in counts.items()}
-    return {"sense": cluster + 1, "shares": [shares.get(period) for period in periods], "examples": []}
-
-
-def _judged(
-    word: Word, clusters: np.ndarray, shown: ScoreRow, counts: dict[str, np.ndarray], seed: int
-) -> dict[str, Any]:
-    """Return the row with the computed measures, the intervals and the verdict for its two periods."""
-    a, b = shown["period_a"], shown["period_b"]
-    in_pair = word.usages_in((a, b))
-    pair = ClusteredPair(word.change.only(in_pair), clusters[in_pair])
-    bounds = intervals(pair.change, pair.clusters, hash_text(seed, word.word))
-    if bounds and shown["change"] is not None:
-        low, high = (bound - shown["shift"] + shown["change"] for bound in bounds["shift"])
-        bounds["change"] = (low, high)
-    finding = Finding(
-        pair=(a, b),
-        change=pair.change,
-        q=shown["q"],
-        gained=[cluster + 1 for cluster in gained(counts[a], counts[b])],
-        lost=[cluster + 1 for cluster in gained(counts[b], counts[a])],
-    )
+def _period(period: str, counts: dict[str, np.ndarray], frequencies: Frequencies) -> dict[str, Any]:
+    count = frequencies.counts.get(period, 0)
+    size = frequencies.sizes[period]
     return {
-        **shown,
-        **compute_measures(pair),
-        "intervals": bounds,
-        "gained": finding.gained,
-        "lost": finding.lost,
-        "changed": finding.changed,
-        "verdict": finding.verdict,
-        "summary": finding.summary,
+        "period": period,
+        "n": int(counts[period].sum()) if period in counts else 0,
+        "count": count,
+        "per_million": count * 1e6 / size if size else None,
     }
 
 
@@ -132,8 +120,8 @@ def _matrices(
     return matrices
 
 
-def _map(word: Word, clusters: np.ndarray, mapped: np.ndarray, periods: list[str]) -> list[list[int]]:
+def _map(word: Word, senses: np.ndarray, mapped: np.ndarray, periods: list[str]) -> list[list[int]]:
     """Return for each mapped usage its x and y, its sense, and the place of its period among all."""
     places = np.array([periods.index(period) for period in word.held])
     points = plane(word.change.directions[mapped])
-    return np.column_stack([points, clusters[mapped] + 1, places[word.change.periods[mapped]]]).tolist()
+    return np.column_stack([points, senses[mapped], places[word.change.periods[mapped]]]).tolist()

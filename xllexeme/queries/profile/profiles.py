@@ -2,66 +2,77 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.common.columns import batches
 from xllexeme.common.errors import UserError
+from xllexeme.queries.any_word import Sample, senses_of
 from xllexeme.queries.arguments import Period, named_pair
-from xllexeme.queries.earliest import earliest_usages
-from xllexeme.queries.period_sizes import running_words
-from xllexeme.queries.profile.collocates import Collocates
+from xllexeme.queries.late_sample import period_counts
+from xllexeme.queries.period_sizes import counts_by_word, running_words
+from xllexeme.queries.profile.judging import ScoreRow
 from xllexeme.queries.profile.nearest import NearestWords, nearest_words
-from xllexeme.queries.profile.portrait import MATRIX_COLUMNS, Portrait, Profile, ScoreRow, portray
-from xllexeme.queries.word_lookup import find_word
+from xllexeme.queries.profile.portrait import MATRIX_COLUMNS, Frequencies, Portrait, Profile, portray
+from xllexeme.queries.profile.quoting import Quoter
+from xllexeme.queries.shown_senses import shown_senses
+from xllexeme.queries.stored_model import StoredModels
+from xllexeme.queries.unscored import unscored_rows
+from xllexeme.queries.word_lookup import find_any_word, is_sampled
 from xllexeme.scoring.coverage import Coverage
 from xllexeme.scoring.pair_scores import pair_scores
 from xllexeme.scoring.stored_scores import scores_of
-from xllexeme.scoring.words import StoredWords
-from xllexeme.store.citations import cite
-from xllexeme.store.parts import Parts
 from xllexeme.store.samples import Pair
 from xllexeme.store.snapshots import Snapshot
 
 # Every batch reads most of the sentences, so batches are as large as memory allows.
 _WORDS_AT_ONCE = 1000
-_QUOTED = ["period", "document", "date", "text", "start", "end", "file"]
 
 
 def profile_of(
-    snapshot: Snapshot, word: str, between: Sequence[Period] | None = None, nearest: bool = True
+    models: StoredModels, word: str, between: Sequence[Period] | None = None, nearest: bool = True
 ) -> Profile:
     """Return a word's profile. Its verdict is on the named periods, or on those on which `top` ranks it."""
+    snapshot = models.snapshot
     snapshot.require("score")
-    word = find_word(snapshot, word)
+    word = find_any_word(snapshot, word)
     pair = named_pair(snapshot, between)
-    found = next(profiles(snapshot, _rows_to_judge(snapshot, word, pair)), [])
+    unscored = []
+    if is_sampled(snapshot, word):
+        found = next(profiles(snapshot, _rows_to_judge(snapshot, word, pair)), [])
+    else:
+        unscored = [Sample.of(snapshot, senses_of(models, word))]
+        found = unscored_profiles(snapshot, unscored, pair)
     if not found:
         raise UserError(f"the word is not frequent enough in {' and '.join(pair) if pair else 'two periods'}")
     [profile] = found
     if nearest:
-        add_nearest(profile, nearest_words(snapshot, [word]))
+        add_nearest(profile, nearest_words(snapshot, [word], [sample.word for sample in unscored]))
     return profile
 
 
 def profiles(snapshot: Snapshot, shown: Sequence[ScoreRow]) -> Iterator[list[Profile]]:
     """Yield in batches a profile for each row of scores. Its verdict is on that row's pair of periods."""
     rows = {row["word"]: row for row in shown}
-    sizes = running_words(snapshot)
-    earliest = earliest_usages(snapshot, rows)
-    collocates = Collocates(snapshot)
+    quoter = Quoter(snapshot, rows)
     for batch in batches(list(rows), _WORDS_AT_ONCE):
         portraits = _portraits(snapshot, {word: rows[word] for word in batch})
-        if portraits:
-            _add_examples(list(portraits.values()), Parts(snapshot))
-            _add_neighbours(list(portraits.values()), collocates)
-        frequencies = _by_word(snapshot.table("frequencies").lookup(batch))
-        for word, portrait in portraits.items():
-            portrait.profile["earliest"] = earliest.get(word)
-            _add_frequencies(portrait.profile, frequencies[word], sizes)
-        yield [portraits[word].profile for word in batch if word in portraits]
+        yield quoter.completed([portraits[word] for word in batch if word in portraits])
+
+
+def unscored_profiles(snapshot: Snapshot, samples: list[Sample], pair: Pair | None = None) -> list[Profile]:
+    """Return the profiles of words that have no scores, on this pair or on each word's outermost periods."""
+    sizes = running_words(snapshot)
+    portraits = []
+    for sample in samples:
+        [row] = unscored_rows(
+            snapshot, sample, [pair or _outermost(sample.word.held, list(sizes))]
+        ).to_pylist()
+        scores = unscored_rows(snapshot, sample).to_pylist()
+        frequencies = Frequencies(period_counts(snapshot, sample.word.word), sizes)
+        portraits.append(portray(sample, row, scores, frequencies, snapshot.manifest.settings.seed))
+    return Quoter(snapshot, [sample.word.word for sample in samples]).completed(portraits)
 
 
 def add_nearest(profile: Profile, nearest: NearestWords) -> None:
@@ -90,51 +101,26 @@ def _rows_of(word: str, rows: pa.Table) -> pa.Table:
     return rows.filter(pc.equal(rows["word"], word))
 
 
+def _outermost(held: list[str], periods: list[str]) -> Pair:
+    """Return the first and last period that have a word. A single one goes with the store's first or last."""
+    if len(held) > 1:
+        return held[0], held[-1]
+    return periods[0], periods[-1] if held == periods[:1] else held[0]
+
+
 def _portraits(snapshot: Snapshot, shown: dict[str, ScoreRow]) -> dict[str, Portrait]:
     """Portray each word that still has usages in both periods of its row."""
-    words = StoredWords.of(snapshot)
     seed = snapshot.manifest.settings.seed
-    scores = _by_word(scores_of(snapshot).of_words(shown).select(MATRIX_COLUMNS))
+    sizes = running_words(snapshot)
+    counts = counts_by_word(snapshot, shown)
+    scores = defaultdict(list)
+    for row in scores_of(snapshot).of_words(shown).select(MATRIX_COLUMNS).to_pylist():
+        scores[row["word"]].append(row)
     portraits = {}
-    for word in words.as_scored(snapshot.table("samples").lookup(list(shown))):
-        row = shown[word.word]
-        if word.is_in((row["period_a"], row["period_b"])):
-            portraits[word.word] = portray(word, row, scores[word.word], words.periods, seed)
+    for senses in shown_senses(snapshot, list(shown)):
+        word = senses.word.word
+        sample = Sample.of(snapshot, senses)
+        row = shown[word]
+        if sample.word.is_in((row["period_a"], row["period_b"])):
+            portraits[word] = portray(sample, row, scores[word], Frequencies(counts[word], sizes), seed)
     return portraits
-
-
-def _add_examples(portraits: list[Portrait], parts: Parts) -> None:
-    """Quote each sense's examples. The sentences of all portraits are read together."""
-    cited = cite(parts, pa.concat_tables(portrait.examples for portrait in portraits))
-    quotations = iter(cited.select(_QUOTED).to_pylist())
-    for portrait in portraits:
-        for example in portrait.examples.select(["cluster", "point"]).to_pylist():
-            sense = portrait.profile["senses"][example["cluster"]]
-            sense["examples"].append(next(quotations) | {"point": example["point"]})
-
-
-def _add_neighbours(portraits: list[Portrait], collocates: Collocates) -> None:
-    """Name each sense's telling neighbours. The sentences of all portraits are read together."""
-    contexts = iter(collocates.contexts(pa.concat_tables(portrait.surveyed for portrait in portraits)))
-    for portrait in portraits:
-        senses = portrait.profile["senses"]
-        by_cluster: list[list[set[str]]] = [[] for _ in senses]
-        for cluster in portrait.surveyed["cluster"].to_pylist():
-            by_cluster[cluster].append(next(contexts))
-        for sense, telling in zip(senses, collocates.telling(by_cluster), strict=True):
-            sense["neighbours"] = telling
-
-
-def _add_frequencies(profile: Profile, frequencies: list[dict[str, Any]], sizes: dict[str, int]) -> None:
-    counts = {row["period"]: row["count"] for row in frequencies}
-    for period in profile["periods"]:
-        size = sizes[period["period"]]
-        period["count"] = counts.get(period["period"], 0)
-        period["per_million"] = period["count"] * 1e6 / size if size else None
-
-
-def _by_word(table: pa.Table) -> dict[str, list[dict[str, Any]]]:
-    grouped = defaultdict(list)
-    for row in table.to_pylist():
-        grouped[row["word"]].append(row)
-    return grouped

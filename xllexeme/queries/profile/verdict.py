@@ -1,24 +1,37 @@
-"""What the scores and the clusters of one pair of periods allow us to say about a word."""
+"""What the scores and the senses of one pair of periods allow us to say about a word."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from xllexeme.change.racing import FIRST_DEPTH
 from xllexeme.change.scores import WordChange
+from xllexeme.change.senses.trends import Trends, sense_trends
 from xllexeme.change.thresholds import SIGNIFICANT, WELL_SUPPORTED
 from xllexeme.store.samples import Pair
 
 
 @dataclass(frozen=True)
 class Finding:
-    """A finding has a word's usages in two periods, its q, and the numbers of the senses gained and lost."""
+    """A finding has a word's usages in two periods, the sense of each and the word's q.
+
+    It calls senses by their `names` too, and passes over the `dismissed` ones.
+    """
 
     pair: Pair
     change: WordChange
+    senses: np.ndarray
     q: float | None
-    gained: list[int]
-    lost: list[int]
+    names: Mapping[int, str] = field(default_factory=dict)
+    dismissed: Collection[int] = ()
+
+    @cached_property
+    def trends(self) -> Trends:
+        """The trends name the senses that came, went, grew or shrank."""
+        found = sense_trends(self.change, self.senses, 0, 1)
+        return Trends(*([sense for sense in senses if sense not in self.dismissed] for senses in found))
 
     @property
     def verdict(self) -> str:
@@ -26,7 +39,7 @@ class Finding:
         if self.q is None:
             return "untested"
         is_significant = self.q < SIGNIFICANT
-        if self.gained or self.lost:
+        if self.trends.gained or self.trends.lost:
             return "changed" if is_significant else "unclear"
         if self._is_scant():
             return "unclear"
@@ -44,14 +57,15 @@ class Finding:
         between = f"between {a} and {b}"
         verdict = self.verdict
         if verdict == "changed":
-            return f"it {self._moves()} {between}"
+            return ", and ".join([f"it {self._moves()} {between}", *self._swings()])
         if verdict == "shifted":
-            return f"its use shifted, but no sense was gained or lost {between}"
+            swings = " and ".join(self._swings()) or "its use shifted"
+            return f"{swings}, but no sense was gained or lost {between}"
         if verdict == "stable":
             return f"no sense gained or lost {between}, and no significant shift"
         if verdict == "untested":
             cause = "no test could be made"
-        elif self.gained or self.lost:
+        elif self.trends.gained or self.trends.lost:
             cause = f"it may have {self._moves()}, but chance could give as much"
         else:
             cause = "a period has few usages or documents"
@@ -65,8 +79,21 @@ class Finding:
     def _moves(self) -> str:
         """Return a phrase such as "gained senses 2, 3 and lost sense 1"."""
         phrases = []
-        for verb, numbers in (("gained", self.gained), ("lost", self.lost)):
-            if numbers:
-                noun = "senses" if len(numbers) > 1 else "sense"
-                phrases.append(f"{verb} {noun} {', '.join(map(str, numbers))}")
+        for verb, senses in (("gained", self.trends.gained), ("lost", self.trends.lost)):
+            if senses:
+                noun = "senses" if len(senses) > 1 else "sense"
+                phrases.append(f"{verb} {noun} {', '.join(map(self._called, senses))}")
         return " and ".join(phrases)
+
+    def _swings(self) -> list[str]:
+        """Return a clause for each sense that grew greatly, or if none rose for each that shrank."""
+        trends = self.trends
+        verb, senses = ("grew", trends.grown) if trends.grown or trends.gained else ("shrank", trends.shrunk)
+        clauses = []
+        for sense in senses:
+            before, after = np.bincount(self.change.periods, self.senses == sense) / self.change.counts
+            clauses.append(f"sense {self._called(sense)} {verb} from {before:.0%} to {after:.0%}")
+        return clauses
+
+    def _called(self, sense: int) -> str:
+        return f"{sense} (“{self.names[sense]}”)" if sense in self.names else str(sense)

@@ -11,7 +11,7 @@ function aboutView({ about }) {
       ["model", about.models.join(", confirmed by ")],
       ["snapshot", `${about.snapshot}, of ${about.created}`],
       ["quotations", about.quoteWords ? `up to ${about.quoteWords} words on each side` : "left out"],
-      ["senses", "clusters of the model's vectors, which no person has checked"],
+      ["senses", "found in the model's vectors, and unchecked unless somebody has named them"],
       ["glosses", about.glosses ? `chosen by a model from ${about.glosses}` : "none"],
       ["made by", `xllexeme ${about.version}`],
     ]),

@@ -1,6 +1,10 @@
 // The heat map, the senses' shares and the map of usages.
 "use strict";
 
+const COLOURS = 8;
+// Ids have gaps, so a sense takes its colour from its place among the word's.
+const colour = (profile, id) => `colour${(profile.senses.findIndex((own) => own.sense === id) % COLOURS) + 1}`;
+
 function heatMap(profile, measure) {
   const matrix = profile.matrices[measure];
   const periods = profile.periods.map((own) => own.period);
@@ -19,8 +23,8 @@ function heatMap(profile, measure) {
 function shareBars(profile) {
   const part = (sense, place) => {
     const share = sense.shares[place];
-    const title = `sense ${sense.sense}: ${percent(share)}`;
-    const node = tag("span", { class: `sense${sense.sense}`, title }, share >= 0.18 && `${sense.sense}: ${percent(share)}`);
+    const title = `${senseTitle(sense)}: ${percent(share)}`;
+    const node = tag("span", { class: colour(profile, sense.sense), title }, share >= 0.18 && `${sense.sense}: ${percent(share)}`);
     node.style.width = `${100 * share}%`;
     return node;
   };
@@ -37,7 +41,7 @@ function usageMap(profile) {
     const usage = examples.get(number);
     const show = () => caption.replaceChildren(quotation(usage));
     const active = usage ? { r: 5.5, tabindex: 0, onclick: show, onfocus: show } : { r: 3 };
-    return shape("circle", { cx: x, cy: -y, class: `sense${sense}${usage ? " example" : ""}`, ...active });
+    return shape("circle", { cx: x, cy: -y, class: `${colour(profile, sense)}${usage ? " example" : ""}`, ...active });
   };
   const panel = (own, place) => {
     const numbers = [...profile.map.keys()].filter((number) => profile.map[number][3] === place);

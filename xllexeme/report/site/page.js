@@ -35,11 +35,12 @@ function load(name) {
 const score = (value) => (value === null || value === undefined ? "–" : value.toFixed(3));
 const chance = (value) => (value !== null && value < 0.001 ? "<0.001" : score(value));
 const count = (value) => value.toLocaleString("en");
-const percent = (share) => `${Math.round(100 * share)}%`;
+const percent = (share) => (share === null ? "–" : `${Math.round(100 * share)}%`);
 const joined = (items, gap = ", ") => items.flatMap((item, place) => (place ? [gap, item] : [item]));
 const sentence = (clause) => `${clause[0].toUpperCase()}${clause.slice(1).replaceAll("`", "")}.`;
 const notes = (clauses) => clauses.length > 0 && tag("p", { class: "note omissions" }, clauses.map(sentence).join(" "));
 const badge = (text) => text && tag("span", { class: "flag" }, text);
+const senseTitle = ({ sense, name }) => `Sense ${sense}${name ? `, “${name}”` : ""}`;
 const wordLink = (word) => tag("a", { href: `#word=${encodeURIComponent(word)}`, dir: "auto" }, word);
 
 function table(heads, rows, className = "") {

@@ -2,16 +2,19 @@
 "use strict";
 
 const HEATS = ["shift", "change", "apd", "prt", "jsd"];
+const FATES = ["gained", "lost", "grown", "shrunk"];
 
 function verdict({ scores, turned, periods }) {
   return [sentence(scores.summary), turned && periods.length > 2 && ` It turned in ${turned}.`];
 }
 
-function senseCard(sense, { scores, periods }) {
-  const fate = scores.changed && (scores.gained.includes(sense.sense) ? "gained" : scores.lost.includes(sense.sense) && "lost");
+function senseCard(sense, profile) {
+  const { scores, periods } = profile;
+  const isSure = ["changed", "shifted"].includes(scores.verdict);
+  const fate = sense.dismissed ? "dismissed" : isSure && FATES.find((name) => scores[name].includes(sense.sense));
   const shares = [scores.period_a, scores.period_b].map((name) => sense.shares[periods.findIndex((own) => own.period === name)]);
-  return tag("section", { class: `card sense${sense.sense}` },
-    tag("h3", {}, `Sense ${sense.sense} `, tag("small", {}, shares.map(percent).join(" → ")), " ", badge(fate)),
+  return tag("section", { class: `card ${colour(profile, sense.sense)}` },
+    tag("h3", { dir: "auto" }, `${senseTitle(sense)} `, tag("small", {}, shares.map(percent).join(" → ")), " ", badge(fate)),
     "gloss" in sense && tag("p", { class: "gloss", title: sense.key }, sense.gloss ?? "not in the dictionary"),
     sense.neighbours.length > 0 && tag("p", { dir: "auto" }, tag("small", {}, "Near "), sense.neighbours.join(", ")),
     sense.examples.map(quotation));
@@ -29,19 +32,20 @@ function scoreTable(scores) {
 }
 
 function periodTable(profile) {
-  const line = (own) =>
+  const line = (own, place) =>
     tag("tr", {},
       tag("th", {}, own.period),
       tag("td", {}, own.n ? `${count(own.n)} of ${count(own.count)}` : count(own.count)),
       tag("td", {}, own.per_million?.toFixed(1) ?? "–"),
+      profile.senses.map((sense) => tag("td", {}, sense.per_million[place]?.toFixed(1) ?? "–")),
       tag("td", {}, joined(own.nearest.map(wordLink))));
-  return table(["period", "usages", "per million", "nearest words"], profile.periods.map(line));
+  return table(["period", "usages", "per million", ...profile.senses.map(senseTitle), "nearest words"], profile.periods.map(line));
 }
 
 async function wordView(index, word) {
   const title = tag("h1", { dir: "auto" }, word);
   if (!index.files.has(word)) {
-    return [title, tag("p", {}, "This report has no page for the word. The command xllexeme drift shows any scored word.")];
+    return [title, tag("p", {}, "This report has no page for the word. The command xllexeme drift shows any word.")];
   }
   const profile = (await load(`words${index.files.get(word)}`)).find((own) => own.word === word);
   const heat = tag("div", {}, heatMap(profile, HEATS[0]));

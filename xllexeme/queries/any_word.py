@@ -1,0 +1,87 @@
+"""The senses of any word of the archive: the store's, or else those of a sample that is encoded now."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from xllexeme.change.scores import WordChange
+from xllexeme.change.senses.inducing import find_senses
+from xllexeme.common.columns import positions_in
+from xllexeme.common.errors import UserError
+from xllexeme.common.progress import log
+from xllexeme.queries.late_sample import draw_sample
+from xllexeme.queries.shown_senses import ShownSenses, curate_found, shown_senses
+from xllexeme.queries.stored_model import StoredModels
+from xllexeme.scoring.senses.reading import WordSenses
+from xllexeme.scoring.words import Word
+from xllexeme.store.snapshots import Snapshot
+
+
+class Sample(NamedTuple):
+    """A sample is the part of a word's usages that `usages` lists, which stand in these `rows` of all.
+
+    `ids` has all the word's senses in order, and `numbers` the place among them of each usage of the sample.
+    """
+
+    shown: ShownSenses
+    rows: np.ndarray
+    word: Word
+    ids: np.ndarray
+    numbers: np.ndarray
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, shown: ShownSenses) -> "Sample":
+        """Take the sample out of all the usages that have a sense."""
+        word = shown.word
+        is_sampled = in_sample(snapshot, shown)
+        if not is_sampled.all():
+            held = [word.held[period] for period in np.unique(word.change.periods[is_sampled])]
+            word = Word(word.word, held, word.change.only(is_sampled), word.usages.filter(is_sampled))
+        ids, numbers = np.unique(shown.senses, return_inverse=True)
+        return cls(shown, np.flatnonzero(is_sampled), word, ids, numbers[is_sampled])
+
+
+def senses_of(models: StoredModels, word: str) -> ShownSenses:
+    """Return the senses of a word that is spelt as stored. It must occur in some period."""
+    snapshot = models.snapshot
+    snapshot.require("score")
+    return stored_senses(models, word) or senses_in_sample(models, word, draw_sample(snapshot, word))
+
+
+def stored_senses(models: StoredModels, word: str) -> ShownSenses | None:
+    """Return a word's senses if the store has encoded its sample."""
+    snapshot = models.snapshot
+    return next(shown_senses(snapshot, [word], models), None) if "score" in snapshot.manifest.stages else None
+
+
+def senses_in_sample(models: StoredModels, word: str, usages: pa.Table) -> ShownSenses:
+    """Encode the sample of a word that the store has no senses of, and find them."""
+    snapshot = models.snapshot
+    if not len(usages):
+        raise UserError(f"{word!r} has no usage within the periods: `usages --all` lists the others")
+    labels = list(snapshot.manifest.periods)
+    held, periods = np.unique(positions_in(usages["period"], labels), return_inverse=True)
+    if word not in models.last_sample:
+        models.last_sample = {word: models.vectors(word, usages)}
+        log.info("the store keeps no senses of %r, so their numbers may change as the archive grows", word)
+    change = WordChange(models.last_sample[word], periods, usages["unit"].to_numpy())
+    found = Word(word, [labels[period] for period in held], change, usages)
+    return curate_found(
+        snapshot, WordSenses(found, find_senses(change) + 1, np.ones(len(usages), bool)), models
+    )
+
+
+def in_sample(snapshot: Snapshot, shown: ShownSenses) -> np.ndarray:
+    """Mark the scored usages, or if the word is not scored the first --sample of each period."""
+    if shown.is_scored.any():
+        return shown.is_scored
+    ranks = shown.word.usages["rank"].fill_null(0).to_numpy()
+    return ranks < snapshot.manifest.settings.sample
+
+
+def check_sense(shown: ShownSenses, sense: int) -> None:
+    """Refuse an id that is not one of the word's senses."""
+    if sense not in shown.senses:
+        known = ", ".join(map(str, np.unique(shown.senses)))
+        raise UserError(f"{shown.word.word!r} has no sense {sense}, only {known}: `profile` shows them")
