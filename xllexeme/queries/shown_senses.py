@@ -26,11 +26,12 @@ from xllexeme.store.snapshots import Snapshot
 
 
 class Curation(NamedTuple):
-    """This is a word's history, where its anchors lie in the snapshot, and what its steps make of them."""
+    """This is a word's history, where its anchors lie, and what its steps make of the `computed` senses."""
 
     history: History
     points: Points
     replayed: Replayed
+    computed: np.ndarray
 
 
 class Decision(NamedTuple):
@@ -56,6 +57,20 @@ class ShownSenses:
     dismissed: set[int] = field(default_factory=set)
     curation: Curation | None = None
 
+    @property
+    def ids(self) -> list[int]:
+        """The ids of all senses, also of a curated one that no sampled usage has."""
+        ids = set(self.senses.tolist())
+        if self.curation:
+            replayed = self.curation.replayed
+            ids |= replayed.curated.intersection(replayed.senses.tolist())
+        return sorted(ids)
+
+    @property
+    def as_computed(self) -> WordSenses:
+        """The senses without their curation."""
+        return WordSenses(self.word, self.curation.computed if self.curation else self.senses, self.is_scored)
+
     def assign(self, usages: pa.Table, directions: np.ndarray) -> Assigned:
         """Give senses to further usages, which are cited. One that a user has placed stays there.
 
@@ -63,7 +78,7 @@ class ShownSenses:
         """
         if not self.curation:
             return assign(self.word.change.directions, self.senses, directions)
-        history, points, replayed = self.curation
+        history, points, replayed, _ = self.curation
         is_curated = np.isin(replayed.senses, list(replayed.curated))
         examples = points.is_sampled | (is_curated & points.has_vector)
         senses, certainty = assign(points.directions[examples], replayed.senses[examples], directions)
@@ -83,7 +98,7 @@ class ShownSenses:
         """Return the latest decision on each usage for each sense. A sense has at most one accepted."""
         if not self.curation:
             return []
-        history, points, replayed = self.curation
+        history, points, replayed, _ = self.curation
         latest: dict[tuple[int, str], bool] = {}
         for step in history.standing:
             senses = replayed.outcomes[step.id].senses
@@ -133,7 +148,7 @@ def with_history(models: StoredModels, found: WordSenses, history: History | Non
     points = place(models, found.word, history)
     replayed = replay(history, points, found.senses)
     senses = replayed.senses[: points.sampled]
-    curation = Curation(history, points, replayed)
+    curation = Curation(history, points, replayed, found.senses)
     return ShownSenses(found.word, senses, found.is_scored, replayed.names, replayed.dismissed, curation)
 
 
@@ -154,7 +169,7 @@ def _warn_of_problems(shown: ShownSenses) -> None:
     outcomes = shown.curation.replayed.outcomes.values() if shown.curation else ()
     if problems := sum(outcome.problem is not None for outcome in outcomes):
         log.warning(
-            "steps of the curation of %r that cannot be placed, and are kept: %d (see `xllexeme curate list`)",
+            "steps of the curation of %r that are kept and cannot be placed: %d (see `xllexeme curate list`)",
             shown.word.word,
             problems,
         )

@@ -18,7 +18,6 @@ from xllexeme.store.curation.anchors import Anchor, VectorKey
 from xllexeme.store.curation.history import History
 from xllexeme.store.manifest import Model
 from xllexeme.store.parts import Parts
-from xllexeme.store.samples import by_model
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.vectors import as_read, load_vectors, without_vectors
 
@@ -39,7 +38,7 @@ def place(models: StoredModels, word: Word, history: History) -> Points:
         places[key] = [len(word.usages) + by_spot.setdefault(anchor.spot, len(by_spot))]
     directions = np.pad(word.change.directions, [(0, len(by_spot)), (0, 0)])
     if outside:
-        model = _model_of(models.snapshot, word.word)
+        model = models.model_of(word.word)
         vectors = _stored_vectors(models.snapshot, model, outside)
         needed = _needed(history, outside.keys() - vectors.keys())
         vectors |= _encoded(models, model, word.word, {key: outside[key] for key in needed})
@@ -74,12 +73,6 @@ def _rows_in_sample(
         if rows:
             places[key] = unmatched[rows].tolist()
     return places
-
-
-def _model_of(snapshot: Snapshot, word: str) -> Model:
-    models = snapshot.manifest.models
-    scoring = by_model(snapshot.table("samples").lookup([word]), models)
-    return scoring[0][0] if scoring else models[0]
 
 
 def _stored_vectors(snapshot: Snapshot, model: Model, anchors: Mapping[str, Anchor]) -> dict[str, np.ndarray]:

@@ -74,7 +74,7 @@ def _take(step: Step, inventory: Inventory, made: int, spare: int) -> list[int]:
     if step.kind == "name":
         inventory.names[sense] = str(step.name)
     elif step.kind == "dismiss":
-        inventory.dismissed.add(sense)
+        inventory.dismissed.update(inventory.curated[place] for place in held)
     elif step.kind == "merge":
         for place in held[1:]:
             inventory.merge(inventory.curated[place], sense)

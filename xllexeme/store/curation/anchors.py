@@ -56,6 +56,13 @@ class Anchor(NamedTuple):
         """The name by which steps refer to it."""
         return as_hex(hash_text(self.source.id, self.source.date, self.spot))
 
+    def marked(self, context: int | None = None) -> str:
+        """Return the sentence with the span in brackets, or only so many characters on each side."""
+        first = 0 if context is None else max(self.start - context, 0)
+        before = self.text[first : self.start]
+        after = self.text[self.end :][:context]
+        return f"{before}[{self.text[self.start : self.end]}]{after}"
+
 
 def spot_of(text: str, start: int) -> int:
     """Return a hash of a place in a sentence, which is the same however the lines are wrapped."""

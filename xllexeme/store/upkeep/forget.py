@@ -10,12 +10,13 @@ from xllexeme.store.upkeep.removal import Removal
 from xllexeme.store.upkeep.rewriting import rewrite
 from xllexeme.store.upkeep.takedown.catalogue import Catalogue
 from xllexeme.store.upkeep.takedown.planning import plan_removal
+from xllexeme.store.upkeep.takedown.quoted import Quoted
 from xllexeme.store.upkeep.takedown.request import resolve_request
 from xllexeme.store.upkeep.verify import refuse_damage
 
 
 def forget(store: str | os.PathLike[str], document: str, confirm: bool = False) -> dict[str, int]:
-    """Remove a document from every snapshot, and keep later runs from reading it again.
+    """Remove a document from every snapshot and from curation, and keep later runs from reading it again.
 
     `document` is its id, or the key under which it is listed when that id names several.
     """
@@ -32,8 +33,10 @@ def forget(store: str | os.PathLike[str], document: str, confirm: bool = False) 
 
 def _remove(folder: Folder, document: str, confirm: bool) -> Counter[str]:
     catalogue = Catalogue(all_snapshots(folder))
-    request = resolve_request(catalogue, document, confirm)
-    removed = rewrite(folder, plan_removal(catalogue, request))
-    removed["documents"] = len(request.documents)
+    quoted = Quoted(catalogue)
+    only_quoted = quoted.request(document, confirm)
+    request = only_quoted or resolve_request(catalogue, document, confirm)
+    removed = rewrite(folder, quoted.completed(plan_removal(catalogue, request), request))
+    removed["documents"] = len(request.documents) or int(only_quoted is not None)
     removed["sentences"] = sum(meant.sentences for meant in request.documents)
     return removed

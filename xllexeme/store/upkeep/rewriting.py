@@ -4,6 +4,7 @@ from collections import Counter
 from functools import cache
 
 from xllexeme.store import delta
+from xllexeme.store.curation.upkeep import scrub_curation
 from xllexeme.store.data_files import DataFile
 from xllexeme.store.folder import FORMAT, Folder
 from xllexeme.store.lease import confirm_lease
@@ -27,6 +28,7 @@ def rewrite(folder: Folder, removal: Removal) -> Counter[str]:
     blank_documents(snapshots, removal)
     if removal.marks:
         remains.discard(folder)
+        scrub_curation(folder, set(removal.marks))
     vectors = delete_orphans(folder, spare_unpublished=not removal.marks)
     _describe_anew(snapshots)
     for name in sorted({name for snapshot in snapshots for name in snapshot.manifest.files}):

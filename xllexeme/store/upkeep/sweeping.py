@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from xllexeme.common.schemas import LAYOUTS
 from xllexeme.store import delta
+from xllexeme.store.curation.upkeep import tidy_curation
 from xllexeme.store.folder import PARTIAL, Folder
 from xllexeme.store.lease import confirm_lease
 from xllexeme.store.snapshots import Snapshot, all_snapshots
@@ -32,6 +33,7 @@ def sweep(folder: Folder) -> dict[str, int]:
     unneeded = {name: size for name, size in _written_files(folder) if name not in needed}
     for name in unneeded:
         folder.delete(name)
+    tidy_curation(folder)
     return unneeded
 
 

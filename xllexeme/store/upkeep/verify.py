@@ -6,6 +6,7 @@ from functools import partial
 
 from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log
+from xllexeme.store.curation.upkeep import curation_problems
 from xllexeme.store.folder import SEE_VERIFY, Folder
 from xllexeme.store.snapshots import Snapshot, snapshot_numbers
 from xllexeme.store.upkeep.checks import check_saved_vectors, check_spare_copy, complaints
@@ -57,6 +58,7 @@ def _problems(folder: Folder, snapshot: int | None) -> list[str]:
         problems = complaints(partial(Snapshot.newest, folder), partial(check_spare_copy, folder))
         problems = problems or _saved_vector_problems(folder)
         has_nothing_to_check = not numbers and not problems
+        problems += curation_problems(folder)
     else:
         problems = []
         has_nothing_to_check = snapshot not in numbers

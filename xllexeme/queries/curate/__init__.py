@@ -1,0 +1,1 @@
+"""The steps by which users name and correct senses."""
