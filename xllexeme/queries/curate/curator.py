@@ -1,6 +1,8 @@
 """`Curator`, which is `Store.curate`."""
 
+import weakref
 from collections.abc import Mapping, Sequence
+from copy import copy
 from typing import Any
 
 import pyarrow as pa
@@ -20,6 +22,8 @@ from xllexeme.queries.stored_model import StoredModels
 from xllexeme.queries.word_lookup import checked_word, find_any_word
 from xllexeme.store.curation.history import History, Step
 from xllexeme.store.curation.log import CurationLog
+from xllexeme.store.locks import pin
+from xllexeme.store.snapshots import Snapshot
 
 Row = dict[str, Any]
 
@@ -33,9 +37,24 @@ class Curator:
     """
 
     def __init__(self, models: StoredModels) -> None:
-        self._models = models
-        self._snapshot = models.snapshot
+        self._opened = models
         self._folder = models.snapshot.folder
+        # It may outlive the `Store` that it came from.
+        if pinned := pin(models.snapshot):
+            weakref.finalize(self, pinned.close)
+
+    @property
+    def _models(self) -> StoredModels:
+        """The snapshot is read again if `forget` has rewritten it."""
+        snapshot = self._opened.snapshot
+        if snapshot.was_rewritten():
+            self._opened = copy(self._opened)
+            self._opened.snapshot = Snapshot(self._folder, snapshot.manifest.number)
+        return self._opened
+
+    @property
+    def _snapshot(self) -> Snapshot:
+        return self._models.snapshot
 
     def name(self, word: str, sense: Sense, name: str) -> Row:
         """Give a sense a name, or another one."""

@@ -24,7 +24,7 @@ class Points(NamedTuple):
     @property
     def has_vector(self) -> np.ndarray:
         """Whether each point's direction is known."""
-        return self.directions.any(axis=1)
+        return np.count_nonzero(self.directions, axis=1) > 0
 
     @property
     def is_sampled(self) -> np.ndarray:
