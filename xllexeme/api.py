@@ -30,6 +30,7 @@ from xllexeme.store.samples import Pair
 from xllexeme.store.snapshots import Snapshot
 
 if TYPE_CHECKING:
+    from xllexeme.queries.curate.curator import Curator
     from xllexeme.queries.similar import Search
 
 
@@ -153,7 +154,7 @@ class Store:
         period: Period | None = None,
         where: Iterable[str] | str = (),
         all: bool = False,
-        sense: int | None = None,
+        sense: int | str | None = None,
         pos: Iterable[str] | str | None = None,
     ) -> pa.Table:
         """Return a word's sample with its sentences, senses and parts of speech, by period and priority.
@@ -165,7 +166,7 @@ class Store:
             all: Give every occurrence in the archive instead, the earliest first. Outside the periods
                 `period` is null. Over 200,000 are refused. With `sense` or `pos` up to 50,000 unsampled ones
                 are encoded, and without them their `sense` and `pos` are null.
-            sense: Keep only the sense of this id.
+            sense: Keep only the sense of this id or name.
             pos: Keep only these parts of speech, such as "NOUN".
         """
         models = self.models
@@ -176,6 +177,31 @@ class Store:
         from xllexeme.queries.usages import usages
 
         return usages(models, word, filters)
+
+    def attest(
+        self, word: str, sense: int | str | None = None, n: int = 3, certainty: float = 0.5
+    ) -> pa.Table:
+        """Return candidates for the first attestation of each of a word's senses, the earliest first.
+
+        They come from the whole archive, whose earliest occurrences are encoded as far as needed. One that
+        `curate` has accepted leads its sense's rows, and those that it has rejected are left out.
+
+        Args:
+            word: The word to date.
+            sense: Keep to the sense of this id or name.
+            n: How many candidates to give for each sense.
+            certainty: How sure a candidate must be, from 0 to 1.
+        """
+        from xllexeme.queries.attest.candidates import attest
+
+        return attest(self.models, word, sense, n, certainty)
+
+    @property
+    def curate(self) -> "Curator":
+        """The curator names, merges, splits and dismisses senses, moves usages, and undoes each step."""
+        from xllexeme.queries.curate.curator import Curator
+
+        return Curator(self.models)
 
     def frequencies(self, word: str) -> dict[str, int]:
         """Count any word's usages in each period, before sampling."""

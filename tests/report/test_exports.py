@@ -43,3 +43,21 @@ def test_an_export_replaces_only_its_own_files(cli, built, tmp_path):
     assert "may hold judgments" in cli(*arguments, "usages")[2]
     assert "not written by xllexeme" in cli(*arguments, "vectors")[2]
     assert (tmp_path / "vectors.npy").read_text() == "mine"
+
+
+def test_exports_have_the_senses_of_the_queries(store, tmp_path):
+    store.export(tmp_path, ["senses", "usages", "vectors"], ["plane"])
+    usages = store.usages("plane")
+    assert pq.read_table(tmp_path / "vectors.parquet")["sense"] == usages["sense"]
+    with (tmp_path / "wug" / "senses" / "plane.csv").open() as file:
+        clusters = {row["identifier"]: int(row["cluster"]) for row in csv.DictReader(file, delimiter="\t")}
+    assert list(clusters) == list(read_uses(tmp_path / "wug" / "data" / "plane" / "uses.csv"))
+    assert list(clusters.values()) == usages["sense"].to_pylist()
+    store.export(tmp_path, ["senses"], ["plane", "radio", "pilot"])
+    rows = pq.read_table(tmp_path / "senses.parquet").to_pylist()
+    for word in ("plane", "radio", "pilot"):
+        assert [(row["sense"], row["share"], row["per_million"]) for row in rows if row["word"] == word] == [
+            (sense["sense"], *numbers)
+            for sense in store.profile(word, nearest=False)["senses"]
+            for numbers in zip(sense["shares"], sense["per_million"], strict=True)
+        ]

@@ -4,6 +4,7 @@ import click
 
 import xllexeme
 from xllexeme.cli import (
+    curate,
     date,
     evaluate,
     inspect,
@@ -36,7 +37,7 @@ COMMANDS: dict[str, list[click.Command]] = {
         queries.similar,
         queries.status,
     ],
-    "Study one word": [words.drift, words.profile],
+    "Study one word": [words.drift, words.profile, words.attest, curate.curate],
     "Write files from a store": [reports.report, reports.export],
     "Look after a store": [upkeep.verify, upkeep.vacuum, upkeep.forget, upkeep.migrate],
     "Make and measure models": [train.train, evaluate.evaluate],

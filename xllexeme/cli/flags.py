@@ -31,7 +31,9 @@ where_flag = flag(
     metavar="FIELD=VALUE",
     help="only documents with this metadata; may repeat",
 )
-sense_flag = flag("--sense", type=WHOLE, metavar="ID", help="only this sense, by the id that `profile` shows")
+sense_flag = flag(
+    "--sense", type=FREE_TEXT, metavar="ID", help="only this sense, by its id in `profile` or its name"
+)
 model_flag = flag("--model", type=FILE, metavar="MODEL", help="where the store's model is, if it has moved")
 encoding_flag = flag("--encoding", default="utf-8", metavar="NAME", help="encoding of text files")
 lexicon_flags = together(

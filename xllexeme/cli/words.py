@@ -1,14 +1,14 @@
-"""These commands show one word: drift and profile."""
+"""These commands show one word: drift, profile and attest."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from xllexeme.change.measures import MEASURES
-from xllexeme.cli.flags import between_flag, model_flag, open_store, query_flags, word_argument
-from xllexeme.cli.output import in_context, print_record, print_rows, print_scores
+from xllexeme.cli.flags import between_flag, model_flag, open_store, query_flags, sense_flag, word_argument
+from xllexeme.cli.output import in_context, print_record, print_rows, print_scores, print_usages
 from xllexeme.cli.parsing.command import command
 from xllexeme.cli.parsing.parameters import flag
-from xllexeme.cli.parsing.values import FOLDER, Choice
+from xllexeme.cli.parsing.values import FOLDER, WHOLE, Choice, Real
 from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 # Characters on each side of the word.
 _CONTEXT = 35
 _NEIGHBOURS = 5
+_ATTEST_COLUMNS = ("sense", "name", "date", "certainty", "decision", "usage", "text")
 
 
 class _Drift(NamedTuple):
@@ -94,6 +95,23 @@ def profile(
         rows.append({"score": name, "value": scores[name], "low": low, "high": high})
     print_rows(rows, "table")
     _print_senses(found)
+
+
+@command("xllexeme attest plane --store store/", "xllexeme attest plane --store store/ --sense 2 -n 10")
+@word_argument
+@query_flags
+@sense_flag
+@flag("-n", type=WHOLE, default=3, help="candidates to list for each sense")
+@flag("--certainty", type=Real(), default=0.5, help="how sure a candidate must be, from 0 to 1")
+@model_flag
+def attest(
+    word: str, store: str, snapshot: int | None, format: str, model: str | None, **options: Any
+) -> None:
+    """List candidates for each sense's first attestation.
+
+    `curate accept` and `curate reject` keep your decisions.
+    """
+    print_usages(open_store(store, snapshot, model).attest(word, **options), format, _ATTEST_COLUMNS)
 
 
 def _is_scored(shown: _Drift) -> bool:

@@ -78,10 +78,3 @@ def in_sample(snapshot: Snapshot, shown: ShownSenses) -> np.ndarray:
         return shown.is_scored
     ranks = shown.word.usages["rank"].fill_null(0).to_numpy()
     return ranks < snapshot.manifest.settings.sample
-
-
-def check_sense(shown: ShownSenses, sense: int) -> None:
-    """Refuse an id that is not one of the word's senses."""
-    if sense not in shown.senses:
-        known = ", ".join(map(str, np.unique(shown.senses)))
-        raise UserError(f"{shown.word.word!r} has no sense {sense}, only {known}: `profile` shows them")

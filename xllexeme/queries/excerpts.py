@@ -82,7 +82,7 @@ class Found(NamedTuple):
                 "word": self.words,
                 "document": documents["id"],
                 "document_key": documents["document"],
-                **{name: documents[name] for name in ("date", "last_day", "file", "metadata")},
+                **{name: documents[name] for name in ("date", "last_year", "last_day", "file", "metadata")},
                 **{
                     name: self.excerpt.sentences[name].take(rows) for name in ("text", "part", "sentence_row")
                 },

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from xllexeme.common.checks import check_whole, checked_texts
+from xllexeme.common.checks import checked_texts
 from xllexeme.queries.arguments import Period
 from xllexeme.scoring.tagging import checked_tags
 
@@ -17,7 +17,7 @@ class UsageFilters(NamedTuple):
 
     period: Period | None
     where: list[str]
-    sense: int | None
+    sense: int | str | None
     tags: list[str]
 
     @classmethod
@@ -25,12 +25,10 @@ class UsageFilters(NamedTuple):
         cls,
         period: Period | None,
         where: Iterable[str] | str,
-        sense: int | None,
+        sense: int | str | None,
         pos: Iterable[str] | str | None,
     ) -> "UsageFilters":
         """Read a user's values. Several tags may be given as a list, or with commas."""
-        if sense is not None:
-            check_whole("--sense", sense, 1)
         texts = [] if pos is None else checked_texts("--pos", pos)
         tags = checked_tags([tag.strip() for text in texts for tag in text.split(",")])
         return cls(period, checked_texts("--where", where), sense, tags)

@@ -3,8 +3,9 @@
 import numpy as np
 import pyarrow as pa
 
-from xllexeme.queries.any_word import check_sense, senses_of, stored_senses
+from xllexeme.queries.any_word import senses_of, stored_senses
 from xllexeme.queries.concordance import Concordance
+from xllexeme.queries.curate.addresses import find_sense
 from xllexeme.queries.shown_senses import ShownSenses
 from xllexeme.queries.stored_model import StoredModels, as_directions
 from xllexeme.queries.usage_filters import LABELS, UsageFilters
@@ -19,8 +20,7 @@ def wanted_labels(
     """Mark those of a word's labels that --sense and --pos keep, or refuse what cannot be told."""
     kept = np.ones(len(labels), bool)
     if filters.sense is not None:
-        check_sense(shown, filters.sense)
-        kept &= labels["sense"].to_numpy() == filters.sense
+        kept &= labels["sense"].to_numpy() == find_sense(shown, filters.sense)
     if filters.tags:
         kept &= has_tag(snapshot, shown.word.word, labels["pos"].combine_chunks(), filters.tags)
     return kept

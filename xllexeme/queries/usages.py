@@ -8,6 +8,7 @@ from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log
 from xllexeme.queries.any_word import in_sample, senses_in_sample, senses_of, stored_senses
 from xllexeme.queries.arguments import chosen_periods
+from xllexeme.queries.curate.addresses import find_sense
 from xllexeme.queries.late_sample import draw_sample
 from xllexeme.queries.shown_senses import ShownSenses
 from xllexeme.queries.stored_model import StoredModels
@@ -49,7 +50,7 @@ def _labelled(snapshot: Snapshot, shown: ShownSenses, filters: UsageFilters) -> 
     rows = rows[_passing(snapshot, word.usages, filters)[rows]]
     is_listed = in_sample(snapshot, shown)
     if filters.sense is not None:
-        is_listed = _listed_of_sense(shown, filters.sense, is_listed)
+        is_listed = _listed_of_sense(shown, find_sense(shown, filters.sense), is_listed)
     rows = rows[is_listed[rows]]
     labels = known_labels(snapshot, shown, rows)
     kept = wanted_labels(snapshot, shown, labels, filters)

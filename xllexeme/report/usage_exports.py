@@ -78,14 +78,14 @@ def _cited(models: StoredModels, usages: pa.Table, text: bool) -> pa.Table:
     """Return the usages, which are in the order of their words, as `usages` lists them."""
     snapshot = models.snapshot
     cited = public_usages(cite(Parts(snapshot), usages))
+    if not text:
+        return cited.select(_WITHOUT_TEXT)
     by_word = {usages["word"][run.start].as_py(): usages[run] for run in runs(usages["word"])}
     labels = {
         shown.word.word: labels_where_known(snapshot, shown, by_word[shown.word.word])
         for shown in shown_senses(snapshot, list(by_word), models)
     }
-    return with_labels(
-        cited if text else cited.select(_WITHOUT_TEXT), pa.concat_tables(map(labels.get, by_word))
-    )
+    return with_labels(cited, pa.concat_tables(map(labels.get, by_word)))
 
 
 def _folder_name(word: str, taken: set[str]) -> str:

@@ -42,7 +42,7 @@ def nearest_words(snapshot: Snapshot, wanted: Collection[str], unscored: Sequenc
     means = _means(snapshot, candidates, pa.array(sorted(periods), pa.string()))
     for word in unscored:
         for period, mean in word.means().items():
-            if period in means:
+            if period in means and not is_among(means[period]["word"], [word.word]).any():
                 row = pa.table({"word": [word.word], "vector": as_column(mean[None], _BITS)})
                 means[period] = pa.concat_tables([means[period], row.cast(means[period].schema)])
     # The periods keep the cores busy, and a product's second thread would only wait.

@@ -63,6 +63,8 @@ def profiles(snapshot: Snapshot, shown: Sequence[ScoreRow]) -> Iterator[list[Pro
 
 def unscored_profiles(snapshot: Snapshot, samples: list[Sample], pair: Pair | None = None) -> list[Profile]:
     """Return the profiles of words that have no scores, on this pair or on each word's outermost periods."""
+    if not samples:
+        return []
     sizes = running_words(snapshot)
     portraits = []
     for sample in samples:

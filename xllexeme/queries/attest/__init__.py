@@ -1,0 +1,1 @@
+"""The first attestations of a word's senses."""
