@@ -19,7 +19,7 @@ OWN_HEAD = "tags.safetensors"
 HEADS_VARIABLE = "XLLEXEME_TAG_HEADS"
 PACKAGED_HEADS = Path(__file__).parent.parent / "models" / "tags"
 _WEIGHTS = ("hidden", "hidden_bias", "output", "output_bias")
-_ROWS_AT_ONCE = 4096
+_ROWS_AT_ONCE = 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,8 @@ class TagHead:
 
     def scores(self, vectors: np.ndarray) -> np.ndarray:
         """Return each vector's logit for each tag. A vector's length does not matter."""
-        vectors = vectors.astype(np.float32, copy=False)
+        # In single precision, a near tie could fall differently with the other vectors of the batch.
+        vectors = vectors.astype(np.float64)
         lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
         hidden = vectors @ self.hidden / np.maximum(lengths, 1e-30)[:, None] + self.hidden_bias
         return np.maximum(hidden, 0) @ self.output + self.output_bias
@@ -90,7 +91,7 @@ def _read(file: Path, modified: int) -> tuple[list[str], TagHead]:
     try:
         with safe_open(file, "numpy") as content:
             described = content.metadata() or {}
-            weights = [content.get_tensor(name).astype(np.float32) for name in _WEIGHTS]
+            weights = [content.get_tensor(name).astype(np.float64) for name in _WEIGHTS]
         return described["fingerprints"].split(), TagHead(tuple(described["tags"].split()), *weights)
     except (KeyError, OSError, SafetensorError) as error:
         raise UserError(f"{file} is damaged, or no head for parts of speech ({first_line(error)})") from error

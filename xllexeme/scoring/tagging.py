@@ -24,7 +24,8 @@ def tags_of(snapshot: Snapshot, word: str, usages: pa.Table, vectors: np.ndarray
         return pa.array([], pa.string())
     tags = pa.nulls(len(usages), pa.string())
     if "sentence_row" in usages.column_names:
-        marks = marks_of(Parts(snapshot).sentences, usages).dictionary_encode()
+        marks = marks_of(Parts(snapshot).sentences, usages)
+        marks = marks.fill_null(_implied_mark(snapshot, word)).dictionary_encode()
         tags = pa.array(map(universal_tag, marks.dictionary.to_pylist()), pa.string()).take(marks.indices)
     if tags.null_count and (head := head_of(_model_of(snapshot, word))):
         tags = pc.coalesce(tags, pa.array(head.tags_of(vectors), pa.string()))
@@ -53,14 +54,26 @@ def head_of(model: Model) -> TagHead | None:
 
 
 def marks_of(sentences: Table, usages: pa.Table) -> pa.Array:
-    """Return the tag that each usage's file gives it, as it is written, or else an empty text."""
-    rows = fetch(sentences, usages, "sentence_row", ["token_starts", "token_tags"]).combine_chunks()
+    """Return the tag that each usage's file gives it, as it is written, or else an empty text.
+
+    It is null in the rows of 0.2.0 or earlier, which kept no tags.
+    """
+    rows = fetch(sentences, usages, "sentence_row", ["leading", "token_starts", "token_tags"])
     owners = pc.list_parent_indices(rows["token_starts"]).to_numpy()
     is_usage = pc.list_flatten(rows["token_starts"]).to_numpy() == usages["start"].to_numpy()[owners]
     places = np.full(len(usages), -1)
     places[owners[is_usage]] = np.flatnonzero(is_usage)
     tags = pc.list_flatten(rows["token_tags"]).combine_chunks()
-    return tags.take(pa.array(places, mask=places < 0)).fill_null("")
+    marks = tags.take(pa.array(places, mask=places < 0)).fill_null("")
+    return pc.if_else(rows["leading"].combine_chunks().is_valid(), marks, None)
+
+
+def _implied_mark(snapshot: Snapshot, word: str) -> str:
+    """Return the tag of a word's usages in rows that kept none, as far as the settings show it."""
+    settings = snapshot.manifest.settings
+    if settings.match == "lemma-pos" and "_" in word:
+        return word.partition("@")[0].rpartition("_")[2]
+    return settings.pos[0] if len(settings.pos) == 1 else ""
 
 
 def _model_of(snapshot: Snapshot, word: str) -> Model:

@@ -15,13 +15,16 @@ from xllexeme.common.hashing import hash_text, mix
 from xllexeme.common.schemas import MATRICES
 from xllexeme.common.schemas.scores import TEST_FIELDS
 from xllexeme.scoring.scorer import Scorer, ScoreRow, is_short, triangles
-from xllexeme.scoring.words import Word
+from xllexeme.scoring.tag_filter import filter_digest
+from xllexeme.scoring.words import StoredWords, Word
 from xllexeme.store.manifest import Model
 from xllexeme.store.samples import Pair, by_model, scored_digests
 from xllexeme.store.tables import Table
 
 # Past so many periods a word's whole matrix outweighs its vectors, and a query computes it from those.
 _MOST_PERIODS_STORED = 40
+_NO_SCORES: dict[str, Any] = {"confirmed": False, "periods": [], "counts": []}
+_NO_SCORES |= {f"test_{name}": [] for name in TEST_FIELDS}
 
 
 class _Test(NamedTuple):
@@ -66,7 +69,7 @@ class MatrixUpdater:
         model_keys = np.array([hash_text(model.table) for model in self.scorer.words.models])
         digests = mix(scored_digests(samples), period_keys[positions_in(samples["period"], periods)])
         digests = mix(digests, model_keys[samples["confirmed"].to_numpy().astype(int)])
-        return mix(digests, is_short(samples)).view(np.int64)
+        return mix(digests, is_short(samples)).view(np.int64) ^ filter_digest(self.scorer.words.tag_filter)
 
     def word_digests(self, samples: pa.Table) -> pa.Table:
         """Return each `word` of these sorted samples with the `digest` that its row must have."""
@@ -91,6 +94,7 @@ class MatrixUpdater:
         rows = []
         computed = 0
         for model, its_samples in by_model(samples, scorer.words.models):
+            its_samples = _with_counts(scorer.words, its_samples, model)
             plans = {
                 word: _plan(scorer, list(cells), known)
                 for word, cells in groupby(its_samples.to_pylist(), itemgetter("word"))
@@ -107,6 +111,9 @@ class MatrixUpdater:
                 computed += len(plan.new_tests) + plan.untested_pairs
             for name, plan in plans.items():
                 rows.append(_row(plan, known) | matrices.get(name, {}) | {"digest": digest_of[name]})
+        # A word that --pos leaves nothing of keeps an empty row, so that a refresh sees that it is done.
+        for name in digest_of.keys() - {row["word"] for row in rows}:
+            rows.append(_NO_SCORES | {"word": name, "digest": digest_of[name]})
         return pa.Table.from_pylist(rows, MATRICES.schema), computed
 
     def _stored_tests(self, words: list[str]) -> Iterator[ScoreRow]:
@@ -114,6 +121,20 @@ class MatrixUpdater:
         for row in self.earlier.lookup(words, columns, ordered=False).to_pylist():
             for values in zip(*row.values(), strict=True):
                 yield dict(zip(TEST_FIELDS, values, strict=True))
+
+
+def _with_counts(words: StoredWords, samples: pa.Table, model: Model) -> pa.Table:
+    """Add how many usages of each sample are `scored`, and leave out those that --pos empties."""
+    if words.tag_filter is None:
+        return samples.append_column("scored", samples["depth"])
+    counts = {
+        (word.word, period): count
+        for word in words.each(samples, model)
+        for period, count in zip(word.held, word.change.counts.tolist(), strict=True)
+    }
+    cells = zip(samples["word"].to_pylist(), samples["period"].to_pylist(), strict=True)
+    scored = np.array([counts.get(cell, 0) for cell in cells])
+    return samples.append_column("scored", [scored]).filter(scored > 0)
 
 
 def _plan(scorer: Scorer, cells: list[dict[str, Any]], known: dict[int, ScoreRow]) -> _Plan:
@@ -135,7 +156,7 @@ def _needed_words(scorer: Scorer, samples: pa.Table, model: Model, plans: dict[s
     for plan in plans.values():
         periods = plan.needed_periods()
         is_needed += [cell["period"] in periods for cell in plan.cells]
-    return scorer.words.each(samples.filter(is_needed), model)
+    return scorer.words.each(samples.filter(np.array(is_needed, bool)), model)
 
 
 def _row(plan: _Plan, known: dict[int, ScoreRow]) -> dict[str, Any]:
@@ -144,6 +165,6 @@ def _row(plan: _Plan, known: dict[int, ScoreRow]) -> dict[str, Any]:
         "word": plan.cells[0]["word"],
         "confirmed": plan.cells[0]["confirmed"],
         "periods": [cell["period"] for cell in plan.cells],
-        "counts": [cell["depth"] for cell in plan.cells],
+        "counts": [cell["scored"] for cell in plan.cells],
         **{f"test_{name}": [test[name] for test in tests] for name in TEST_FIELDS},
     }

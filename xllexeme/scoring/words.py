@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 from xllexeme.change.scores import WordChange
 from xllexeme.common.columns import positions_in, runs
 from xllexeme.contexts.languages import language_code
+from xllexeme.scoring.tag_filter import TagFilter, scored_with_vectors
 from xllexeme.store.codes import decoded
 from xllexeme.store.manifest import Model
 from xllexeme.store.samples import Pair, by_model, in_portions, scored_usages
@@ -50,13 +51,17 @@ class Word(NamedTuple):
 
 @dataclass
 class StoredWords:
-    """This reads a snapshot's words. It holds only what that needs, so it can be sent to executors."""
+    """This reads a snapshot's words. It holds only what that needs, so it can be sent to executors.
+
+    Under a run's --pos, a word has only the usages with a wanted tag.
+    """
 
     usages: Table
     models: list[Model]
     vectors: dict[str, Table]
     periods: list[str]
     language: str
+    tag_filter: TagFilter | None = None
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "StoredWords":
@@ -68,6 +73,7 @@ class StoredWords:
             vectors={model.fingerprint: snapshot.vectors(model) for model in manifest.models},
             periods=list(manifest.periods),
             language=language_code(manifest.settings.language),
+            tag_filter=TagFilter.of(snapshot),
         )
 
     def each(self, samples: pa.Table, model: Model) -> Iterator[Word]:
@@ -77,15 +83,32 @@ class StoredWords:
             for portion in in_portions(samples):
                 usages = scored_usages(self.usages, portion)
                 if len(usages):
-                    yield from self._split(usages, self.vectors[model.fingerprint])
+                    table = self.vectors[model.fingerprint]
+                    yield from self._words(*scored_with_vectors(usages, table, self.tag_filter), table)
 
     def as_scored(self, samples: pa.Table) -> Iterator[Word]:
         """Yield each word under the model that gave its scores."""
         for model, its_samples in by_model(samples, self.models):
             yield from self.each(its_samples, model)
 
+    def usages_scored(self, samples: pa.Table) -> pa.Table:
+        """Return the scored usages of these samples by word. Only a run's --pos makes it read vectors."""
+        if self.tag_filter is None:
+            return scored_usages(self.usages, samples)
+        words = sorted(self.as_scored(samples), key=lambda word: word.word)
+        return pa.concat_tables([word.usages for word in words] or [self.usages.empty()])
+
     def _split(self, usages: pa.Table, table: Table) -> Iterator[Word]:
+        """Yield the words of any usages. Unlike `each`, it keeps a period of which --pos leaves few."""
         raw_vectors = load_raw_vectors(table, usages)
+        if self.tag_filter:
+            is_wanted = self.tag_filter.wanted_usages(usages, raw_vectors, table)
+            return self._words(usages.filter(is_wanted), raw_vectors[is_wanted], table)
+        return self._words(usages, raw_vectors, table)
+
+    def _words(self, usages: pa.Table, raw_vectors: np.ndarray, table: Table) -> Iterator[Word]:
+        if not len(usages):
+            return
         periods = positions_in(usages["period"], self.periods)
         units = usages["unit"].to_numpy()
         for rows in runs(usages["word"]):

@@ -1,0 +1,1 @@
+"""Training the head that reads parts of speech off a model's vectors."""
