@@ -42,6 +42,8 @@ def test_curation_holds_through_refreshes_vacuum_a_repair_and_a_new_model(spark,
     curator.name("plane", AIRCRAFT, "aircraft")
     curator.dismiss("plane", tool)
     curator.move("plane", next(row for row in rows if row["text"] == NOTE), "new")
+    # It would keep its snapshot, and the vectors of that, from `vacuum`.
+    del curator
     seen = state(store)[0]
     written = log_bytes(store)
 

@@ -96,7 +96,7 @@ class User:
             step = replace(step, senses=(seen(sense, rows[:cut]), seen(sense, rows[cut:])))
             state.relabel(rows[cut:], self.made)
         elif kind == "move to new":
-            step = Step("move", usages=(str(row),))
+            step = Step("move", others=tuple(views), usages=(str(row),))
             state.touched = set(self.states[-1].touched)
             state.relabel([row], self.made)
         else:
@@ -175,6 +175,14 @@ def test_a_sense_that_a_model_divides_stays_one():
     history = named([row for row in range(30) if row % 3], range(0, 30, 3))
     found = replay(history, points_of(directions_of(meanings)), meanings + 5)
     assert found.senses.tolist() == [5, 2, 2] * 20
+
+
+@pytest.mark.parametrize(("moved", "following"), [(1, 0), (10, 10)])
+def test_new_usages_follow_many_that_were_moved_and_not_one(moved, following):
+    meanings = np.array([0, 1] * 20)
+    step = Step("move", others=(seen(1, range(20)),), usages=seen(0, range(1, 2 * moved, 2)).usages)
+    found = replay(History("word", (step,)), points_of(directions_of(meanings)), np.ones(40, int))
+    assert meanings[found.senses == FIRST_MADE].tolist() == [1] * (moved + following)
 
 
 def test_a_sense_that_has_left_the_sample_is_reported_and_claims_no_other():

@@ -51,7 +51,7 @@ def test_several_writers_lose_no_step_on_an_object_store(tmp_path):
     with s3_bucket(tmp_path) as bucket:
         folder = Folder.at(f"{bucket}/store")
         folder.create()
-        assert_no_step_is_lost(folder)
+        assert_no_step_is_lost(folder, writers=8, each=1)
 
 
 def test_a_stalled_writer_whose_number_is_free_again_loses_nothing(tmp_path, monkeypatch):

@@ -37,7 +37,7 @@ def moving(view: View, usages: Sequence[Usage], sense: Sense, text: str | None) 
     """Return the step that moves usages to a sense, which may be NEW."""
     rows = find_usages(view, usages, text)
     if sense == NEW:
-        return Step("move", usages=view.keys_of(rows))
+        return Step("move", others=view.others([]), usages=view.keys_of(rows))
     return step_on(view, "move", [sense], rows)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from xllexeme.queries.replay.points import NO_SENSE, Points, commonest
 
 # Fewer seen usages are strays, and say nothing of the cluster in which they lie.
-_FEWEST = 3
+FEWEST = 3
 # A sense reaches as far as this part of its own usages lie from their nearest others.
 _REACH = 0.95
 
@@ -27,10 +27,10 @@ def extent(
         unseen = cluster & ~members & ~others
         own = (cluster & members).sum()
         foreign = (cluster & others).sum()
-        if not unseen.any() or (own < _FEWEST and sense not in homes):
+        if not unseen.any() or (own < FEWEST and sense not in homes):
             continue
         joining = unseen.copy()
-        if foreign >= min(_FEWEST, own):
+        if foreign >= min(FEWEST, own):
             joining[unseen] = points.nearest_classes(members.astype(int), cluster & ~unseen, unseen) == 1
         # A sense that has arisen since must not vanish into one that was named or dismissed.
         if sense in homes or _are_within_reach(points, members, joining):
@@ -44,7 +44,7 @@ def _are_within_reach(points: Points, members: np.ndarray, candidates: np.ndarra
     new = points.directions[candidates & points.has_vector]
     if len(known) < 2 or not len(new):
         return False
-    count = min(_FEWEST, len(known) - 1)
+    count = min(FEWEST, len(known) - 1)
     # The nearest to a member is itself.
     among_members = np.sort(1 - known @ known.T)[:, 1 : count + 1].mean(axis=1)
     from_members = np.sort(1 - new @ known.T)[:, :count].mean(axis=1)

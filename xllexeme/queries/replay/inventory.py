@@ -5,7 +5,7 @@ from itertools import count
 
 import numpy as np
 
-from xllexeme.queries.replay.extent import extent
+from xllexeme.queries.replay.extent import FEWEST, extent
 from xllexeme.queries.replay.points import NO_SENSE, Points, commonest
 from xllexeme.store.curation.history import SeenSense
 
@@ -38,6 +38,18 @@ class Inventory:
         self.dismissed.discard(sense)
         if sense in self.names:
             self.names.setdefault(into, self.names.pop(sense))
+
+    def move(self, moved: np.ndarray, sense: int, seen: np.ndarray) -> None:
+        """Give points to a sense. Once it has several that were moved, ones not `seen` may follow."""
+        sources = np.isin(self.senses, self.senses[moved]) & ~np.isin(self.senses, [sense, NO_SENSE])
+        self.senses[moved] = sense
+        self.is_moved |= moved
+        examples = self.is_moved & (self.senses == sense)
+        stayed = sources & seen & ~moved
+        undecided = sources & ~seen & ~self.is_moved & self.points.has_vector
+        if examples.sum() >= FEWEST and (stayed & self.points.has_vector).any():
+            follows = self.points.nearest_classes(examples.astype(int), examples | stayed, undecided) == 1
+            self.senses[np.flatnonzero(undecided)[follows]] = sense
 
     def restore(self, seen: SeenSense, others: Sequence[SeenSense], is_local: bool, spare: int) -> int | None:
         """Make a sense that a user saw one sense again, and return its id, or None if it cannot be found.

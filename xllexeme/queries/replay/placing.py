@@ -8,6 +8,7 @@ import pyarrow as pa
 from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log
 from xllexeme.contexts.reading import read_usage
+from xllexeme.queries.replay.extent import FEWEST
 from xllexeme.queries.replay.matching import CitedUsages
 from xllexeme.queries.replay.points import Points
 from xllexeme.queries.similar import lexicon_of
@@ -90,12 +91,15 @@ def _stored_vectors(snapshot: Snapshot, model: Model, anchors: Mapping[str, Anch
 
 def _needed(history: History, lacking: set[str]) -> list[str]:
     """Choose among the anchors that lack a vector those without which a sense would have too few."""
+    groups = [sense.usages for step in history.standing for sense in (*step.senses, *step.others)]
+    moved = tuple(key for step in history.standing if step.kind == "move" for key in step.usages)
+    if len(moved) >= FEWEST:
+        groups.append(moved)
     needed: set[str] = set()
-    for step in history.standing:
-        for sense in (*step.senses, *step.others):
-            without = sorted(lacking.intersection(sense.usages) - needed)
-            at_hand = len(sense.usages) - len(without)
-            needed.update(without[: max(_ENOUGH_VECTORS - at_hand, 0)])
+    for keys in groups:
+        without = sorted(lacking.intersection(keys) - needed)
+        at_hand = len(keys) - len(without)
+        needed.update(without[: max(_ENOUGH_VECTORS - at_hand, 0)])
     return sorted(needed)
 
 

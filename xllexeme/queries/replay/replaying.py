@@ -79,9 +79,7 @@ def _take(step: Step, inventory: Inventory, made: int, spare: int) -> list[int]:
         for place in held[1:]:
             inventory.merge(inventory.curated[place], sense)
     elif step.kind in ("move", "accept"):
-        moved = inventory.points.marked(step.usages)
-        inventory.senses[moved] = sense
-        inventory.is_moved |= moved
+        inventory.move(inventory.points.marked(step.usages), sense, inventory.points.marked(step.keys))
     return held
 
 

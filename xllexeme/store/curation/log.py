@@ -135,14 +135,19 @@ class CurationLog:
             # An earlier release must not open the store now, since its `forget` would miss the log.
             with self.folder.upgrading(), self.folder.create_only().writing(name) as sink:
                 sink.write(content)
-        except FileExistsError:
-            return False
+        except (OSError, UserError) as error:
+            # An object store's refusal is checked by reading the file, which may have gone again.
+            if isinstance(error, FileExistsError) or self.newest().get(version.stem, version) > version:
+                return False
+            raise
         # The step is safe, so a disk that is full by now must not make it seem to have failed.
         with suppress(OSError), self.folder.writing(spare) as sink:
             sink.write(content)
         # The number may have been free only because later writers had deleted its file.
         newest = self.newest().get(version.stem, following)
-        self.delete_before(newest)
+        # Another writer may be deleting the same files, and `vacuum` deletes any that stay.
+        with suppress(OSError):
+            self.delete_before(newest)
         return newest == following
 
 
