@@ -81,7 +81,7 @@ def lacks_head(model: str, consequence: str) -> UserError:
 def _possible_files(model: str) -> Iterator[Path]:
     if os.path.isfile(Path(model, OWN_HEAD)):
         yield Path(model, OWN_HEAD)
-    for folder in filter(None, (os.environ.get(HEADS_VARIABLE), PACKAGED_HEADS)):
+    for folder in filter(None, (os.environ.get(HEADS_VARIABLE), str(PACKAGED_HEADS))):
         yield from sorted(Path(folder).glob("*.safetensors"))
 
 
