@@ -71,12 +71,10 @@ def test_few_units_are_permuted_in_every_way(gap):
     shifts = np.array(
         [damped_shift(vectors, np.isin(units, later) * 1, units) for later in combinations(range(12), 6)]
     )
-    scores, z = (
-        WordChange(vectors, periods, units).scores(0, 1, seed=0),
-        (shifts[0] - shifts.mean()) / shifts.std(),
-    )
+    scores = WordChange(vectors, periods, units).scores(0, 1, seed=0)
     assert scores.p == pytest.approx((shifts >= shifts[0] - 1e-6).mean())
-    assert scores.change == pytest.approx(scores.shift * (1 - 3 / z), rel=1e-3) if gap else scores.change < 0
+    size = scores.apd**2 * abs(scores.shift + scores.apd / 60) ** 0.5
+    assert abs(scores.change) == pytest.approx(size / (1 + (scores.p / 0.05) ** 2))
 
 
 def test_a_new_sense_is_found_behind_the_noise_of_old_ones():
@@ -93,7 +91,7 @@ def test_a_new_sense_is_found_behind_the_noise_of_old_ones():
 
 def test_identical_usages_have_not_changed():
     scores = compare(np.ones((20, 8)) / 3, np.ones((20, 8)) / 3)
-    assert (scores.p, scores.change <= 0) == (1, True)
+    assert (scores.p, scores.change) == pytest.approx((1, 0))
 
 
 def test_standard_error_is_the_jackknife_over_units():

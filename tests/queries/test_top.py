@@ -8,9 +8,12 @@ import pytest
 from tests.queries.stores import PERIODS
 from xllexeme import Store
 from xllexeme.change.measures import MEASURES, STORED
+from xllexeme.change.thresholds import SIGNIFICANT
+from xllexeme.change.weighing import bar_of
 from xllexeme.common.columns import with_column
 from xllexeme.common.schemas import SCORES
 from xllexeme.queries.ranker import Ranker
+from xllexeme.scoring.weighted import with_change_by_pair
 
 
 def test_a_look_alike_ranks_by_a_quarter_of_its_change(store):
@@ -54,3 +57,12 @@ def test_every_measure_of_the_registry_ranks_words_and_is_in_a_profile(store, me
     assert values == sorted(values, reverse=True)
     assert measure in store.profile("plane", nearest=False)["scores"]
     assert (measure in STORED) == (measure in SCORES.schema.names)
+
+
+def test_change_is_weighed_among_all_words_of_its_pair_however_a_row_is_asked_for(store):
+    rows = store.top(None, PERIODS[1:])
+    expected = with_change_by_pair(rows)["change"].to_pylist()
+    assert rows["change"].to_pylist() == pytest.approx(expected)
+    assert bar_of(rows["p"].to_numpy()) != SIGNIFICANT
+    for row in rows.to_pylist()[-2:]:
+        assert row["change"] in store.drift(row["word"])["change"].to_pylist()

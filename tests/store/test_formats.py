@@ -98,8 +98,8 @@ def test_a_store_migrates_without_its_archive_and_model(number, spark, cli, tmp_
         assert after.files[name] == before.files[name]
     scores, usages = contents(store)
     assert (usages, counts_and_occurrences(store), find_problems(store)) == (expected[1], counted, [])
-    # The first format had another test.
-    for name in ("word", "apd", "prt", "shift", *(["change", "p", "q"] if number > 1 else [])):
+    # The first format had another test, and both had another `change`.
+    for name in ("word", "apd", "prt", "shift", *(["p", "q"] if number > 1 else [])):
         assert [row[name] for row in scores] == pytest.approx([row[name] for row in expected[0]], abs=1e-5)
     assert_finds_a_usage(store, tmp_path / "model", usages)
     assert migrate(cli, store) == {"snapshot": 3, "format": FORMAT, "built": []}

@@ -9,6 +9,7 @@ from xllexeme.change.clusters import cluster_counts, jensen_shannon
 from xllexeme.change.scores import Blocks, WordChange
 from xllexeme.change.splits import generator_of
 from xllexeme.change.thresholds import MIN_UNITS
+from xllexeme.change.weighing import size_of_change
 
 _DRAWS = 200
 Interval = tuple[float, float]
@@ -22,10 +23,13 @@ class _Sums(NamedTuple):
     across: np.ndarray
 
 
-def intervals(change: WordChange, clusters: np.ndarray, seed: int) -> dict[str, Interval]:
+def intervals(
+    change: WordChange, clusters: np.ndarray, seed: int, shown_change: float | None = None
+) -> dict[str, Interval]:
     """Return 95% intervals by measure for a word in two periods, or nothing if a period has few units.
 
     Clusters and nearest usages stay as they are, so `jsd` and `amd` may vary more than their intervals say.
+    The measure `change` depends on other words, so it has an interval only if its shown value is given.
     """
     blocks = change.blocks
     if np.bincount(blocks.periods, minlength=2).min() < MIN_UNITS:
@@ -37,13 +41,28 @@ def intervals(change: WordChange, clusters: np.ndarray, seed: int) -> dict[str, 
     earlier_counts, later_counts = weights @ cluster_counts(clusters, blocks.of_usage)
     pair = ClusteredPair(change, clusters)
     nearest = weights @ _nearest_by_block(pair) / usages
-    return {
-        "apd": _around(float(change.apd[0, 1]), 1 - dots.across / usages.prod(axis=0)),
+    apds = 1 - dots.across / usages.prod(axis=0)
+    shifts = _shifts(blocks, weights, similarity)
+    bounds = {
+        "apd": _around(float(change.apd[0, 1]), apds),
         "prt": _around(float(change.prt[0, 1]), 1 - dots.across / np.sqrt(dots.earlier * dots.later)),
-        "shift": _around(float(change.shift[0, 1]), _shifts(blocks, weights, similarity), floor=-np.inf),
+        "shift": _around(float(change.shift[0, 1]), shifts, floor=-np.inf),
         "jsd": _around(pair.divergence(), jensen_shannon(earlier_counts, later_counts)),
         "amd": _around(pair.mean_nearest(), nearest.mean(axis=0)),
     }
+    if shown_change is not None:
+        bounds["change"] = _around_change(shown_change, change, shifts, apds)
+    return bounds
+
+
+def _around_change(shown: float, change: WordChange, shifts: np.ndarray, apds: np.ndarray) -> Interval:
+    """Let the size of the change vary with the draws, and keep the weight that its test gave it."""
+    shift = change.shift[0, 1]
+    apd = change.apd[0, 1]
+    size = float(size_of_change(shift, apd, *change.counts))
+    centred_shifts = shifts - np.nanmedian(shifts) + shift
+    sizes = size_of_change(centred_shifts, apds - np.median(apds) + apd, *change.counts)
+    return _around(shown, sizes * (shown / size if size else 0), floor=-np.inf)
 
 
 def _draw_blocks(blocks: Blocks, seed: int) -> np.ndarray:

@@ -28,7 +28,7 @@ class Measure(NamedTuple):
 
 
 REGISTRY = (
-    Measure("change", "shift, less what chance could give"),
+    Measure("change", "how far the senses moved, as far as the test bears it out"),
     Measure("shift", "the distance between the periods, less that within them"),
     Measure("apd", "the mean distance between the periods' usages"),
     Measure("prt", "the distance between the periods' mean vectors"),

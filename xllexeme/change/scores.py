@@ -8,10 +8,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from xllexeme.change.significance import permutation_test
-from xllexeme.change.thresholds import DEVIATIONS, MIN_UNITS
+from xllexeme.change.thresholds import MIN_UNITS, SIGNIFICANT
 from xllexeme.change.unit_sums import UnitSums
+from xllexeme.change.weighing import credence, size_of_change
 
-_DRAWS = 64
 # With more periods, a sparse product is the quicker way to their sums.
 _FEW_PERIODS = 40
 
@@ -26,6 +26,13 @@ class PairScores(NamedTuple):
     shift: float | None
     change: float | None = None
     p: float | None = None
+
+    def with_test(self, p: float, bar: float = SIGNIFICANT) -> "PairScores":
+        """Return the scores with this p and its `change`. The default bar is that of a word on its own."""
+        if self.shift is None:
+            return self
+        size = size_of_change(self.shift, self.apd, self.n_a, self.n_b)
+        return self._replace(change=float(size * credence(p, bar)), p=p)
 
 
 class Blocks(NamedTuple):
@@ -128,17 +135,11 @@ class WordChange:
         """Return the scores of two periods. With a seed they are also tested, which gives `change` and p."""
         shift = float(self.shift[a, b])
         plain = (int(self.counts[a]), int(self.counts[b]), float(self.apd[a, b]), float(self.prt[a, b]))
+        scores = PairScores(*plain, shift=None if np.isnan(shift) else shift)
         units = None if seed is None else self.units_of(a, b)
         if seed is None or units is None:
-            return PairScores(*plain, shift=None if np.isnan(shift) else shift)
-        test = permutation_test(units.damped, seed)
-        if test.z > DEVIATIONS and shift > 0:
-            change = shift * (1 - DEVIATIONS / test.z)
-        else:
-            # Below zero, words stand in the order of how much evidence they lack.
-            lacking = max(DEVIATIONS - test.z, 0)
-            change = min(shift, 0) - units.plain.deviation(seed, _DRAWS) * lacking
-        return PairScores(*plain, shift=shift, change=change, p=test.p)
+            return scores
+        return scores.with_test(permutation_test(units.damped, seed).p)
 
     def _sums_by_period(self) -> list[np.ndarray]:
         """Return the sums of the normalised vectors and those of the raw ones."""

@@ -55,10 +55,6 @@ class UnitPairs:
         np.put_along_axis(splits, chosen, 1, axis=1)
         return self.shifts(splits)
 
-    def deviation(self, seed: int, draws: int) -> float:
-        """Return the standard deviation of the shifts of so many random splits."""
-        return float(self.random_shifts(generator_of(seed), draws).std())
-
     def standard_error(self) -> float:
         """Return the standard error of the observed shift, by leaving out one unit at a time."""
         is_later = np.arange(self.size) >= self.earlier

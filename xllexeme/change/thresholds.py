@@ -4,8 +4,6 @@
 MIN_UNITS = 3
 # A period needs about this many units before a permutation test can say much.
 WELL_SUPPORTED = 5
-# `change` is above zero once the shift beats the permutations by this many of their standard deviations.
-DEVIATIONS = 3
 # A shift is significant if its q is below this.
 SIGNIFICANT = 0.05
 # A duller cause explains a shift if less than this share of it is left.

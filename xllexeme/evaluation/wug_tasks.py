@@ -12,6 +12,7 @@ from unicodedata import normalize
 import numpy as np
 
 from xllexeme.change.scores import compare
+from xllexeme.change.weighing import bar_of
 from xllexeme.common.errors import UserError
 from xllexeme.datasets.examples import Usage
 from xllexeme.datasets.files import faults_at, read_rows
@@ -87,11 +88,15 @@ def find_wug_tasks(path: Path, gold: dict[str, float] | None) -> list[Task]:
 
 
 def _scores(drawn: dict[str, Periods], vectors: dict[Usage, np.ndarray], seed: int) -> Scores:
-    scores: Scores = {name: {} for name in SCORES}
+    comparisons = {}
     for word, periods in drawn.items():
         earlier = np.array([vectors[usage] for usage in periods.earlier])
         later = np.array([vectors[usage] for usage in periods.later])
-        comparison = compare(earlier, later, seed=seed)
+        comparisons[word] = compare(earlier, later, seed=seed)
+    bar = bar_of(np.array([alone.p for alone in comparisons.values()], float))
+    scores: Scores = {name: {} for name in SCORES}
+    for word, alone in comparisons.items():
+        comparison = alone if alone.p is None else alone.with_test(alone.p, bar)
         for name in SCORES:
             value = getattr(comparison, name)
             if value is not None:

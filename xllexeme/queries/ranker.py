@@ -18,6 +18,7 @@ from xllexeme.scoring.coverage import Coverage
 from xllexeme.scoring.pair_scores import pair_scores, word_pair_scores
 from xllexeme.scoring.score_columns import with_q
 from xllexeme.scoring.stored_scores import scores_of
+from xllexeme.scoring.weighted import with_change_by_pair
 from xllexeme.store.samples import Pair
 from xllexeme.store.snapshots import Snapshot
 
@@ -29,7 +30,8 @@ class Ranker:
     """A ranker orders a snapshot's words by one measure, within some periods.
 
     If `discounted`, it puts look-alikes lower than their scores would. With `places`, only so many first
-    rows are sure of their flags and their order, which spares reading every word's means.
+    rows are sure of their flags and their order, which spares reading every word's means. With
+    `modernises`, a snapshot of format 1 or 2 gets today's `change`, so that it compares with a later one.
     """
 
     snapshot: Snapshot
@@ -37,13 +39,15 @@ class Ranker:
     by: str
     discounted: bool
     places: int | None = None
+    modernises: bool = False
 
     @classmethod
     def of(cls, snapshot: Snapshot, by: str = "change", keep_look_alikes: bool = False) -> "Ranker":
         """Return the ranker that `top` uses, over all periods. It lowers no word of a word list."""
         snapshot.require("score")
         discounted = by == "change" and not keep_look_alikes and not snapshot.manifest.settings.words
-        return cls(snapshot, list(snapshot.manifest.periods), by, discounted)
+        is_modern = not snapshot.has("scores")
+        return cls(snapshot, list(snapshot.manifest.periods), by, discounted, modernises=is_modern)
 
     @cached_property
     def coverage(self) -> Coverage:
@@ -130,6 +134,8 @@ class Ranker:
         return self._measured(rows)
 
     def _measured(self, scores: pa.Table) -> pa.Table:
+        if self.modernises and self.snapshot.has("scores"):
+            scores = with_change_by_pair(scores)
         return with_measure(self.snapshot, scores, self.by)
 
 

@@ -4,13 +4,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from xllexeme.change.thresholds import DEVIATIONS
+from xllexeme.change.thresholds import SIGNIFICANT
+from xllexeme.change.weighing import bar_of, hidden_by_chance
 from xllexeme.common.columns import positions_in, with_column
 from xllexeme.common.progress import log
 from xllexeme.scoring.coverage import Coverage
 from xllexeme.scoring.pair_scores import tested_now
 from xllexeme.scoring.score_columns import nullable
+from xllexeme.scoring.weighted import with_change
 from xllexeme.store.snapshots import Snapshot
+
+# An untested pair's promise is its shift, less so many times what chance could give.
+_CAUTION = 3
 
 
 def contenders(coverage: Coverage, scores: pa.Table, by: str) -> pa.Table:
@@ -33,16 +38,12 @@ def candidate_pairs(snapshot: Snapshot, coverage: Coverage, rows: pa.Table, by: 
         if len(untested):
             scores = pa.concat_tables([scores, _test_most_promising(snapshot, untested)])
     choices = rows["choices"].to_numpy()[positions_in(scores["word"], rows["word"])]
-    shift = scores["shift"].to_numpy()
-    change = scores["change"].to_numpy()
-    # The best of k normal draws passes this many deviations as rarely as one draw passes the usual number.
-    deviations = np.sqrt(DEVIATIONS**2 + 2 * np.log(choices))
-    corrected = change - (shift - change) * (deviations / DEVIATIONS - 1)
-    scores = with_column(scores, "change", nullable(corrected))
-    scores = with_column(scores, "p", nullable(np.minimum(scores["p"].to_numpy() * choices, 1)))
+    p = np.minimum(scores["p"].to_numpy() * choices, 1)
+    scores = with_change(with_column(scores, "p", nullable(p)), bar_of(_least_by_word(scores["word"], p)))
     if by == "change":
-        # Below zero the correction favours whichever pair varies least, so there it does not choose the pair.
-        scores = scores.filter((corrected > 0) | _is_best_of_word(scores["word"], change, shift))
+        # Flags may yet put another of a word's significant pairs first.
+        is_best = _is_best_of_word(scores["word"], scores["change"].to_numpy(), scores["shift"].to_numpy())
+        scores = scores.filter((p < SIGNIFICANT) | is_best)
     return scores
 
 
@@ -60,8 +61,14 @@ def _test_most_promising(snapshot: Snapshot, untested: pa.Table) -> pa.Table:
 
 def _promise(scores: pa.Table) -> np.ndarray:
     shift, apd, n_a, n_b = (scores[name].to_numpy() for name in ("shift", "apd", "n_a", "n_b"))
-    # The largest shift is often that of the smallest sample, whose deviation is about apd over its size.
-    return shift - DEVIATIONS * apd * (1 / n_a + 1 / n_b) / 2
+    # The largest shift is often that of the smallest sample.
+    return shift - _CAUTION * hidden_by_chance(apd, n_a, n_b)
+
+
+def _least_by_word(words: pa.ChunkedArray, values: np.ndarray) -> np.ndarray:
+    """Return each word's least value, or NaN if it has none."""
+    ascending = np.argsort(values)
+    return values[ascending[_first_positions(words.take(ascending))]]
 
 
 def _is_highest(words: np.ndarray, values: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ from xllexeme.scoring.coverage import Coverage
 from xllexeme.scoring.score_columns import rows_by_pair, with_q
 from xllexeme.scoring.stored_scores import scores_of
 from xllexeme.scoring.style import with_style_flags
+from xllexeme.scoring.weighted import with_change_by_pair
 from xllexeme.store.samples import Pair
 from xllexeme.store.snapshots import Snapshot
 
@@ -18,7 +19,7 @@ def pair_scores(snapshot: Snapshot, coverage: Coverage, pair: Pair) -> pa.Table:
     if stored.has_tests(pair) or not coverage.is_testable(pair):
         return stored.on_pairs(coverage.words_in(pair))
     log.info("testing %s against %s, which the run left untested", *pair)
-    return with_q(tested_now(snapshot, coverage.words_in(pair)))
+    return with_change_by_pair(with_q(tested_now(snapshot, coverage.words_in(pair))))
 
 
 def word_pair_scores(snapshot: Snapshot, coverage: Coverage, word_pairs: pa.Table) -> pa.Table:
@@ -31,12 +32,15 @@ def word_pair_scores(snapshot: Snapshot, coverage: Coverage, word_pairs: pa.Tabl
     if not len(due):
         return rows
     log.info("testing %s words on pairs that the run left untested", f"{len(due):,}")
-    tested = with_q(tested_now(snapshot, due))
+    tested = with_change_by_pair(with_q(tested_now(snapshot, due)))
+    if snapshot.has("scores"):
+        # One ranking must not mix an earlier release's `change` with today's.
+        rows = with_change_by_pair(rows)
     return pa.concat_tables([rows.filter(positions_in(rows["word"], due["word"]) < 0), tested])
 
 
 def tested_now(snapshot: Snapshot, word_pairs: pa.Table) -> pa.Table:
-    """Return a row with a test and its flag, but without q, for the one pair of each of these words."""
+    """Return a row with a test and its flag, as if it were alone, for the one pair of each word."""
     # Scoring needs SciPy, which a query that only reads scores does not wait for.
     from xllexeme.scoring.scorer import Scorer
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 from xllexeme.change.lookalikes import Flag
 from xllexeme.change.racing import looks
 from xllexeme.change.scores import PairScores
+from xllexeme.change.thresholds import SIGNIFICANT
 from xllexeme.common.columns import is_among
 from xllexeme.common.hashing import hash_text
 from xllexeme.common.schemas import SCORES
@@ -44,14 +45,14 @@ class Scorer:
         return replace(self, background=self.background.with_twins(words))
 
     def row(self, word: Word, pair: Pair, stopped_early: bool) -> ScoreRow:
-        """Return a word's scores for one pair, without q. Say if --top left either sample short."""
+        """Return a word's scores for one pair, as if it were alone. Say if --top left a sample short."""
         a, b = pair
         is_tested = pair in self.background.pairs
         seed = hash_text(self.seed, word.word, a, b) if is_tested else None
         scores = word.change.scores(*word.numbers_of(pair), seed)
         if scores.p is not None and stopped_early:
             # The word could have stopped at any of its looks.
-            scores = scores._replace(p=min(scores.p * looks(self.sample), 1.0))
+            scores = scores.with_test(min(scores.p * looks(self.sample), 1.0))
         flag = self.background.flag(word, pair) if is_tested and _has_moved(scores) else Flag()
         return {"word": word.word, "period_a": a, "period_b": b} | scores._asdict() | flag._asdict()
 
@@ -107,5 +108,5 @@ def is_short(samples: pa.Table) -> np.ndarray:
 
 def _has_moved(scores: PairScores) -> bool:
     """Say whether there is anything for a look-alike to explain. Without a test, the shift decides."""
-    score = scores.shift if scores.change is None else scores.change
-    return score is not None and score > 0
+    is_doubted = scores.p is not None and scores.p >= SIGNIFICANT
+    return scores.shift is not None and scores.shift > 0 and not is_doubted

@@ -1,4 +1,4 @@
-"""A snapshot's matrices as rows of scores, one for each word and pair of periods, with q."""
+"""A snapshot's matrices as rows of scores, one for each word and pair of periods, with q and `change`."""
 
 from collections.abc import Collection
 from functools import cached_property
@@ -9,10 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.change.significance import false_discovery_rates
+from xllexeme.change.weighing import bar_of
 from xllexeme.common.columns import is_among, positions_in, with_column
 from xllexeme.common.schemas.scores import TEST_FIELDS
 from xllexeme.scoring.score_columns import SHOWN, as_shown, nullable, rows_by_pair
 from xllexeme.scoring.style import with_style_flags
+from xllexeme.scoring.weighted import with_change
 from xllexeme.store.cells import cell_names
 from xllexeme.store.samples import Pair
 from xllexeme.store.snapshots import Snapshot
@@ -79,6 +81,10 @@ class StoredScores:
         sorted_p = {pair: np.sort(p[rows]) for pair, rows in rows_by_pair(tests).items()}
         return {pair: (values, false_discovery_rates(values)) for pair, values in sorted_p.items()}
 
+    @cached_property
+    def _bars(self) -> dict[Pair, float]:
+        return {pair: bar_of(every_p) for pair, (every_p, _) in self._rates.items()}
+
     def _tests(self, matrices: pa.Table, word_pairs: pa.Table | None = None) -> pa.Table:
         columns = {name: pc.list_flatten(matrices[column]) for name, column in _TEST_COLUMNS.items()}
         parents = np.repeat(np.arange(len(matrices)), pc.list_value_length(matrices["test_p"]))
@@ -91,17 +97,20 @@ class StoredScores:
                 kept &= positions_in(columns[side], periods) == wanted[parents]
             parents = parents[kept]
             columns = {name: column.filter(kept) for name, column in columns.items()}
-        return self._with_q(as_shown(columns | self._names(matrices, parents)))
+        return self._among_all_words(as_shown(columns | self._names(matrices, parents)))
 
-    def _with_q(self, rows: pa.Table) -> pa.Table:
+    def _among_all_words(self, rows: pa.Table) -> pa.Table:
+        """Return the rows with q and `change`, which depend on the p of all words of their pair."""
         p = rows["p"].to_numpy()
         q = np.full(len(rows), np.nan)
+        bars = np.full(len(rows), np.nan)
         for pair, numbers in rows_by_pair(rows).items():
             numbers = numbers[~np.isnan(p[numbers])]
             if len(numbers):
                 every_p, every_q = self._rates[pair]
                 q[numbers] = every_q[np.searchsorted(every_p, p[numbers])]
-        return with_column(rows, "q", nullable(q))
+                bars[numbers] = self._bars[pair]
+        return with_change(with_column(rows, "q", nullable(q)), bars)
 
     def _untested(self, matrices: pa.Table, word_pairs: pa.Table | None = None) -> pa.Table:
         """Return rows without tests, for all pairs or for these, of the words that have untested pairs."""
@@ -148,7 +157,10 @@ class StoredScores:
 
 
 class EarlierScores:
-    """These are the scores of a snapshot of format 1 or 2, which has a whole row for each word and pair."""
+    """These are the scores of a snapshot of format 1 or 2, which has a whole row for each word and pair.
+
+    Its `change` is shown as its release defined it.
+    """
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._table = snapshot.table("scores")

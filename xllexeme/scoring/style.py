@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.change import style
+from xllexeme.change.thresholds import SIGNIFICANT
 from xllexeme.common.columns import batches, is_among, positions_in, with_column
 from xllexeme.common.hashing import hash_text
 from xllexeme.common.schemas import STYLES
@@ -98,7 +99,7 @@ def with_style_flags(snapshot: Snapshot, scores: pa.Table, tested_by_run: bool =
 def _is_suspect(snapshot: Snapshot, scores: pa.Table) -> np.ndarray:
     """Mark the rows that a flag is looked for in. The style is known only for the first model."""
     manifest = snapshot.manifest
-    has_moved = pc.coalesce(scores["change"], scores["shift"]).to_numpy() > 0
+    has_moved = (scores["shift"].to_numpy() > 0) & ~(scores["p"].to_numpy() >= SIGNIFICANT)
     is_tested = scores["p"].is_valid().to_numpy() | (len(manifest.periods) <= TEST_ALL_UP_TO)
     is_of_first_model = is_among(scores["model"], [manifest.models[0].name])
     return has_moved & is_tested & is_of_first_model & scores["flag"].is_null().to_numpy()

@@ -19,15 +19,18 @@ SETTINGS = {"periods": corpus.PERIODS, "sample": 80}
 
 @pytest.fixture(scope="module")
 def full(spark, one_pass_model, tmp_path_factory):
-    """Forty words in random company, of which `plane` comes to open its sentences."""
+    """Forty words in random company, of which `smooth` comes to open its sentences.
+
+    The tiny model moves that word furthest with its place.
+    """
     chance = random.Random(0)
     folder = tmp_path_factory.mktemp("selection")
     words = WORDS.split()
-    others = [word for word in words if word != "plane"]
+    others = [word for word in words if word != "smooth"]
 
     def sentence(late):
         line = chance.choices(others, k=9)
-        line.insert(0 if late else 9, "plane")
+        line.insert(0 if late else 9, "smooth")
         return " ".join(line) + "."
 
     rows = [
@@ -51,9 +54,9 @@ def test_top_gives_survivors_a_full_runs_scores_and_the_rest_no_significance(ful
     assert summary["usages"] <= summary["encoded"] < full[2]["encoded"] / 2
     chosen = by_word(tmp_path)
     whole = by_word(full[1])
-    assert next(iter(chosen)) == next(iter(whole)) == "plane"
+    assert next(iter(chosen)) == next(iter(whole)) == "smooth"
     for name in ("n_a", "n_b", "apd", "shift", "change"):
-        assert chosen["plane"][name] == pytest.approx(whole["plane"][name], abs=1e-4)
+        assert chosen["smooth"][name] == pytest.approx(whole["smooth"][name], abs=1e-4)
     stopped = [row for row in chosen.values() if row["n_a"] == 10]
     assert len(Store.open(tmp_path).usages(stopped[0]["word"])) == 20
     xllexeme.run(full[0], tmp_path, top=0, sample=10)
@@ -63,12 +66,12 @@ def test_top_gives_survivors_a_full_runs_scores_and_the_rest_no_significance(ful
 
 def test_top_deepens_a_word_that_lacks_the_main_pair(full, one_pass_model, tmp_path):
     rows = [json.loads(line) for line in (full[0] / "texts0.jsonl").read_text().splitlines()]
-    early = [{"date": 1750, "text": row["text"].replace(" plane", "")} for row in rows if row["date"] < 1900]
+    early = [{"date": 1750, "text": row["text"].replace(" smooth", "")} for row in rows if row["date"] < 1900]
     archive = corpus.write(tmp_path / "a", rows + early)
     store = tmp_path / "s"
     xllexeme.run(archive, store, model=one_pass_model, match="form", top=1, periods="100y", sample=80)
     first, second = Store.open(store).top(2).to_pylist()
-    assert (first["word"], first["period_a"], first["n_a"]) == ("plane", "1800-1899", 80)
+    assert (first["word"], first["period_a"], first["n_a"]) == ("smooth", "1800-1899", 80)
     assert second["period_a"] == "1700-1799"
 
 
@@ -90,7 +93,7 @@ def test_screening_confirms_candidates_with_the_main_model(
     screened = by_word(tmp_path)
     whole = by_word(full[1])
     confirmed = confirmed_words(tmp_path, marked_model)
-    assert "plane" in confirmed
+    assert "smooth" in confirmed
     assert list(screened)[: len(confirmed)] == confirmed
     assert set(confirmed) == set(list(whole)[: len(confirmed)])
     assert len(confirmed) == 3
@@ -128,7 +131,7 @@ def test_a_screened_refresh_scores_few_words_and_equals_a_rebuild(
     words = len(by_word(full[1]))
     assert first["scores_computed"] == words + len(confirmed_words(tmp_path / "refreshed", marked_model))
 
-    (archive / "1950.txt").write_text("The plane.")
+    (archive / "1950.txt").write_text("The smooth.")
     night = xllexeme.run(archive, tmp_path / "refreshed")
     assert night["scores_computed"] < words / 2
     xllexeme.run(archive, tmp_path / "rebuilt", **settings)

@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.change.measures import DISCOUNT
-from xllexeme.change.racing import FIRST_DEPTH, Forecast, forecast, worth_deepening
+from xllexeme.change.racing import FIRST_DEPTH, Forecast, forecast, forecast_shift, worth_deepening
 from xllexeme.change.style import is_mere_style
-from xllexeme.change.thresholds import DEVIATIONS, MIN_UNITS
+from xllexeme.change.thresholds import MIN_UNITS, SIGNIFICANT
 from xllexeme.common.columns import positions_in, with_column
 from xllexeme.common.hashing import hash_text
 from xllexeme.pipeline.encode.new_vectors import encode_missing
@@ -110,7 +110,6 @@ class _Look(NamedTuple):
     def __call__(self, portion: pa.Table) -> dict[str, Forecast]:
         sums = portion.group_by("word").aggregate([("depth", "sum"), ("drawn", "sum"), ("units", "min")])
         sums_by_word = {row["word"]: row for row in sums.to_pylist()}
-        deviations = DEVIATIONS if self.ranks_by_change else 0
         background = self.background.with_twins(sums_by_word) if self.background else None
         forecasts = {}
         for word in self.words.each(portion, self.words.models[0]):
@@ -118,9 +117,13 @@ class _Look(NamedTuple):
             if len(word.held) != 2 or (self.ranks_by_change and sizes["units_min"] < MIN_UNITS):
                 continue
             share_encoded = sizes["depth_sum"] / sizes["drawn_sum"]
-            seen = forecast(word.change, share_encoded, deviations, hash_text(self.seed, word.word))
+            if self.ranks_by_change:
+                seen = forecast(word.change, share_encoded, hash_text(self.seed, word.word))
+            else:
+                seen = forecast_shift(word.change, share_encoded)
             # A look-alike must not hold a place in the list. Its bound stays: few usages can mislead.
-            if background and seen.expected > 0 and self._is_look_alike(word, background):
+            has_moved = word.change.shift[0, 1] > 0 and seen.p < SIGNIFICANT
+            if background and has_moved and self._is_look_alike(word, background):
                 seen = seen._replace(expected=seen.expected * DISCOUNT)
             forecasts[word.word] = seen
         return forecasts
