@@ -92,10 +92,10 @@ class Settings(ReadOptions):
     )
     pos: tuple[str, ...] = option(
         (),
-        "keep only these parts of speech, in files that mark them",
+        "score only the usages with these parts of speech",
         "TAGS",
         step="analyse",
-        details="As in `NOUN,VERB`.",
+        details="As in `NOUN,VERB`. In plain text [the model tells them](words.md#parts-of-speech).",
     )
     where: tuple[str, ...] = option(
         (),
@@ -150,6 +150,15 @@ class Settings(ReadOptions):
         step="encode",
         least=0,
         details="See [encoding less](scores.md#encoding-less).",
+    )
+    deepen: int = option(
+        150,
+        "sample the N words likeliest to have a new sense more deeply",
+        "N",
+        step="encode",
+        least=0,
+        details="0 also leaves out the words that were rare before, and is what a store of 0.2.0 has. "
+        "See [emerging senses](emerging.md#deepening).",
     )
     vector_bits: str = option(
         "8",

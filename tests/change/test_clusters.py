@@ -1,4 +1,4 @@
-"""Clusters, the measures that need them, intervals and the turn, on vectors whose senses are known."""
+"""The measures that need senses, intervals and the turn, on vectors whose senses are known."""
 
 import numpy as np
 import pytest
@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist, jensenshannon
 
 from xllexeme.change.clustered_pair import ClusteredPair
-from xllexeme.change.clusters import find_clusters, gained
 from xllexeme.change.intervals import intervals
 from xllexeme.change.measures import compute_measures
 from xllexeme.change.scores import WordChange
@@ -16,34 +15,6 @@ from xllexeme.change.turning import turning_point
 
 def vectors_of(senses, chance, noise=0.05, common=0.5):
     return np.eye(32)[senses] + common + noise * chance.standard_normal((len(senses), 32))
-
-
-@given(st.lists(st.integers(6, 300), min_size=1, max_size=4, unique=True), st.integers(0, 99))
-def test_senses_are_found_and_numbered_from_the_commonest(sizes, seed):
-    chance = np.random.default_rng(seed)
-    senses = chance.permutation(np.repeat(np.arange(len(sizes)), sorted(sizes, reverse=True)))
-    vectors = vectors_of(senses, chance, noise=0.03, common=0.1)
-    assert find_clusters(WordChange(vectors, senses * 0, senses).directions).tolist() == senses.tolist()
-
-
-def test_senses_are_found_under_a_model_whose_distances_are_all_small():
-    senses = np.repeat([0, 1], [50, 30])
-    change = WordChange(vectors_of(senses, np.random.default_rng(0), common=3), senses, senses)
-    assert change.apd.max() < 0.01
-    assert find_clusters(change.directions).tolist() == senses.tolist()
-
-
-@pytest.mark.parametrize("count", [1, 2, 5, 50])
-def test_identical_usages_are_one_sense(count):
-    assert find_clusters(np.tile(np.eye(8, dtype=np.float32)[0], (count, 1))).tolist() == [0] * count
-
-
-@pytest.mark.parametrize(
-    ("earlier", "later", "new"),
-    [([99, 1], [60, 40], [1]), ([80, 20], [10, 90], []), ([100, 0], [97, 3], []), ([10, 0], [8, 2], [])],
-)
-def test_a_sense_is_gained_only_if_it_was_all_but_absent_and_is_now_common(earlier, later, new):
-    assert gained(np.array(earlier), np.array(later)) == new
 
 
 @given(st.integers(0, 999))

@@ -72,7 +72,7 @@ def test_the_rows_survive_a_file(tmp_path):
     assert restore(described, table.read_file(table.write(rows).name)) == originals
 
 
-@pytest.mark.parametrize("analysis", SETTINGS[2:4])
+@pytest.mark.parametrize("analysis", [Analysis(match="lemma-pos"), Analysis(pos=("SUBST",))])
 def test_an_untagged_document_has_no_words_where_tags_are_needed(analysis):
     rows = analyse([Document("d", DATE, "One ran. Two sat.")], "en", analysis)[1]
     assert rows["text"].to_pylist() == ["One ran.", "Two sat."]

@@ -76,7 +76,8 @@ def test_it_warns_of_settings_that_do_not_fit(tmp_path):
     assert "looks like 'de'" in warning
     (warning,) = xllexeme.inspect(tmp_path, language="de", unit="author")["warnings"]
     assert "no document has the field 'author'" in warning
-    assert xllexeme.inspect(tmp_path, pos="NOUN")["rejected_by_kind"] == {"language": 2}
+    assert xllexeme.inspect(tmp_path, pos="NOUN")["rejected_by_kind"] == {}
+    assert xllexeme.inspect(tmp_path, pos="SUBST")["rejected_by_kind"] == {"language": 2}
 
 
 def test_an_archive_with_nothing_to_read_is_described_too(tmp_path, cli):

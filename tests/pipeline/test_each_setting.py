@@ -69,6 +69,7 @@ CASES = {
     "model": (ENCODING, MODEL),
     "screen": (ENCODING, MODEL),
     "top": (ENCODING, 1),
+    "deepen": ({"promises"}, 0),
     "vector_bits": (ENCODING, 16),
     "master": (NOTHING, "local[1]"),
     "device": (NOTHING, "cpu"),
@@ -78,7 +79,7 @@ CASES = {
 
 
 def as_conllu(document):
-    """Parts of speech must be marked, or --pos would reject the document."""
+    """Parts of speech must be marked, or --pos would need a head that the model lacks."""
     lines = [f"# newdoc id = {document['id']}", "# tongue = en"]
     lines += [f"# {name} = {document[name]}" for name in ("date", "genre")]
     for sentence in document["text"].rstrip(".").split(". "):

@@ -41,16 +41,16 @@ class UnitSums:
         products = self._products / np.outer(roots, roots)
         ridge = max(_DAMPING * float(products.trace()) / min(count, width), 1e-6)
         if count <= width:
-            similarity = -ridge * _inverse(products, ridge)
+            similarity = -ridge * inverse(products, ridge)
         else:
             # The same, off the diagonal, without inverting a matrix of every unit.
             rows = self._centred / roots[:, None]
-            similarity = rows @ _inverse(rows.T @ rows, ridge) @ rows.T
+            similarity = rows @ inverse(rows.T @ rows, ridge) @ rows.T
         # Scaled so that its shifts stay well above the rounding that the test allows for.
         return UnitPairs(similarity * (count / 100), roots, self._units, self._earlier)
 
 
-def _inverse(matrix: np.ndarray, ridge: float) -> np.ndarray:
+def inverse(matrix: np.ndarray, ridge: float) -> np.ndarray:
     """Invert a symmetric matrix plus a ridge, by its Cholesky factor."""
     factor, _ = lapack.spotrf(matrix + ridge * np.eye(len(matrix), dtype=np.float32))
     upper, _ = lapack.spotri(factor)

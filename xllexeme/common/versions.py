@@ -18,11 +18,12 @@ STEPS = {
     "read": Step(2, ("babel", "lxml", "python-calamine")),
     "analyse": Step(2, ("lemminflect", "pycountry", "regex", "sentencex", "simplemma")),
     "analyse-cjk": Step(1, ("fugashi", "opencc", "rjieba", "unidic-lite")),
-    "sample": Step(2, ("pyarrow",)),
+    "sample": Step(3, ("pyarrow",)),
     # This key decides which usages are wanted. A vector's own key holds no version, so none is made twice.
     "encode": Step(1, ()),
     "index": Step(2, ("faiss-cpu", "faiss-gpu")),
-    "score": Step(5, ("numpy", "scipy", "simplemma")),
+    "score": Step(6, ("numpy", "scipy", "simplemma")),
+    "senses": Step(1, ("numpy", "scipy", "simplemma")),
 }
 
 

@@ -16,6 +16,7 @@ from xllexeme.contexts.former_lexicon import FormerLexicon
 from xllexeme.contexts.languages import language_code
 from xllexeme.contexts.lexicon import Lexicon
 from xllexeme.contexts.originals import original_columns
+from xllexeme.contexts.parts_of_speech import universal_tag
 from xllexeme.contexts.placing import document_offsets, place_sentences
 from xllexeme.contexts.reading import SEPARATOR, read, single_line
 from xllexeme.contexts.stated_language import other_language
@@ -33,6 +34,11 @@ class Analysis:
     spellings: tuple[tuple[str, str], ...] = ()
     # This holds for a store whose words were last named by version 0.2.0.
     former_rules: bool = False
+
+    @property
+    def needs_marks(self) -> bool:
+        """Whether only a file's own parts of speech will do. Else a model's head can apply `pos` later."""
+        return self.match == "lemma-pos" or (bool(self.pos) and not any(map(universal_tag, self.pos)))
 
     def language_of(self, document: Document) -> str:
         """Return the code of the language that a document's metadata states, or else the archive's."""
@@ -59,15 +65,14 @@ def analyse(documents: Sequence[Document], language: str, analysis: Analysis) ->
     """Return rows for the documents, still without their file, and for their sentences.
 
     The documents share a language, and either all or none of them mark their own words. Under settings
-    that need parts of speech, a document without them has sentences and no words.
+    that need marked parts of speech, a document without them has sentences and no words.
     """
     lexicon = analysis.lexicon(language)
     suffix = analysis.suffix(language)
     original = SEPARATOR.join(document.text for document in documents)
     reading = read([document.text for document in documents], lexicon)
     sentences, bounds = place_sentences(documents, original, reading, language)
-    needs_tags = bool(analysis.pos) or analysis.match == "lemma-pos"
-    if documents[0].tokens is None and not needs_tags:
+    if documents[0].tokens is None and not analysis.needs_marks:
         words, tokens = find_words(reading, sentences.starts, lexicon, analysis.match, suffix)
     else:
         words, tokens = take_marked_words(documents, reading, lexicon, analysis.match, analysis.pos, suffix)

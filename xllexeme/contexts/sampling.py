@@ -27,7 +27,7 @@ def levels(priority: np.ndarray) -> np.ndarray:
     return (53 - np.frexp((priority >> 10).astype(np.float64))[1]).astype(np.int8)
 
 
-def limits(counts: np.ndarray, size: int, widening: int = 1) -> np.ndarray:
+def limits(counts: np.ndarray, size: int | np.ndarray, widening: int = 1) -> np.ndarray:
     """Return for each count of usages a priority under which a sample of this size is likely to lie."""
     shares = widening * (size + _SPARE_DEVIATIONS * size**0.5) / counts
     found = np.full(len(counts), NO_LIMIT)
@@ -35,15 +35,16 @@ def limits(counts: np.ndarray, size: int, widening: int = 1) -> np.ndarray:
     return found
 
 
-def draw(candidates: pa.Table, size: int) -> pa.Table:
+def draw(candidates: pa.Table, size: int | np.ndarray) -> pa.Table:
     """Return the first `size` usages of each word and period, by priority and offset, with their `rank`.
 
-    A usage that is given twice counts once.
+    The size is one for all, or that of each candidate's cell. A usage that is given twice counts once.
     """
     order = ("word", "period", "priority", "start")
     ordered = sort_by(candidates.select(order).append_column("row", [np.arange(len(candidates))]), *order)
     ordered = ordered.take(run_starts(*(ordered[name] for name in order)))
     starts = run_starts(ordered["word"], ordered["period"])
     rank = np.arange(len(ordered)) - np.repeat(starts, run_lengths(starts, len(ordered)))
-    drawn = candidates.take(ordered["row"].filter(rank < size))
-    return drawn.append_column("rank", [rank[rank < size].astype(np.int32)])
+    rows = ordered["row"].to_numpy()
+    is_drawn = rank < np.broadcast_to(size, len(candidates))[rows]
+    return candidates.take(rows[is_drawn]).append_column("rank", [rank[is_drawn].astype(np.int32)])

@@ -13,6 +13,7 @@ from xllexeme.contexts.characters import Text, take_by_rank
 from xllexeme.contexts.layout.rewriting import Rewritten, span_arrays
 from xllexeme.contexts.lexicon import Lexicon, is_word
 from xllexeme.contexts.naming import Tokens, vocabulary_of
+from xllexeme.contexts.parts_of_speech import universal_tag
 from xllexeme.contexts.segmenting import segmenter
 
 # This joins the tags of a restored token of which it is only known that it had one of them.
@@ -70,10 +71,14 @@ def take_marked_words(
     spans = []
     offset = 0
     for document in documents:
+        # The words of a document without any tags are sorted out once they are encoded.
+        is_filtered = bool(pos) and any(token.pos for token in document.tokens or ())
         for start, end, lemma, tag in document.tokens or ():
             form = document.text[start:end]
             tag = tag.upper()
-            is_wanted = not pos or any(one in pos for one in tag.split(ANY_OF))
+            is_wanted = not is_filtered or any(
+                one in pos or universal_tag(one) in pos for one in tag.split(ANY_OF)
+            )
             if not (is_wanted and is_word(form)):
                 continue
             word = lexicon.given_lemma(lemma) if lemma and match != "form" else lexicon.word(form)

@@ -148,12 +148,12 @@ class Checkpoint:
         """
         if not fingerprints:
             return self
-        return next((copy for copy in self._partial_copies() if copy.fingerprint() in fingerprints), self)
+        return next((copy for copy in self.partial_copies() if copy.fingerprint() in fingerprints), self)
 
-    def _partial_copies(self) -> Iterator["Checkpoint"]:
+    def partial_copies(self) -> Iterator["Checkpoint"]:
         """Yield the model, and then every part of it that the hub's cache may have held."""
         is_from_hub = self.name not in PACKAGED and not os.path.isdir(self.name)
-        for base in self.base._partial_copies() if self.base else [None]:
+        for base in self.base.partial_copies() if self.base else [None]:
             for gaps in possible_gaps(self.folder) if is_from_hub else [self.ignored]:
                 copy = replace(self, base=base, ignored=gaps)
                 # This one keeps its fingerprint, so that the weights are read only once.

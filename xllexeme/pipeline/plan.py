@@ -17,12 +17,14 @@ from xllexeme.common.locations import Location, absolute, resolve
 from xllexeme.common.progress import log
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.encoder.estimate import Estimate
+from xllexeme.pipeline.encode.deepening import uses_extra_samples
 from xllexeme.pipeline.encode.screening import PLACES
 from xllexeme.pipeline.encode.timing import time_confirming, time_encoding
 from xllexeme.pipeline.extract.stage import extract
 from xllexeme.pipeline.job import Job
 from xllexeme.pipeline.run import open_job
 from xllexeme.pipeline.spark.readiness import UnsharedStoreError
+from xllexeme.store.extra_samples import joined
 
 _SCRATCH = "XLLEXEME_SCRATCH"
 _QUICK_MODEL = "fast"
@@ -39,7 +41,8 @@ def plan(archive: Location, **options: Any) -> dict[str, Any]:
         work = extract(job)
         extract_seconds = time.monotonic() - began
         samples = snapshot.table("samples").read()
-        encoding = _time_run(job, samples)
+        extra = snapshot.table("extra_samples").read()
+        encoding = _time_run(job, joined(samples, extra) if uses_extra_samples(job.settings) else samples)
         _suggest_quicker_ways(job, samples, encoding.seconds)
         table_bytes = sum(file.size for files in snapshot.manifest.files.values() for file in files)
         return {

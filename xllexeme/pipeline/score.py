@@ -1,4 +1,4 @@
-"""The score stage: the matrices and the means of the words whose samples have changed."""
+"""The score stage: the matrices, means and senses of the words whose samples have changed."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -6,21 +6,24 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from xllexeme.common.columns import is_among, positions_in
+from xllexeme.common.columns import is_among
 from xllexeme.common.hashing import hash_text
 from xllexeme.common.versions import version_of
 from xllexeme.contexts.misreadings import possible_misreadings
+from xllexeme.pipeline.by_word import changed_words, put_words
 from xllexeme.pipeline.job import Job, Work
 from xllexeme.pipeline.portions import portions
+from xllexeme.pipeline.senses import update_senses
 from xllexeme.pipeline.spark.tasks import collect
 from xllexeme.scoring.coverage import tested_pairs
 from xllexeme.scoring.means import Means
 from xllexeme.scoring.scorer import Scorer
 from xllexeme.scoring.style import anchors_of, as_rows, styles_from
+from xllexeme.scoring.tag_filter import TagFilter, filter_digest
 from xllexeme.scoring.updating import MatrixUpdater
 from xllexeme.store.cells import cell_positions
 from xllexeme.store.data_files import DataFile
-from xllexeme.store.snapshots import Snapshot
+from xllexeme.store.extra_samples import has_senses
 from xllexeme.store.tables import Table
 
 
@@ -33,10 +36,12 @@ class _Written(NamedTuple):
 def score(job: Job) -> Work:
     """Bring the scores up to date with the samples."""
     snapshot = job.snapshot
-    key = hash_text(version_of("score"), snapshot.manifest.stages["encode"])
-    if snapshot.manifest.stages.get("score") == key and snapshot.has("means"):
+    key = hash_text(version_of("score"), version_of("senses"), snapshot.manifest.stages["encode"])
+    key ^= filter_digest(TagFilter.of(snapshot))
+    if snapshot.manifest.stages.get("score") == key and snapshot.has("means") and has_senses(snapshot):
         return Work()
     work = update_scores(job, snapshot.table("samples").read())
+    update_senses(job)
     snapshot.manifest.stages["score"] = key
     return work
 
@@ -56,8 +61,8 @@ def update_scores(job: Job, samples: pa.Table) -> Work:
     task = _Task(updater, Means.of(snapshot), means, is_whole)
     due = samples if is_whole else samples.filter(is_due)
     written = collect("scoring", portions(job, due).map(task)) if len(due) else []
-    _put(snapshot, matrices, [file for done in written for file in done.matrices], gone, is_whole)
-    _put(snapshot, means, [file for done in written for file in done.means], gone, is_whole)
+    put_words(snapshot, matrices, [file for done in written for file in done.matrices], gone, is_whole)
+    put_words(snapshot, means, [file for done in written for file in done.means], gone, is_whole)
     anchors = anchors_of(samples)["word"].unique().to_pylist()
     styles = snapshot.table("styles")
     rows = as_rows(styles_from(Means.of(snapshot).of_words(anchors), tested))
@@ -68,23 +73,12 @@ def update_scores(job: Job, samples: pa.Table) -> Work:
 
 def _changes(matrices: Table, wanted: pa.Table, samples: pa.Table) -> tuple[np.ndarray, list[str]]:
     """Mark the samples of the words that are to be scored, and name the words that are sampled no longer."""
-    stored = matrices.read(["word", "digest"], ordered=False)
-    stored_digests = np.append(stored["digest"].to_numpy(), 0)[positions_in(wanted["word"], stored["word"])]
-    changed = wanted["word"].filter(stored_digests != wanted["digest"].to_numpy()).to_pylist()
-    gone = stored["word"].filter(~is_among(stored["word"], wanted["word"])).to_pylist()
+    changed, gone = changed_words(matrices, wanted)
     due = set(changed)
     if len(changed) < len(wanted):
         # A word's flag depends on the words that it could be a misreading of.
         due.update(*map(possible_misreadings, changed + gone))
     return is_among(samples["word"], list(due)), gone
-
-
-def _put(snapshot: Snapshot, table: Table, files: list[DataFile], gone: list[str], is_whole: bool) -> None:
-    if is_whole:
-        snapshot.put(table.with_files(files))
-        return
-    removed = table.lookup(gone, table.layout.cell, ordered=False)
-    snapshot.put(table.with_layer(files + table.write_cells(table.empty(), removed)))
 
 
 @dataclass
@@ -109,4 +103,6 @@ class _Task:
         new = self.means.computed(samples.filter(~is_current))
         if self.is_whole:
             return table.write_cells(pa.concat_tables([stored.take(places[is_current]), new]))
-        return table.write_cells(new, removed=stored.filter(cell_positions(stored, samples) < 0))
+        # A cell may still be sampled, and have lost its mean to --pos.
+        is_kept = cell_positions(stored, samples.filter(is_current)) >= 0
+        return table.write_cells(new, removed=stored.filter(~is_kept & (cell_positions(stored, new) < 0)))

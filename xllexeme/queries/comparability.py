@@ -21,6 +21,7 @@ _TOLERATED = {
     "max_words": _OTHER_WORDS,
     "min_count": _OTHER_WORDS,
     "seed": "the usages were drawn anew, so scores and ranks differ by chance too",
+    "deepen": "other senses may have been seen",
     "top": "a word that was stopped early has a rougher score",
     "id_field": _OTHER_DOCUMENTS,
     "max_document_mb": _OTHER_DOCUMENTS,

@@ -22,6 +22,6 @@ def with_measure(snapshot: Snapshot, scores: pa.Table, measure: str) -> pa.Table
     if measure in STORED:
         return scores
     # Computing needs SciPy, which reading a stored measure does not wait for.
-    from xllexeme.scoring.computed_measures import with_computed_measures
+    from xllexeme.queries.computed_measures import with_computed_measures
 
     return with_computed_measures(snapshot, scores)

@@ -5,9 +5,11 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from xllexeme.change.thresholds import MIN_UNITS, WELL_SUPPORTED
 from xllexeme.common.columns import positions_in
+from xllexeme.store.cells import cell_positions
 from xllexeme.store.samples import Pair
 from xllexeme.store.snapshots import Snapshot
 
@@ -38,7 +40,10 @@ class Coverage:
         """Read which of these periods, or of all, hold which of the snapshot's words."""
         if periods is None:
             periods = list(snapshot.manifest.periods)
-        return cls(snapshot.table("samples").read(["word", "period", "units"], ordered=False), periods)
+        samples = snapshot.table("samples").read(["word", "period", "units"], ordered=False)
+        if snapshot.manifest.settings.pos and snapshot.has("matrices"):
+            samples = samples.filter(cell_positions(samples, _scored_cells(snapshot)) >= 0)
+        return cls(samples, periods)
 
     @property
     def pair_counts(self) -> np.ndarray:
@@ -156,6 +161,13 @@ class Coverage:
 def tested_pairs(samples: pa.Table, periods: Sequence[str]) -> list[Pair]:
     """Return in order the pairs that a run tests. The others are tested when a query asks for them."""
     return [(periods[a], periods[b]) for a, b in np.argwhere(Coverage(samples, periods).tested)]
+
+
+def _scored_cells(snapshot: Snapshot) -> pa.Table:
+    """Return each `word` and `period` of which --pos has left enough usages to score."""
+    rows = snapshot.table("matrices").read(["word", "periods"], ordered=False).combine_chunks()
+    words = rows["word"].take(pc.list_parent_indices(rows["periods"]))
+    return pa.table({"word": words, "period": pc.list_flatten(rows["periods"])})
 
 
 def _width(pair: Sequence[int]) -> int:

@@ -98,7 +98,7 @@ class StoredWords:
         words = sorted(self.as_scored(samples), key=lambda word: word.word)
         return pa.concat_tables([word.usages for word in words] or [self.usages.empty()])
 
-    def _split(self, usages: pa.Table, table: Table) -> Iterator[Word]:
+    def split(self, usages: pa.Table, table: Table) -> Iterator[Word]:
         """Yield the words of any usages. Unlike `each`, it keeps a period of which --pos leaves few."""
         raw_vectors = load_raw_vectors(table, usages)
         if self.tag_filter:

@@ -17,7 +17,7 @@ REQUIRED_FIELDS = {"number", "archive", "settings", "stages", "tables", "files",
 # Formats 1 and 2 lack the last, which is the layer.
 _FILE_ENTRY = (str, int, int, str | int | None, str | int | None, int)
 # What a snapshot means by lacking a setting, where that is not today's default.
-_EARLIER_SETTINGS = {"vector_bits": "16"}
+_EARLIER_SETTINGS = {"vector_bits": "16", "deepen": 0}
 # The kinds of arithmetic. All floats count as one, and each way of rounding a model has a name of its own.
 FLOAT = "float"
 INT8 = "int8v1"

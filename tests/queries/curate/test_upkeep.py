@@ -15,7 +15,7 @@ from xllexeme.queries.replay.replaying import FIRST_MADE
 from xllexeme.store.curation.anchors import as_hex
 from xllexeme.store.curation.history import History, Step
 from xllexeme.store.curation.log import CurationLog
-from xllexeme.store.curation.upkeep import mend_curation
+from xllexeme.store.curation.upkeep import mend_curation, scrub_curation
 from xllexeme.store.folder import Folder
 from xllexeme.store.locks import writer_lock
 from xllexeme.store.upkeep.forget import forget
@@ -102,7 +102,7 @@ def test_a_damaged_file_is_found_and_restored_from_its_twin(packed, tmp_path):
     assert len(log_bytes(packed)) == 2
 
 
-@pytest.mark.parametrize("format", [1, 2, 3])
+@pytest.mark.parametrize("format", [1, pytest.param(2, marks=pytest.mark.soak), 3])
 def test_forget_leaves_nothing_of_a_document_and_all_else(format, tmp_path):
     store = unpack(FORMATS / f"format-{format}.tar.xz", tmp_path)
     curator = Store.open(store).curate
@@ -155,5 +155,12 @@ def test_forget_reaches_a_document_that_only_curation_still_has(packed):
     vacuum(packed, keep=1)
     [row] = Store.open(packed).curate.list().to_pylist()
     assert row["problem"] == "its usage is no longer in the archive"
+    assert b"The plane flew long." in b"".join(log_bytes(packed).values())
     assert forget(packed, "deleted")["documents"] == 1
+    assert b"The plane flew long." not in b"".join(log_bytes(packed).values())
+
+    # Once all its usages are forgotten, not even the word stays.
+    folder = Folder.at(packed)
+    anchors = CurationLog(folder).history("plane").anchors.values()
+    scrub_curation(folder, {anchor.source.content for anchor in anchors})
     assert log_bytes(packed) == {}

@@ -22,7 +22,11 @@ def state_of(store):
     state = {name: getattr(snapshot.manifest, name) for name in TOTALS}
     for name in ("frequencies", "vocabulary", "samples", "means", "styles", "matrices"):
         state[name] = snapshot.table(name).read().to_pylist()
-    state["usages"] = [_placed(usage, sentences) for usage in snapshot.table("usages").read().to_pylist()]
+    for name in ("extra_samples", "promises"):
+        state[name] = snapshot.table(name).read().to_pylist()
+    for name in ("usages", "extra_usages"):
+        state[name] = [_placed(usage, sentences) for usage in snapshot.table(name).read().to_pylist()]
+    state |= _senses(snapshot)
     state["postings"] = _postings(snapshot, sentences)
     if "score" in snapshot.manifest.stages:
         state["scores"] = sorted(
@@ -38,6 +42,21 @@ def about(value):
     if isinstance(value, list):
         return list(map(about, value))
     return pytest.approx(value, abs=1e-6, nan_ok=True) if isinstance(value, float) else value
+
+
+def _senses(snapshot):
+    """Return the senses and the novelties. Ids depend on history, so a sense goes by its first usage."""
+    senses = snapshot.table("senses").read(["word", "digest", "usages", "senses"]).to_pylist()
+    firsts = {}
+    for row in senses:
+        for place, sense in enumerate(row["senses"]):
+            firsts.setdefault((row["word"], sense), place)
+        row["senses"] = [firsts[row["word"], sense] for sense in row["senses"]]
+    novelties = snapshot.table("novelties").read().to_pylist()
+    return {
+        "senses": senses,
+        "novelties": [row | {"sense": firsts.get((row["word"], row["sense"]))} for row in novelties],
+    }
 
 
 def _sentences(snapshot):

@@ -7,6 +7,7 @@ from xllexeme.common.schemas.documents import DOCUMENTS, FILES, REJECTIONS
 from xllexeme.common.schemas.layout import Column, Layout
 from xllexeme.common.schemas.lookups import HOLDERS, POSTINGS, REMARKS, WORDINGS
 from xllexeme.common.schemas.scores import MATRICES, MEANS, SCORES, STYLES
+from xllexeme.common.schemas.senses import EXTRA_SAMPLES, EXTRA_USAGES, NOVELTIES, PROMISES, SENSES
 from xllexeme.common.schemas.sentences import SENTENCES
 from xllexeme.common.schemas.words import FREQUENCIES, INDEXED, SAMPLES, USAGES, VECTORS, VOCABULARY
 
@@ -19,11 +20,14 @@ __all__ = [
     "LAYOUTS",
     "MATRICES",
     "MEANS",
+    "NOVELTIES",
     "POSTINGS",
+    "PROMISES",
     "REJECTIONS",
     "REMARKS",
     "SAMPLES",
     "SCORES",
+    "SENSES",
     "SENTENCES",
     "USAGES",
     "VECTORS",
@@ -51,4 +55,9 @@ LAYOUTS = {
     "means": MEANS,
     "styles": STYLES,
     "scores": SCORES,
+    "extra_usages": EXTRA_USAGES,
+    "extra_samples": EXTRA_SAMPLES,
+    "promises": PROMISES,
+    "senses": SENSES,
+    "novelties": NOVELTIES,
 }

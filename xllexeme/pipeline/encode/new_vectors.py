@@ -15,9 +15,10 @@ from xllexeme.pipeline.encode.worker import Worker
 from xllexeme.pipeline.job import Job, Work
 from xllexeme.pipeline.portions import portions
 from xllexeme.pipeline.spark.tasks import Addressed, by_hash, collect, regroup
+from xllexeme.store.extra_samples import UsageTables
 from xllexeme.store.manifest import Model
 from xllexeme.store.parts import Parts, parts_of
-from xllexeme.store.samples import is_scored, scored_usages
+from xllexeme.store.samples import is_scored
 from xllexeme.store.vectors import adopt_vectors, as_read, without_vectors
 
 _USAGES_IN_TASK = 20_000
@@ -29,7 +30,7 @@ def missing_sentences(job: Job, model: Model, samples: pa.Table, look_ahead: int
 
     These sentences also bring their other usages down to the depth `look_ahead`, marked as not `needed`.
     """
-    usages = job.snapshot.table("usages")
+    usages = UsageTables.of(job.snapshot)
     vectors = job.snapshot.vectors(model)
     sentences = Parts(job.snapshot).sentences
     parts = [part.name for part in parts_of(job.snapshot)]
@@ -37,7 +38,7 @@ def missing_sentences(job: Job, model: Model, samples: pa.Table, look_ahead: int
 
     def find(portion: pa.Table) -> Addressed:
         deepest = with_column(portion, "depth", np.maximum(portion["depth"].to_numpy(), look_ahead))
-        rows = without_vectors(vectors, scored_usages(usages, deepest))
+        rows = without_vectors(vectors, usages.rows(deepest))
         keys = as_read(rows).append_column("needed", [is_scored(rows, portion)])
         for name in ("part", "sentence_row"):
             keys = keys.append_column(name, rows[name])

@@ -1,7 +1,5 @@
 """The extract stage: the archive to documents, sentences, frequencies and sampled usages."""
 
-import pyarrow as pa
-
 from xllexeme.common.hashing import hash_data
 from xllexeme.common.progress import log
 from xllexeme.contexts import metadata
@@ -16,13 +14,15 @@ from xllexeme.pipeline.extract.new_rules import tell_of_new_words
 from xllexeme.pipeline.extract.periods import settle_periods, warn_of_unused_documents
 from xllexeme.pipeline.extract.sampling.changes import PartChanges
 from xllexeme.pipeline.extract.sampling.counting import count_words
-from xllexeme.pipeline.extract.sampling.remarking import Flips
+from xllexeme.pipeline.extract.sampling.drawing import Source
+from xllexeme.pipeline.extract.sampling.extra_cells import extra_cells, rare_cells
 from xllexeme.pipeline.extract.sampling.repeats import settle_repeats
 from xllexeme.pipeline.extract.sampling.samples import update_samples
 from xllexeme.pipeline.extract.sampling.scan import Scan
 from xllexeme.pipeline.extract.sampling.vocabulary import choose_cells
 from xllexeme.pipeline.extract.years import YearCounts
 from xllexeme.pipeline.job import Job, Work
+from xllexeme.store.extra_samples import EXTRA, SCORED
 from xllexeme.store.parts import Parts, parts_of
 from xllexeme.store.snapshots import Snapshot
 
@@ -70,17 +70,19 @@ def count_and_sample(
     """Apply the parts that came and went to all of this stage's tables, and record its key."""
     manifest = job.snapshot.manifest
     listed = parse_listed_words(words, analysis) if words else None
-    scan, flips, touched = count(job, changes, listed, new_years)
-    wanted = choose_cells(job, scan, _left_out(excluded, listed, analysis))
-    update_samples(job, scan, changes, flips, wanted, touched)
+    source = count(job, changes, listed, new_years)
+    left_out = _left_out(excluded, listed, analysis)
+    scored = choose_cells(job, source.scan, left_out)
+    update_samples(job, source, SCORED, scored)
+    # Last night's deep samples are kept up too, since most of them will be wanted again.
+    promises = changes.table("promises").read(ordered=False)
+    update_samples(job, source, EXTRA, extra_cells(job, rare_cells(job, scored, left_out), scored, promises))
     manifest.bases["extract"] = basis_of(job.snapshot, words, excluded)
     manifest.stages["extract"] = _key(job.snapshot, manifest.bases["extract"])
 
 
-def count(
-    job: Job, changes: PartChanges, listed: list[ListedWord] | None, new_years: YearCounts
-) -> tuple[Scan, Flips, pa.Table]:
-    """Update all but the usages and samples. Return the scan, the flips and the touched cells for those."""
+def count(job: Job, changes: PartChanges, listed: list[ListedWord] | None, new_years: YearCounts) -> Source:
+    """Update all but the usages and samples, and return what those are drawn from."""
     settings = job.settings
     where = metadata.parse_where(settings.where)
     # A part that goes may take a period with it, and must still be counted out of that.
@@ -92,7 +94,7 @@ def count(
     )
     old_remarks = changes.table("remarks")
     flips = settle_repeats(job, scan, changes)
-    return scan, flips, count_words(job, scan, changes, flips, old_remarks)
+    return Source(scan, changes, flips, count_words(job, scan, changes, flips, old_remarks))
 
 
 def basis_of(snapshot: Snapshot, words: list[str], excluded: list[str]) -> int:

@@ -13,6 +13,7 @@ from xllexeme.pipeline.mending.records import restore_records
 from xllexeme.pipeline.mending.recounting import COUNTED, recount, resample
 from xllexeme.pipeline.mending.recovery import recover_parts
 from xllexeme.pipeline.stages import run_stage
+from xllexeme.store.extra_samples import EXTRA, SCORED
 from xllexeme.store.parts import PART_TABLES
 from xllexeme.store.tables import VECTORS_PREFIX
 from xllexeme.store.upkeep.derived import SCORE_TABLES
@@ -45,18 +46,22 @@ def recover_documents(job: Job, faults: Sequence[Fault]) -> Counter[str]:
 def derive_again(job: Job, subjects: set[str], stages: set[str]) -> None:
     """Make what depends on these subjects of faults, as far as the `stages` that the snapshot had."""
     manifest = job.snapshot.manifest
-    must_resample = not subjects.isdisjoint({*PART_TABLES, "usages", "samples"})
+    must_resample = not subjects.isdisjoint({*PART_TABLES, *SCORED, *EXTRA})
     if must_resample:
         resample(job)
     elif not subjects.isdisjoint(COUNTED):
         recount(job)
-    if must_resample or any(subject.startswith(VECTORS_PREFIX) for subject in subjects):
+    if (
+        must_resample
+        or "promises" in subjects
+        or any(subject.startswith(VECTORS_PREFIX) for subject in subjects)
+    ):
         manifest.bases.pop("encode", None)
         for stage in ("encode", "index", "score"):
             manifest.stages.pop(stage, None)
         if "encode" in stages:
             _encode(job)
-    if subjects & set(SCORE_TABLES):
+    if subjects & {*SCORE_TABLES, "senses"}:
         manifest.stages.pop("score", None)
     compact(job)
     for stage in ("index", "score"):

@@ -6,8 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from xllexeme.change.senses.inducing import find_senses
-from xllexeme.scoring.words import StoredWords, Word
+from xllexeme.common.columns import is_among
+from xllexeme.scoring.senses.core import with_chances
+from xllexeme.scoring.senses.finding import Found, find, labels_in
+from xllexeme.scoring.senses.sources import SenseWords
+from xllexeme.scoring.words import Word
+from xllexeme.store.extra_samples import has_senses, sense_samples
+from xllexeme.store.samples import is_scored
 from xllexeme.store.snapshots import Snapshot
 
 
@@ -21,10 +26,25 @@ class WordSenses(NamedTuple):
 
 def word_senses(snapshot: Snapshot, words: Collection[str]) -> Iterator[WordSenses]:
     """Yield those of the words that have senses. If the snapshot stores none, they are found now."""
-    for word in StoredWords.of(snapshot).as_scored(snapshot.table("samples").lookup(words)):
-        yield WordSenses(word, find_senses(word.change) + 1, np.ones(len(word.usages), bool))
+    samples = sense_samples(snapshot, words)
+    scored = snapshot.table("samples").lookup(words)
+    labels = labels_in(snapshot.table("senses").lookup(words)) if has_senses(snapshot) else {}
+    unlabelled = samples.filter(~is_among(samples["word"], list(labels)))
+    labels |= {found.word: found.labels for found in found_now(snapshot, unlabelled)}
+    for word in SenseWords.of(snapshot).each(samples):
+        yield WordSenses(word, labels[word.word].spread_over(word), is_scored(word.usages, scored))
 
 
 def sensed_words(snapshot: Snapshot) -> pa.Array:
     """Return the words that have senses: the scored ones, and those that are frequent in one later period."""
-    return snapshot.table("samples").read(["word"], ordered=False)["word"].unique()
+    scored = snapshot.table("samples").read(["word"], ordered=False)
+    extra = snapshot.table("extra_samples").read(["word", "depth", "encoded"], ordered=False)
+    is_used = extra["encoded"].fill_null(False).to_numpy() & (extra["depth"].to_numpy() > 0)
+    return pa.concat_tables([scored, extra.select(["word"]).filter(is_used)])["word"].unique()
+
+
+def found_now(snapshot: Snapshot, samples: pa.Table) -> Iterator[Found]:
+    """Find the senses of these samples' words as the next run would, and with the ids that it would give."""
+    if len(samples):
+        earlier = labels_in(snapshot.table("senses").lookup(samples["word"].unique().to_pylist()))
+        yield from find(SenseWords.of(snapshot), with_chances(samples, snapshot.manifest), earlier)

@@ -8,8 +8,10 @@ from xllexeme.store.folder import Folder
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import VECTORS_PREFIX, Table
 from xllexeme.store.upkeep.derived import LOOKUPS, drop_lookups, drop_outdated_scores
+from xllexeme.store.upkeep.flattening import Flattener
 from xllexeme.store.upkeep.rewriting import lacks_version, save
 from xllexeme.store.upkeep.scrubbing.index import RevisedShards, drop_dead_codes
+from xllexeme.store.upkeep.scrubbing.senses import prune_senses
 from xllexeme.store.upkeep.unused_vectors import drop_unused_vectors
 from xllexeme.store.vectors import adopt_vectors
 
@@ -71,6 +73,8 @@ class Compactor:
             snapshot.put(self._results[key])
             snapshot.manifest.tables.pop(name, None)
         if clears_traces:
+            if "score" not in snapshot.manifest.stages:
+                prune_senses(snapshot, Flattener())
             drop_dead_codes(snapshot, self._revised_shards)
             snapshot.manifest.holds_traces = False
 

@@ -5,7 +5,7 @@ from xllexeme.store.snapshots import Snapshot
 # Only a refresh needs the first two, and a query that lacks the postings reads the sentences.
 LOOKUPS = ("wordings", "remarks", "postings")
 SUMMARIES = ("vocabulary", "means", "styles")
-SCORE_TABLES = ("scores", "matrices", "means", "styles")
+SCORE_TABLES = ("scores", "matrices", "means", "styles", "novelties")
 
 
 def drop_lookups(snapshot: Snapshot) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from xllexeme.common.progress import progress
 from xllexeme.store import delta
+from xllexeme.store.extra_samples import EXTRA, SCORED
 from xllexeme.store.folder import Folder
 from xllexeme.store.locks import pin
 from xllexeme.store.snapshots import Snapshot
@@ -16,7 +17,6 @@ from xllexeme.store.upkeep.checks import Check, complaints
 
 # It says of a path within the store whether that file is to be read in full.
 FileChoice = Callable[[str], bool]
-_LEADING_TO_SENTENCES = ("samples", "usages", "sentences")
 
 
 class Fault(NamedTuple):
@@ -119,12 +119,17 @@ def snapshot_problems(
 
 def _of_usages(snapshot: Snapshot, unreadable: set[str | None]) -> Iterator[_Planned]:
     """Plan to follow the usages, as far as the files on the way can be read."""
-    samples, usages, sentences = (_files(snapshot.table(name)) for name in _LEADING_TO_SENTENCES)
-    if unreadable.isdisjoint(samples | usages | sentences):
-        check = partial(following.check_sentences, snapshot)
-        yield _Planned("usages", None, samples | usages | sentences, check)
+    sampled: frozenset[str] = frozenset()
+    for tables in (SCORED, EXTRA):
+        its_files = _files(snapshot.table(tables.samples)) | _files(snapshot.table(tables.usages))
+        sampled |= its_files
+        on_the_way = its_files | _files(snapshot.table("sentences"))
+        if unreadable.isdisjoint(on_the_way):
+            yield _Planned(
+                tables.usages, None, on_the_way, partial(following.check_sentences, snapshot, tables)
+            )
     for model in snapshot.manifest.models if "encode" in snapshot.manifest.stages else []:
-        on_the_way = samples | usages | _files(snapshot.vectors(model))
+        on_the_way = sampled | _files(snapshot.vectors(model))
         if unreadable.isdisjoint(on_the_way):
             yield _Planned(model.table, None, on_the_way, partial(following.check_vectors, snapshot, model))
 

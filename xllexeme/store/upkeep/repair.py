@@ -7,6 +7,7 @@ from functools import partial
 from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log
 from xllexeme.store import delta
+from xllexeme.store.extra_samples import EXTRA
 from xllexeme.store.folder import SEE_VERIFY, Folder
 from xllexeme.store.locks import writer_lock
 from xllexeme.store.parts import PART_TABLES
@@ -22,8 +23,9 @@ from xllexeme.store.upkeep.sweeping import is_table
 
 _INDEX = ("index", "indexed")
 _SCORES = ("scores", "matrices")
+_FOR_SENSES = (*EXTRA, "promises", "senses", "novelties")
 # An earlier snapshot is worth keeping without these.
-_DISPENSABLE = ("holders", *LOOKUPS, *SUMMARIES, *_INDEX, *_SCORES)
+_DISPENSABLE = ("holders", *LOOKUPS, *SUMMARIES, *_INDEX, *_SCORES, *_FOR_SENSES)
 
 
 def drop_damaged(snapshot: Snapshot, faults: Iterable[Fault]) -> None:
@@ -106,6 +108,10 @@ def _mend(snapshot: Snapshot, newest: Snapshot, inspector: Inspector) -> None:
         elif subject in _SCORES:
             snapshot.manifest.stages.pop("score", None)
             drop_outdated_scores(snapshot)
+        elif subject in _FOR_SENSES:
+            # A query then finds the senses in the scored samples.
+            for name in _FOR_SENSES:
+                snapshot.drop(name)
         elif subject in (*LOOKUPS, *SUMMARIES):
             _drop_derived(snapshot)
     if inspector.faults([snapshot]):

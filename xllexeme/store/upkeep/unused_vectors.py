@@ -3,6 +3,7 @@
 import numpy as np
 
 from xllexeme.common.columns import positions_in_sorted
+from xllexeme.store.extra_samples import UsageTables
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import Table
 from xllexeme.store.upkeep.flattening import pieces_of
@@ -11,7 +12,8 @@ from xllexeme.store.vectors import USAGE_KEY_COLUMNS, VECTOR_KEY_COLUMNS, vector
 
 def drop_unused_vectors(snapshot: Snapshot) -> None:
     """Leave a snapshot that is not yet published only the vectors of its own models and usages."""
-    keys = [vector_keys(usages) for usages in pieces_of(snapshot.table("usages"), USAGE_KEY_COLUMNS)]
+    tables = UsageTables.of(snapshot)
+    keys = [vector_keys(usages) for table in tables for usages in pieces_of(table, USAGE_KEY_COLUMNS)]
     used = np.unique(np.concatenate(keys)) if keys else np.empty(0, np.uint64)
     tables_in_use = {model.table for model in snapshot.manifest.models}
     for table in map(snapshot.table, vector_tables(snapshot)):

@@ -33,7 +33,7 @@ def main(arguments: list[str] | None = None) -> None:
         vectors = Encoder.load(checkpoint, precision=given.precision).encode(word.usage for word in words)
         head = fit_head(vectors, [word.tag for word in words])
         # A store knows the model by another fingerprint if it was made from a copy that lacked some files.
-        head.write(out, [copy.fingerprint() for copy in checkpoint._partial_copies()])
+        head.write(out, [copy.fingerprint() for copy in checkpoint.partial_copies()])
     except (OSError, UserError) as error:
         sys.exit(f"error: {error}")
     print(f"{out}: learnt {len(head.tags)} tags from {len(words):,} words")

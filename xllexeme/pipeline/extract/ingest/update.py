@@ -116,7 +116,8 @@ def _analysis_key(settings: Settings, analysis: Analysis) -> int:
         "analyse",
         version_of("analyse-cjk") if may_be_cjk else None,
         language=analysis.language,
-        pos=analysis.pos,
+        # A store whose --pos rejected untagged files had only the tags here, and so reads them again.
+        pos=analysis.pos and {"tags": analysis.pos},
         spellings=analysis.spellings or None,
     )
 

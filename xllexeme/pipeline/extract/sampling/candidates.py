@@ -34,10 +34,15 @@ class Limits(NamedTuple):
     @classmethod
     def of(cls, cells: pa.Table, periods: pa.Array) -> "Limits":
         """Gather the column `limit` of some cells, which are in the order of their words."""
-        words = cells["word"].unique()
-        matrix = np.full((len(words) + 1, len(periods) + 1), _UNWANTED, np.int64)
-        matrix[positions_in(cells["word"], words), positions_in(cells["period"], periods)] = cells["limit"]
-        return cls(words, periods, matrix)
+        axes = cls(cells["word"].unique(), periods, np.empty(0))
+        return axes._replace(matrix=axes.as_matrix(cells, "limit"))
+
+    def as_matrix(self, cells: pa.Table, column: str) -> np.ndarray:
+        """Lay a column of the cells out by the numbers of their words and periods."""
+        matrix = np.full((len(self.words) + 1, len(self.periods) + 1), _UNWANTED, np.int64)
+        places = positions_in(cells["word"], self.words), positions_in(cells["period"], self.periods)
+        matrix[places] = cells[column]
+        return matrix
 
     def of_rows(self, rows: pa.Table) -> np.ndarray:
         """Return the limit of each row's word and period, or a negative number if it has none."""

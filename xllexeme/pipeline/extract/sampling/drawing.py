@@ -31,6 +31,16 @@ _CANDIDATES = pa.schema(
 )
 
 
+class Source(NamedTuple):
+    """The source is the parts to draw from, with all that has changed in them since the last drawing."""
+
+    scan: Scan
+    changes: PartChanges
+    flips: Flips
+    # The `word`, `period` and `lowest` priority of the usages that have begun or ceased to count.
+    touched: pa.Table
+
+
 class Drawn(NamedTuple):
     """What is drawn is some files of usages, and the samples table's rows of the cells in them."""
 
@@ -43,16 +53,15 @@ def all_blocks(sentences: int) -> set[int]:
     return set(range(ceil(sentences / BLOCK_ROWS)))
 
 
-def draw_round(
-    job: Job, scan: Scan, changes: PartChanges, flips: Flips, cells: pa.Table, blocks: Blocks
-) -> Drawn:
-    """Draw these cells, each with its `count` and `limit`. Those that come out short are left out.
+def draw_round(job: Job, source: Source, usages: Table, cells: pa.Table, blocks: Blocks) -> Drawn:
+    """Draw these cells, each with its `count`, `size` and `limit`. Those that come out short are left out.
 
     Every usage under a cell's limit must be in its stored sample or in one of the blocks.
     """
+    scan, changes, flips, _ = source
     limits = Limits.of(cells, scan.labels())
     # Each file of usages holds a range of words.
-    sizes = np.minimum(cells["count"].to_numpy(), job.settings.sample)
+    sizes = np.minimum(cells["count"].to_numpy(), cells["size"].to_numpy())
     usages_by_word = np.add.reduceat(sizes, run_starts(cells["word"]))
     ranges = in_batches(usages_by_word, _USAGES_IN_FILE, job.slots)
     first_words = [words.start for words in ranges]
@@ -72,7 +81,7 @@ def draw_round(
     ]
     batches = in_batches([len(search.blocks) for search in searches], _BLOCKS_IN_TASK, job.slots)
     candidates = spread(job.spark, [searches[batch] for batch in batches]).map(by_word)
-    drawer = _Drawer(changes.table("usages"), job.settings.sample, scan.seed, shared)
+    drawer = _Drawer(usages, scan.seed, shared)
     done = collect("sampling", regroup(candidates, len(ranges), _CANDIDATES).map(drawer))
     files = [file for drawn in done for file in drawn.files]
     return Drawn(files, pa.concat_tables(drawn.samples for drawn in done))
@@ -91,7 +100,6 @@ class _Shared(NamedTuple):
 @dataclass
 class _Drawer:
     usages: Table
-    sample_size: int
     seed: int
     broadcast: Any
 
@@ -100,15 +108,16 @@ class _Drawer:
         task, candidates = item
         shared: _Shared = self.broadcast.value
         stored = self._stored(shared, shared.limits.words[shared.ranges[task]])
-        usages = sampling.draw(pa.concat_tables([stored, candidates]), self.sample_size)
+        candidates = pa.concat_tables([stored, candidates])
+        sizes = shared.limits.as_matrix(shared.cells, "size")
+        usages = sampling.draw(candidates, sizes[candidates["word"], candidates["period"]])
         if not len(usages):
             return Drawn([], SAMPLES.schema.empty_table())
         names = {"word": shared.limits.words, "period": shared.limits.periods, "part": shared.parts}
         for name, values in names.items():
             usages = usages.drop_columns(name).append_column(name, values.take(usages[name]))
-        samples = _describe_samples(usages, shared.cells, self.sample_size)
+        samples, is_full = _describe_samples(usages, shared.cells)
         drawn = samples["drawn"].to_numpy()
-        is_full = drawn == np.minimum(samples["count"].to_numpy(), self.sample_size)
         files = [self.usages.write(usages.filter(np.repeat(is_full, drawn)))] if is_full.any() else []
         return Drawn(files, samples.filter(is_full))
 
@@ -133,8 +142,8 @@ class _Drawer:
         return pa.table(columns).cast(_CANDIDATES).filter(is_kept)
 
 
-def _describe_samples(usages: pa.Table, cells: pa.Table, size: int) -> pa.Table:
-    """Return the rows of the samples table. A digest covers all that the cell's scores depend on."""
+def _describe_samples(usages: pa.Table, cells: pa.Table) -> tuple[pa.Table, np.ndarray]:
+    """Return the rows of the samples table, and which are full. A digest covers all that scores depend on."""
     starts = run_starts(usages["word"], usages["period"])
     drawn = run_lengths(starts, len(usages))
     sample_numbers = np.repeat(np.arange(len(starts)), drawn)
@@ -143,11 +152,13 @@ def _describe_samples(usages: pa.Table, cells: pa.Table, size: int) -> pa.Table:
     for name in ("unit", "rank", "passage", "capital"):
         hashes = mix(hashes, usages[name].to_numpy())
     named = usages.select(["word", "period"]).take(starts)
+    cells = cells.take(cell_positions(named, cells))
+    size = cells["size"].to_numpy()
     last_priorities = usages["priority"].to_numpy()[starts + drawn - 1]
     columns = {
         "word": named["word"],
         "period": named["period"],
-        "count": cells["count"].take(cell_positions(named, cells)),
+        "count": cells["count"],
         "drawn": drawn,
         "units": np.bincount(sample_numbers[first_of_each_unit]),
         "digest": np.add.reduceat(hashes, starts).view(np.int64),
@@ -157,4 +168,4 @@ def _describe_samples(usages: pa.Table, cells: pa.Table, size: int) -> pa.Table:
         "cutoff": np.where(drawn == size, last_priorities, sampling.NO_LIMIT),
         "encoded": np.zeros(len(starts), bool),
     }
-    return pa.table(columns).cast(SAMPLES.schema)
+    return pa.table(columns).cast(SAMPLES.schema), drawn == np.minimum(cells["count"].to_numpy(), size)

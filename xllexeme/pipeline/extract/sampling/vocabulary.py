@@ -14,7 +14,7 @@ _WORDS_NAMED = 5
 
 
 def choose_cells(job: Job, scan: Scan, left_out: set[str]) -> pa.Table:
-    """Return in order the word, period and count of each cell that is to be sampled."""
+    """Return in order the word, period, count and size of each cell that is to be sampled."""
     settings = job.settings
     found = set()
     if scan.listed:
@@ -41,7 +41,8 @@ def choose_cells(job: Job, scan: Scan, left_out: set[str]) -> pa.Table:
     elif scan.listed:
         comparable = words.filter(pc.greater(words["period_count"], 1))["word"].to_pylist()
         _warn_of_rare_words(sorted(found - set(comparable) - left_out), settings.min_count)
-    return frequent.filter(positions_in(frequent["word"], words["word"]) >= 0)
+    cells = frequent.filter(positions_in(frequent["word"], words["word"]) >= 0)
+    return cells.append_column("size", pa.repeat(settings.sample, len(cells)))
 
 
 def _describe_absent_words(job: Job, scan: Scan, found: set[str]) -> str:

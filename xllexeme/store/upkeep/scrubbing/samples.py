@@ -52,4 +52,5 @@ def shrink_samples(samples: pa.Table, usages: Iterable[pa.Table]) -> Shrunk:
     for name, values in {"drawn": drawn, "depth": depth, "units": units, "digest": digest}.items():
         samples = with_column(samples, name, values)
     samples = with_column(samples, "cutoff", pc.if_else(has_shrunk, NO_LIMIT, samples["cutoff"]))
-    return Shrunk(samples.filter(depth > 0))
+    # An extra sample that is not in use has had no depth all along.
+    return Shrunk(samples.filter((depth > 0) | ((old_depth == 0) & (drawn > 0))))

@@ -7,17 +7,19 @@ import numpy as np
 import pyarrow as pa
 
 from xllexeme.common.columns import run_lengths, run_starts, with_column
+from xllexeme.store.extra_samples import EXTRA
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import Table
 from xllexeme.store.upkeep.derived import SUMMARIES, drop_lookups, drop_outdated_scores
 from xllexeme.store.upkeep.flattening import Flattener, Revision, pieces_of
 from xllexeme.store.upkeep.removal import Removal
-from xllexeme.store.upkeep.scrubbing.counts import contribution
+from xllexeme.store.upkeep.scrubbing.counts import Contribution, contribution
 from xllexeme.store.upkeep.scrubbing.index import RevisedShards, shrink_index
 from xllexeme.store.upkeep.scrubbing.matrices import MatrixScrubber
 from xllexeme.store.upkeep.scrubbing.mentions import with_hidden_names, without_mentions
 from xllexeme.store.upkeep.scrubbing.samples import SHRINKING_COLUMNS, shrink_samples
 from xllexeme.store.upkeep.scrubbing.scores import ScoreScrubber
+from xllexeme.store.upkeep.scrubbing.senses import prune_senses
 
 
 class Scrubber:
@@ -52,7 +54,9 @@ class Scrubber:
         shrink_index(snapshot, self._remaining_usages(usages), shrunk.samples, self._revised_shards)
         self._revise(snapshot, "usages", self._renumbered)
         self._revise(snapshot, "samples", lambda rows: counted.taken_off_samples(shrunk.among(rows)), basis)
+        self._shrink_extra_samples(snapshot, counted)
         drop_outdated_scores(snapshot)
+        prune_senses(snapshot, self._flattener)
         self._revise(snapshot, "scores", ScoreScrubber(before, shrunk.samples), basis)
         self._revise(snapshot, "matrices", MatrixScrubber(before, shrunk.samples), basis)
 
@@ -60,6 +64,15 @@ class Scrubber:
         for name in SUMMARIES:
             snapshot.drop(name)
         manifest.forgotten = sorted({*manifest.forgotten, *self._removal.marks})
+
+    def _shrink_extra_samples(self, snapshot: Snapshot, counted: Contribution) -> None:
+        samples, usages = map(snapshot.table, EXTRA)
+        basis = (counted.key, *samples.files, *usages.files)
+        shrunk = shrink_samples(samples.read(), self._remaining_usages(usages))
+        self._revise(snapshot, EXTRA.usages, self._renumbered)
+        self._revise(
+            snapshot, EXTRA.samples, lambda rows: counted.taken_off_samples(shrunk.among(rows)), basis
+        )
 
     def _revise(self, snapshot: Snapshot, name: str, revision: Revision, basis: Hashable = None) -> None:
         if snapshot.has(name):

@@ -6,29 +6,28 @@ import numpy as np
 import pyarrow as pa
 
 from xllexeme.change.clustered_pair import ClusteredPair
-from xllexeme.change.clusters import find_clusters
 from xllexeme.change.measures import COMPUTED, compute_measures
 from xllexeme.common.progress import progress
+from xllexeme.queries.any_word import Sample
+from xllexeme.queries.shown_senses import shown_senses
 from xllexeme.scoring.score_columns import nullable
-from xllexeme.scoring.words import StoredWords
 from xllexeme.store.samples import Pair
 from xllexeme.store.snapshots import Snapshot
 
 
 def with_computed_measures(snapshot: Snapshot, scores: pa.Table) -> pa.Table:
-    """Return the rows with a column for each measure that is not stored.
-
-    Clusters are found in all of a word's periods together, so they are those of its profile.
-    """
+    """Return the rows with a column for each measure that is not stored. The senses are a profile's."""
     wanted = _pairs_by_word(scores)
     columns = {name: np.full(len(scores), np.nan) for name in COMPUTED}
-    with progress("finding senses", len(wanted)) as update:
-        samples = snapshot.table("samples").lookup(wanted)
-        for done, word in enumerate(StoredWords.of(snapshot).as_scored(samples)):
-            clusters = find_clusters(word.change.directions)
+    with progress("measuring", len(wanted)) as update:
+        for done, shown in enumerate(shown_senses(snapshot, wanted)):
+            sample = Sample.of(snapshot, shown)
+            word = sample.word
             for row, pair in wanted[word.word].items():
                 if word.is_in(pair):
-                    values = compute_measures(ClusteredPair(word.change, clusters, *word.numbers_of(pair)))
+                    values = compute_measures(
+                        ClusteredPair(word.change, sample.numbers, *word.numbers_of(pair))
+                    )
                     for name, value in values.items():
                         columns[name][row] = value
             update(done)
