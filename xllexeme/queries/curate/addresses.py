@@ -110,7 +110,7 @@ def _usages_in(snapshot: Snapshot, word: str, id: str) -> pa.Table:
     """Return the word's usages in the documents of this id, in the order of the text."""
     named = _documents_named(snapshot, id)
     if not named:
-        raise UserError(f"the store has no document {id!r}: give a usage's `document`, as `usages` shows it")
+        raise UserError(f"the store has no document {id!r}: give its whole id, as `usages` shows it")
     concordance = Concordance(snapshot, [word])
     found = []
     for part, marks in named.items():

@@ -54,6 +54,9 @@ JavaScript and R.
 | its sample | `word` and `period`. If that is `confirmed`, the second of the `models` scores it. |
 
 A sentence's *reading* is the text that the model gets: its column `reading`, or `text` where that is null.
+
+The tables hold senses as a run found them. What users have made of them is in `curation/`, which only
+[xllexeme applies](../docs/curation.md): its exports have the curated senses.
 """
 
 
