@@ -62,8 +62,8 @@ soak: install
 	touch $@
 
 BENCHMARKS ?= archive.readers \
-	change.arithmetic change.clusters change.confounds change.discovery change.racing change.screening \
-	change.significance change.whole_runs \
+	change.arithmetic change.clusters change.confounds change.discovery change.emergence change.racing \
+	change.ratings change.screening change.significance change.stability change.whole_runs \
 	cli.interfaces \
 	dating.speed \
 	encoder.agreement encoder.host encoder.precision encoder.runtimes encoder.throughput \

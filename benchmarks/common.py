@@ -135,6 +135,17 @@ def un_speeches():
     return sorted(folder.iterdir(), key=lambda file: (file.stem[-4:], file.name))
 
 
+def un_tenth():
+    """Return as JSON Lines rows a tenth of each UN speech's sentences: 3 million words in many units."""
+    chance = random.Random(0)
+    rows = []
+    for file in un_speeches():
+        pieces = re.split(r"(?<=[a-z]\.)\s+(?=[A-Z])", file.read_text("utf-8", "replace"))
+        if kept := [" ".join(piece.split()) for piece in pieces if chance.random() < 0.1]:
+            rows.append({"id": file.stem, "date": file.stem[-4:], "text": "\n\n".join(kept)})
+    return rows
+
+
 def linked(name, files):
     """Return a new archive with copies of these files."""
     folder = fresh(name)

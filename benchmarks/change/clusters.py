@@ -21,7 +21,7 @@ FEWEST_CITATIONS = 5
 
 
 class Annotated(NamedTuple):
-    """A word has for each usage whether it is of the later period, and its gold sense, or -1 if it has none."""
+    """A word has for each usage whether it is late, and its gold sense, or -1 if it has none."""
 
     usages: list
     is_later: list[bool]

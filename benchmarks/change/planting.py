@@ -30,10 +30,11 @@ class _Census(NamedTuple):
     as_noun: Counter
 
 
-def planted(rows, periods, share, seed):
+def planted(rows, periods, share, seed, least=(MIN_COUNT, MIN_COUNT)):
     """Return the rows with hosts written over other nouns in the later period, and each host's donor.
 
-    `share` of a host's later usages, counted by lemma, then stand in its donor's contexts.
+    `share` of a host's later usages, counted by lemma, then stand in its donor's contexts. A host has at
+    `least` so many usages in the two periods.
     """
     chance = random.Random(seed)
     before, after, forms, as_noun = _take_census(rows, periods)
@@ -45,7 +46,8 @@ def planted(rows, periods, share, seed):
         needed = round(len(after[host]) * share / (1 - share))
         taken = {host, *donors, *donors.values()}
         able = [noun for noun in nouns if noun not in taken and len(after[noun]) >= needed]
-        if min(before[host], len(after[host])) < MIN_COUNT or host in donors.values() or not able:
+        is_rare = before[host] < least[0] or len(after[host]) < least[1]
+        if is_rare or host in donors.values() or not able:
             continue
         donors[host] = chance.choice(able)
         plural = next((form for form, _ in forms[host].most_common() if _is_plural(form, host)), host)
