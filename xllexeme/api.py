@@ -15,6 +15,7 @@ from xllexeme.common.checks import check_whole, checked_location
 from xllexeme.queries.all_usages import all_usages
 from xllexeme.queries.arguments import Period, chosen_pair
 from xllexeme.queries.drift import drift
+from xllexeme.queries.emerging import emerging
 from xllexeme.queries.late_sample import period_counts
 from xllexeme.queries.since import Since
 from xllexeme.queries.status import status
@@ -144,8 +145,6 @@ class Store:
             period: Keep to the senses that are new in this period.
             since: Keep to those that an earlier snapshot did not list. It is named as in `top`.
         """
-        from xllexeme.queries.emerging import emerging
-
         return emerging(self.snapshot, n, period, since)
 
     def usages(

@@ -248,7 +248,7 @@ def test_plan_counts_what_a_run_encodes(built, one_pass_model, cli):
     ("arguments", "message"),
     [
         (["drift", "plain"], "did you mean plane"),
-        (["usages", "pilot"], "was not sampled"),
+        (["export", "--words", "pilot", "--out", "{}/out"], "was not sampled"),
         (["top", "--between", "1700", "1950"], "there is no period 1700"),
         (["top", "--snapshot", "9"], "there is no snapshot 9"),
         (["similar", "no marker"], "mark one word"),

@@ -5,6 +5,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
+import xllexeme
+from tests import corpus, tagged
 from tests.queries.stores import PERIODS
 from xllexeme import Store, UserError
 from xllexeme.encoder.tag_head import HEADS_VARIABLE, TagHead
@@ -55,3 +57,28 @@ def test_pos_filters_by_the_models_head(store, tmp_path, monkeypatch):
     assert len(store.usages("plane", all=True, pos="NOUN,VERB")) == len(usages) + 1
     with pytest.raises(UserError, match="--pos takes the tags"):
         store.usages("plane", pos="NN")
+
+
+@pytest.mark.soak
+def test_a_runs_pos_holds_for_every_query(spark, one_pass_model, tmp_path):
+    rows = [tagged.document(f"d{n}", 1850 + 100 * (n % 2), nouns=3, verbs=1) for n in range(20)]
+    model = tagged.model_with_head(one_pass_model, tmp_path)
+    settings = corpus.SETTINGS | {
+        "model": model,
+        "pos": "NOUN",
+        "sample": 100,
+        "stages": ["extract", "encode", "score"],
+    }
+    archive = corpus.write(tmp_path / "archive", rows)
+    xllexeme.run(archive, tmp_path / "scored", words=["plane", "we"], **settings)
+    xllexeme.run(archive, tmp_path / "unscored", words=["we"], **settings)
+    scored, unscored = (Store.open(tmp_path / name) for name in ("scored", "unscored"))
+    usages = scored.usages("plane")
+    assert set(usages["pos"].to_pylist()) == {"NOUN"}
+    assert unscored.usages("plane")["text"].to_pylist() == usages["text"].to_pylist()
+    assert len(scored.usages("we")) == 0
+    profile = scored.profile("plane", nearest=False)
+    nouns = np.sum([sense["per_million"] for sense in profile["senses"]], axis=0)
+    assert nouns == pytest.approx([0.75 * period["per_million"] for period in profile["periods"]], rel=0.15)
+    scored.export(tmp_path / "out", ["senses", "usages", "vectors"])
+    assert len(np.load(tmp_path / "out" / "vectors.npy")) == len(usages)

@@ -75,6 +75,18 @@ def test_a_words_page_shows_its_profile(page, site, store):
     expect(page.locator("blockquote").last).to_have_text("Two planes of old wood.1650-03-04, first")
 
 
+def test_new_senses_are_listed_and_lead_to_their_words(page, site, store):
+    rows = store.emerging(None).to_pylist()
+    page.goto(site + "#emerging")
+    expect(page.locator(".emerging .word a")).to_have_text([row["word"] for row in rows])
+    expect(page.locator(".emerging mark")).to_have_text(
+        [row["text"][row["start"] : row["end"]] for row in rows]
+    )
+    for row in rows[:3]:
+        page.goto(f"{site}#word={row['word']}")
+        expect(page.locator(".card h3", has_text=re.compile(f"Sense {row['sense']} "))).to_be_visible()
+
+
 def test_senses_get_glosses_from_a_lexicon(page, store, one_pass_model, tmp_path, monkeypatch):
     monkeypatch.setenv("XLLEXEME_CACHE", str(tmp_path))
     monkeypatch.setattr(Tagger, "load", partial(Tagger.load, model=one_pass_model))

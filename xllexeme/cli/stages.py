@@ -3,9 +3,10 @@
 import os
 from typing import Any
 
+from xllexeme.change.thresholds import SIGNIFICANT
 from xllexeme.cli.declared import declared_flags
 from xllexeme.cli.flags import archive_argument, config_flag, format_flag, store_flag
-from xllexeme.cli.output import print_summary
+from xllexeme.cli.output import print_record, print_summary
 from xllexeme.cli.parsing.command import command
 from xllexeme.cli.parsing.parameters import Decorator, switch, together
 from xllexeme.common.locations import is_remote
@@ -13,6 +14,8 @@ from xllexeme.common.options import Option
 from xllexeme.pipeline.spark.head_start import launch_meanwhile
 from xllexeme.settings import Settings
 
+# A digest names so many words and senses.
+_NAMED = 10
 _ALL = list(Settings.options().values())
 _ENCODING = [setting for setting in _ALL if setting.declared.step == "encode"]
 _MACHINE = [setting for setting in _ALL if setting.declared.step is None]
@@ -111,4 +114,27 @@ def _run_stages(archive: str | None, format: str, **options: Any) -> None:
 
     from xllexeme.pipeline.run import run as run_pipeline
 
-    print_summary(run_pipeline(archive, **options), format)
+    summary = run_pipeline(archive, **options)
+    if format != "table":
+        print_summary(summary, format)
+        return
+    since, words, senses = (summary.pop(key) for key in ("since", "new_words", "new_senses"))
+    print_summary(summary, format)
+    if since is not None:
+        print()
+        print(f"Since snapshot {since}:")
+        digest = {"documents added": summary["added"], "new words": _first_of(words)}
+        print_record(digest | {"new senses": _senses_in_words(senses)}, format)
+
+
+def _senses_in_words(senses: list[dict[str, Any]]) -> str:
+    """Name the significant senses, and say whether there are others."""
+    sure = [row for row in senses if row["q"] is not None and row["q"] < SIGNIFICANT]
+    named = _first_of([f"{row['word']} (sense {row['sense']})" for row in sure])
+    return named if len(sure) == len(senses) else f"{named}; `emerging --since` lists less sure ones too"
+
+
+def _first_of(names: list[str]) -> str:
+    if len(names) > _NAMED:
+        return f"{', '.join(names[:_NAMED])} and more"
+    return ", ".join(names) or "none"

@@ -12,6 +12,7 @@ from xllexeme.common.options import flag
 from xllexeme.pipeline.job import Job
 from xllexeme.pipeline.stages import STAGES, run_stages
 from xllexeme.pipeline.summary import summarise, warn_of_unread_documents
+from xllexeme.queries.digest import Digest, digest_of
 from xllexeme.settings import Settings, read_config
 from xllexeme.store.folder import Folder
 from xllexeme.store.locks import writer_lock
@@ -55,6 +56,8 @@ def run(
             snapshot.publish()
             snapshot.delete_passing_files()
         summary = summarise(snapshot, work, job.findings, has_encoded="encode" in stages)
+        has_new_scores = "score" in stages and snapshot.manifest.number > before.number
+        summary |= (digest_of(snapshot) if has_new_scores else Digest.empty())._asdict()
         if "extract" in stages:
             warn_of_unread_documents(summary["rejected"], work)
         return summary

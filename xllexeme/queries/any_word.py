@@ -14,14 +14,21 @@ from xllexeme.queries.late_sample import draw_sample
 from xllexeme.queries.shown_senses import ShownSenses, curate_found, shown_senses
 from xllexeme.queries.stored_model import StoredModels
 from xllexeme.scoring.senses.reading import WordSenses
+from xllexeme.scoring.tag_filter import TagFilter
 from xllexeme.scoring.words import Word
+from xllexeme.store.codes import coded
 from xllexeme.store.snapshots import Snapshot
+
+
+class NoUsagesError(UserError):
+    """The word is in the archive, and has no usage from which senses could be found."""
 
 
 class Sample(NamedTuple):
     """A sample is the part of a word's usages that `usages` lists, which stand in these `rows` of all.
 
     `ids` has all the word's senses in order, and `numbers` the place among them of each usage of the sample.
+    `drawn` counts by period the usages that have a sense, together with those that a run's --pos left out.
     """
 
     shown: ShownSenses
@@ -29,6 +36,7 @@ class Sample(NamedTuple):
     word: Word
     ids: np.ndarray
     numbers: np.ndarray
+    drawn: dict[str, int]
 
     @classmethod
     def of(cls, snapshot: Snapshot, shown: ShownSenses) -> "Sample":
@@ -39,7 +47,17 @@ class Sample(NamedTuple):
             held = [word.held[period] for period in np.unique(word.change.periods[is_sampled])]
             word = Word(word.word, held, word.change.only(is_sampled), word.usages.filter(is_sampled))
         ids, numbers = np.unique(shown.senses, return_inverse=True)
-        return cls(shown, np.flatnonzero(is_sampled), word, ids, numbers[is_sampled])
+        return cls(
+            shown, np.flatnonzero(is_sampled), word, ids, numbers[is_sampled], _drawn(snapshot, shown.word)
+        )
+
+
+def _drawn(snapshot: Snapshot, word: Word) -> dict[str, int]:
+    counts = word.change.counts.copy()
+    if snapshot.manifest.settings.pos:
+        # The usages that were left out show as gaps in the ranks.
+        np.maximum.at(counts, word.change.periods, word.usages["rank"].to_numpy() + 1)
+    return dict(zip(word.held, counts.tolist(), strict=True))
 
 
 def senses_of(models: StoredModels, word: str) -> ShownSenses:
@@ -59,17 +77,31 @@ def senses_in_sample(models: StoredModels, word: str, usages: pa.Table) -> Shown
     """Encode the sample of a word that the store has no senses of, and find them."""
     snapshot = models.snapshot
     if not len(usages):
-        raise UserError(f"{word!r} has no usage within the periods: `usages --all` lists the others")
-    labels = list(snapshot.manifest.periods)
-    held, periods = np.unique(positions_in(usages["period"], labels), return_inverse=True)
+        raise NoUsagesError(f"{word!r} has no usage within the periods: `usages --all` lists the others")
     if word not in models.last_sample:
         models.last_sample = {word: models.vectors(word, usages)}
         log.info("the store keeps no senses of %r, so their numbers may change as the archive grows", word)
-    change = WordChange(models.last_sample[word], periods, usages["unit"].to_numpy())
-    found = Word(word, [labels[period] for period in held], change, usages)
-    return curate_found(
-        snapshot, WordSenses(found, find_senses(change) + 1, np.ones(len(usages), bool)), models
-    )
+    found = _as_word(models, word, usages, models.last_sample[word])
+    senses = WordSenses(found, find_senses(found.change) + 1, np.ones(len(found.usages), bool))
+    return curate_found(snapshot, senses, models)
+
+
+def _as_word(models: StoredModels, word: str, usages: pa.Table, vectors: np.ndarray) -> Word:
+    """Return the word as a run would read it, which under --pos is without some of its usages."""
+    snapshot = models.snapshot
+    if tag_filter := TagFilter.of(snapshot):
+        model = models.model_of(word)
+        is_wanted = tag_filter.wanted_usages(usages, coded(vectors, model.bits), snapshot.vectors(model))
+        if not is_wanted.any():
+            raise NoUsagesError(
+                f"no sampled usage of {word!r} has a part of speech that the store's --pos keeps"
+            )
+        usages = usages.filter(is_wanted)
+        vectors = vectors[is_wanted]
+    labels = list(snapshot.manifest.periods)
+    held, periods = np.unique(positions_in(usages["period"], labels), return_inverse=True)
+    change = WordChange(vectors, periods, usages["unit"].to_numpy())
+    return Word(word, [labels[period] for period in held], change, usages)
 
 
 def in_sample(snapshot: Snapshot, shown: ShownSenses) -> np.ndarray:

@@ -21,8 +21,9 @@ def described_senses(
     in_sample = sense_counts(sample.word, sample.numbers, len(sample.ids))
     in_all = sense_counts(shown.word, np.searchsorted(sample.ids, shown.senses), len(sample.ids))
     shares = {period: (held / held.sum()).tolist() for period, held in in_sample.items()}
+    parts = {period: held / sample.drawn[period] for period, held in in_all.items()}
     rates = {
-        period: _per_million(in_all.get(period), counts.get(period, 0), size, len(sample.ids))
+        period: _per_million(parts.get(period), counts.get(period, 0), size, len(sample.ids))
         for period, size in sizes.items()
     }
     return [
@@ -43,9 +44,9 @@ def sense_counts(word: Word, numbers: np.ndarray, senses: int) -> dict[str, np.n
     return dict(zip(word.held, counts.reshape(-1, senses), strict=True))
 
 
-def _per_million(by_sense: np.ndarray | None, count: int, size: int, senses: int) -> list[float | None]:
-    if not size or (count and by_sense is None):
+def _per_million(parts: np.ndarray | None, count: int, size: int, senses: int) -> list[float | None]:
+    if not size or (count and parts is None):
         return [None] * senses
-    if by_sense is None:
+    if parts is None:
         return [0.0] * senses
-    return (by_sense / by_sense.sum() * count * 1e6 / size).tolist()
+    return (parts * count * 1e6 / size).tolist()

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from xllexeme.common.columns import batches
 from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log, progress
+from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.store.citations import fetch
 from xllexeme.store.codes import coded, decoded
 from xllexeme.store.manifest import Model
@@ -41,8 +42,7 @@ class StoredModels:
 
     def encoder(self, model: Model) -> "Encoder":
         """Return one of the snapshot's models, once it is known to be the one that made the vectors."""
-        # These import the runtime, which bad arguments and stored vectors do not wait for.
-        from xllexeme.encoder.checkpoint import Checkpoint
+        # This imports the runtime, which bad arguments and stored vectors do not wait for.
         from xllexeme.encoder.encoder import Encoder
 
         if model not in self._encoders:

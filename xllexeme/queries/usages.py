@@ -6,7 +6,7 @@ import pyarrow as pa
 from xllexeme.common.columns import is_among
 from xllexeme.common.errors import UserError
 from xllexeme.common.progress import log
-from xllexeme.queries.any_word import in_sample, senses_in_sample, senses_of, stored_senses
+from xllexeme.queries.any_word import NoUsagesError, in_sample, senses_in_sample, senses_of, stored_senses
 from xllexeme.queries.arguments import chosen_periods
 from xllexeme.queries.curate.addresses import find_sense
 from xllexeme.queries.late_sample import draw_sample
@@ -29,19 +29,18 @@ def usages(models: StoredModels, word: str, filters: UsageFilters) -> pa.Table:
         return _labelled(snapshot, shown, filters)
     samples = snapshot.table("samples").lookup([word])
     rows = scored_usages(snapshot.table("usages"), samples) if len(samples) else draw_sample(snapshot, word)
-    if shown := _senses_if_possible(models, word, rows):
+    try:
+        snapshot.require("score")
+        shown = senses_in_sample(models, word, rows)
+    except NoUsagesError as error:
+        log.info("%s", error)
+        rows = rows[:0]
+    except UserError as error:
+        # The sentences can be read without a model.
+        log.warning("sense and pos are left empty: %s", error)
+    else:
         return _labelled(snapshot, shown, filters)
     return with_labels(cite(Parts(snapshot), rows.filter(_passing(snapshot, rows, filters))))
-
-
-def _senses_if_possible(models: StoredModels, word: str, rows: pa.Table) -> ShownSenses | None:
-    """Return the senses of a sample that is encoded now. Its sentences can be read without them."""
-    try:
-        models.snapshot.require("score")
-        return senses_in_sample(models, word, rows)
-    except UserError as error:
-        log.warning("sense and pos are left empty: %s", error)
-        return None
 
 
 def _labelled(snapshot: Snapshot, shown: ShownSenses, filters: UsageFilters) -> pa.Table:

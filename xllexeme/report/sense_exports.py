@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from xllexeme.common.columns import batches
+from xllexeme.common.progress import log
 from xllexeme.common.spreadsheets import write_csv
-from xllexeme.queries.any_word import Sample, senses_of
+from xllexeme.queries.any_word import NoUsagesError, Sample, senses_of
 from xllexeme.queries.late_sample import period_counts
 from xllexeme.queries.period_sizes import counts_by_word, running_words
 from xllexeme.queries.sense_counts import described_senses
@@ -49,7 +49,7 @@ def write_senses(models: StoredModels, words: list[str], folder: Path, text: boo
         )
 
 
-def _samples(models: StoredModels, words: list[str]) -> Iterator[tuple[Sample, dict[str, Any]]]:
+def _samples(models: StoredModels, words: list[str]) -> Iterator[tuple[Sample, dict[str, int]]]:
     """Yield each word's sample and its counts by period. Those that the store lacks are drawn now."""
     snapshot = models.snapshot
     for batch in batches(words, _WORDS_AT_ONCE):
@@ -57,6 +57,7 @@ def _samples(models: StoredModels, words: list[str]) -> Iterator[tuple[Sample, d
         for shown in shown_senses(snapshot, batch, models):
             yield Sample.of(snapshot, shown), unseen.pop(shown.word.word)
         for word in unseen:
-            counts = period_counts(snapshot, word)
-            if any(counts.values()):
-                yield Sample.of(snapshot, senses_of(models, word)), counts
+            try:
+                yield Sample.of(snapshot, senses_of(models, word)), period_counts(snapshot, word)
+            except NoUsagesError as error:
+                log.info("%s", error)

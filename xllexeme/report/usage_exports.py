@@ -17,9 +17,9 @@ from xllexeme.queries.usage_filters import with_labels
 from xllexeme.queries.usage_labels import labels_where_known
 from xllexeme.report import durel
 from xllexeme.report.publishing import public_usages
+from xllexeme.scoring.words import StoredWords
 from xllexeme.store.citations import cite
 from xllexeme.store.parts import Parts
-from xllexeme.store.samples import scored_usages
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.vectors import load_vectors
 
@@ -69,7 +69,7 @@ def write_vectors(models: StoredModels, words: list[str], folder: Path, text: bo
 def _batches(snapshot: Snapshot, words: list[str]) -> Iterator[pa.Table]:
     """Yield the words' scored usages, in tables that are not empty."""
     for batch in batches(words, _WORDS_AT_ONCE):
-        usages = scored_usages(snapshot.table("usages"), snapshot.table("samples").lookup(batch))
+        usages = StoredWords.of(snapshot).usages_scored(snapshot.table("samples").lookup(batch))
         if len(usages):
             yield usages
 

@@ -22,10 +22,7 @@ def judged(sample: Sample, row: ScoreRow, seed: int) -> dict[str, Any]:
         return row | _without_a_period(periods, word.held)
     in_pair = word.usages_in(periods)
     pair = ClusteredPair(word.change.only(in_pair), sample.numbers[in_pair])
-    bounds = intervals(pair.change, pair.clusters, hash_text(seed, word.word))
-    if bounds and row["change"] is not None:
-        low, high = (bound - row["shift"] + row["change"] for bound in bounds["shift"])
-        bounds["change"] = (low, high)
+    bounds = intervals(pair.change, pair.clusters, hash_text(seed, word.word), row["change"])
     shown = sample.shown
     finding = Finding(periods, pair.change, sample.ids[pair.clusters], row["q"], shown.names, shown.dismissed)
     return {

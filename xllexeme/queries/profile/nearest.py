@@ -40,11 +40,7 @@ def nearest_words(snapshot: Snapshot, wanted: Collection[str], unscored: Sequenc
     periods = {*samples["period"].filter(is_wanted).unique().to_pylist()}
     periods.update(*(word.held for word in unscored))
     means = _means(snapshot, candidates, pa.array(sorted(periods), pa.string()))
-    for word in unscored:
-        for period, mean in word.means().items():
-            if period in means and not is_among(means[period]["word"], [word.word]).any():
-                row = pa.table({"word": [word.word], "vector": as_column(mean[None], _BITS)})
-                means[period] = pa.concat_tables([means[period], row.cast(means[period].schema)])
+    means = {period: _with_means_of(unscored, period, rows) for period, rows in means.items()}
     # The periods keep the cores busy, and a product's second thread would only wait.
     with threadpool_limits(1, "blas"):
         by_period = side_by_side(lambda rows: list(_nearest_in_period(rows, wanted)), means.values())
@@ -52,6 +48,19 @@ def nearest_words(snapshot: Snapshot, wanted: Collection[str], unscored: Sequenc
         for word, nearest in of_words:
             found[word][period] = nearest
     return found
+
+
+def _with_means_of(words: Sequence[Word], period: str, rows: pa.Table) -> pa.Table:
+    """Add the means of those of the words that the period has, and its rows lack."""
+    is_stored = is_among(pa.array([word.word for word in words], pa.string()), rows["word"])
+    added = [
+        word for word, stored in zip(words, is_stored, strict=True) if period in word.held and not stored
+    ]
+    if not added:
+        return rows
+    vectors = as_column(np.array([word.means()[period] for word in added]), _BITS)
+    more = pa.table({"word": [word.word for word in added], "vector": vectors})
+    return pa.concat_tables([rows, more.cast(rows.schema)])
 
 
 def _is_frequent(counts: np.ndarray) -> np.ndarray:

@@ -56,7 +56,7 @@ def portray(
     examples = np.concatenate([_examples(sample, number) for number in numbers])
     surveyed = np.concatenate([_surveyed(clusters == number) for number in numbers])
     mapped = np.union1d(sample.rows[spaced(len(sample.rows), _MAPPED)], examples)
-    profile = {
+    profile: Profile = {
         "word": word.word,
         "periods": [_period(period, counts, frequencies) for period in periods],
         "scores": judged(sample, row, seed),

@@ -22,7 +22,7 @@ function aboutView({ about }) {
   ];
 }
 
-const VIEWS = new Map([["word", wordView], ["turnover", turnoverView], ["about", aboutView]]);
+const VIEWS = new Map([["word", wordView], ["emerging", emergingView], ["turnover", turnoverView], ["about", aboutView]]);
 const scrolled = new Map();
 
 async function show() {

@@ -1,4 +1,4 @@
-// The ranking, and the words that appear or disappear.
+// The ranking, the new senses, and the words that appear or disappear.
 "use strict";
 
 const ROWS_AT_ONCE = 100;
@@ -93,6 +93,23 @@ async function rankingView(index) {
   ];
   const lead = "A high score is a lead, so read the usages. A look-alike is a shift with a duller cause than meaning.";
   return [tag("h1", {}, "The words that changed most"), tag("p", { class: "note" }, lead), tag("div", { class: "controls" }, controls), results];
+}
+
+async function emergingView() {
+  const { rows, notes: omissions } = await load("emerging");
+  const line = (row) =>
+    tag("tr", {},
+      tag("td", { class: "word" }, wordLink(row.word), " ", badge(row.kind === "grown" && row.kind), " ", badge(row.flag), tag("small", { dir: "auto" }, senseTitle(row))),
+      tag("td", { class: "wide" }, row.period),
+      tag("td", { class: "number wide" }, `${count(row.n_before)} → ${count(row.n)}`),
+      tag("td", { class: "number wide" }, percent(row.share)),
+      tag("td", { class: "number" }, chance(row.q)),
+      tag("td", { dir: "auto" }, tag("small", {}, [row.label, row.reason].filter(Boolean).join("; ")), quotation(row.usage)));
+  const heads = ["word", tag("th", { class: "wide" }, "period"), ...["usages", "share"].map((name) => tag("th", { class: "number wide" }, name))];
+  heads.push(tag("th", { class: "number" }, "q"), "typical usage");
+  const lead = "Senses that a period has and all earlier ones all but lack, or that grew greatly. Usages are counted before the period, and in it.";
+  const listed = rows.length ? table(heads, rows.map(line), "emerging") : tag("p", {}, "None.");
+  return [tag("h1", {}, "New senses"), tag("p", { class: "note" }, lead), notes(omissions), listed];
 }
 
 async function turnoverView() {
