@@ -68,6 +68,7 @@ BENCHMARKS ?= archive.readers \
 	dating.speed \
 	encoder.agreement encoder.host encoder.precision encoder.runtimes encoder.throughput \
 	pipeline.extraction pipeline.refresh \
+	queries.curation \
 	queries.search \
 	queries.vector_bits \
 	report.site \

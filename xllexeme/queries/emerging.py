@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from xllexeme.common.columns import batches, is_among, runs
 from xllexeme.common.progress import log
+from xllexeme.contexts.function_words import PRONOUNS
 from xllexeme.queries.arguments import Period, check_count, chosen_periods
 from xllexeme.queries.new_senses import new_senses
 from xllexeme.queries.profile.collocates import Collocates
@@ -90,6 +91,7 @@ def _typical_usages(snapshot: Snapshot, senses: pa.Table) -> list[pa.Table]:
 
 def _label(collocates: Collocates, contexts: list[set[str]]) -> str:
     """Name the words that are far commoner near a sense than elsewhere, or failing any its commonest."""
+    contexts = [{word for word in context if word.lower() not in PRONOUNS} for context in contexts]
     [words] = collocates.telling([contexts])
     if not words:
         counts = Counter(chain.from_iterable(contexts))

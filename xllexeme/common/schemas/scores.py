@@ -28,7 +28,13 @@ SCORES = Layout(
             "The distance between the periods minus the mean of the distances within them.",
             null_when="A period has only one usage.",
         ),
-        Column("change", SCORE, "`shift`, discounted as far as the test doubts it.", null_when=_UNTESTED),
+        Column(
+            "change",
+            SCORE,
+            "`shift`, weighted by `apd` and by the test. It is stored as for a word on its own, and a query "
+            "weighs it among all words.",
+            null_when=_UNTESTED,
+        ),
         Column("p", SCORE, "The permutation test's p-value.", null_when=_UNTESTED),
         Column("q", SCORE, "`p` after Benjamini-Hochberg over the pair's words.", null_when=_UNTESTED),
         Column("model", TEXT, "The name of the model whose vectors were scored."),

@@ -11,6 +11,7 @@ from xllexeme.pipeline.job import Job
 from xllexeme.pipeline.mending.rebuilding import derive_again, recover_documents
 from xllexeme.pipeline.run import open_job, refuse_new_settings
 from xllexeme.store import delta
+from xllexeme.store.curation.upkeep import mend_curation
 from xllexeme.store.folder import SEE_VERIFY, Folder
 from xllexeme.store.parts import PART_TABLES
 from xllexeme.store.snapshots import snapshot_numbers
@@ -36,6 +37,7 @@ def repair(store: Location, **options: Any) -> dict[str, Any]:
         inspector = Inspector(logs=False)
         faults = inspector.faults([job.snapshot])
         drop_damaged_note(folder)
+        curation = mend_curation(folder)
         try:
             lost = _mend_newest(job, faults)
         except UserError as error:
@@ -46,7 +48,7 @@ def repair(store: Location, **options: Any) -> dict[str, Any]:
         # A whole store stays as it is, and so in its format.
         if faults or dropped or removal or not has_spare_copy or any(unsound_logs(folder)):
             rewrite(folder, removal or Removal())
-    repaired = list(dict.fromkeys(fault.problem for fault in faults))
+    repaired = list(dict.fromkeys(fault.problem for fault in faults)) + curation
     return {"repaired": repaired, "lost": dict(sorted(lost.items())), "snapshots_dropped": dropped}
 
 

@@ -3,7 +3,7 @@
 
 const ROWS_AT_ONCE = 100;
 const MEANINGS = {
-  change: "shift, less what chance could give",
+  change: "how far the senses moved, as far as the test bears it out",
   shift: "the distance between the periods, less that within them",
   apd: "the mean distance between the periods' usages; high for any word with many senses",
   prt: "the distance between the periods' mean vectors",
