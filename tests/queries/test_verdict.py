@@ -20,6 +20,7 @@ from xllexeme.queries.profile.verdict import Finding
             "lost sense 12 between A and B, and sense 2 grew from 19% to 69%",
         ),
         ([19, 41, 40], [69, 16, 15], {}, "shifted", "sense 2 grew from 19% to 69%, but no sense"),
+        ([50, 0, 50], [30, 40, 30], {"q": None}, "untested", "it may have gained sense 7"),
         ([50, 0, 50], [30, 40, 30], {"q": 0.3}, "unclear", "it may have gained sense 7"),
     ],
 )

@@ -63,6 +63,8 @@ class Finding:
             return f"{swings}, but no sense was gained or lost {between}"
         if verdict == "stable":
             return f"no sense gained or lost {between}, and no significant shift"
+        if verdict == "untested" and self._moves():
+            return f"it may have {self._moves()} {between}, but the word as a whole could not be tested"
         if verdict == "untested":
             cause = "no test could be made"
         elif self.trends.gained or self.trends.lost:

@@ -100,12 +100,12 @@ async function emergingView() {
   const line = (row) =>
     tag("tr", {},
       tag("td", { class: "word" }, wordLink(row.word), " ", badge(row.kind === "grown" && row.kind), " ", badge(row.flag), tag("small", { dir: "auto" }, senseTitle(row))),
-      tag("td", { class: "wide" }, row.period),
+      tag("td", { class: "number wide" }, row.period),
       tag("td", { class: "number wide" }, `${count(row.n_before)} → ${count(row.n)}`),
       tag("td", { class: "number wide" }, percent(row.share)),
       tag("td", { class: "number" }, chance(row.q)),
       tag("td", { dir: "auto" }, tag("small", {}, [row.label, row.reason].filter(Boolean).join("; ")), quotation(row.usage)));
-  const heads = ["word", tag("th", { class: "wide" }, "period"), ...["usages", "share"].map((name) => tag("th", { class: "number wide" }, name))];
+  const heads = ["word", ...["period", "usages", "share"].map((name) => tag("th", { class: "number wide" }, name))];
   heads.push(tag("th", { class: "number" }, "q"), "typical usage");
   const lead = "Senses that a period has and all earlier ones all but lack, or that grew greatly. Usages are counted before the period, and in it.";
   const listed = rows.length ? table(heads, rows.map(line), "emerging") : tag("p", {}, "None.");
