@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from xllexeme.change.measures import DISCOUNT
 from xllexeme.change.thresholds import SIGNIFICANT
-from xllexeme.common.columns import is_among
+from xllexeme.common.columns import is_among, positions_in
 from xllexeme.scoring.senses.novelties import novelties
 from xllexeme.store.cells import cell_names
 from xllexeme.store.curation.log import CurationLog
@@ -17,6 +17,8 @@ _SENSE = ("word", "sense")
 _HALF_EVIDENCE = 3.0
 # A topic's distance is small already, so it is lowered less than other look-alikes.
 _TOPIC_DISCOUNT = 0.5
+# A word's further rows are often pieces of its first.
+_FURTHER_DISCOUNT = 0.5
 _LEAST_P = 1e-300
 
 
@@ -33,9 +35,17 @@ def new_senses(snapshot: Snapshot, earlier: Snapshot | None = None) -> pa.Table:
     scores = rows["distance"].to_numpy() * evidence**2 / (evidence**2 + _HALF_EVIDENCE**2)
     discounts = np.where(is_among(rows["flag"], ["topic"]), _TOPIC_DISCOUNT, DISCOUNT)
     lowered = np.where(rows["flag"].is_valid(), np.minimum(scores, scores * discounts), scores)
-    keys = pa.table({"lowered": -lowered, "word": rows["word"], "sense": rows["sense"]})
-    order = pc.sort_indices(keys, [(name, "ascending") for name in keys.column_names])
-    return rows.append_column("score", [scores]).take(order)
+    order = _highest_first(rows, lowered)
+    firsts = order[positions_in(rows["word"].unique(), rows["word"].take(order))]
+    is_further = np.ones(len(rows), bool)
+    is_further[firsts] = False
+    lowered = np.where(is_further, np.minimum(lowered, lowered * _FURTHER_DISCOUNT), lowered)
+    return rows.append_column("score", [scores]).take(_highest_first(rows, lowered))
+
+
+def _highest_first(rows: pa.Table, scores: np.ndarray) -> np.ndarray:
+    keys = pa.table({"score": -scores, "word": rows["word"], "sense": rows["sense"]})
+    return pc.sort_indices(keys, [(name, "ascending") for name in keys.column_names]).to_numpy()
 
 
 def _is_news(rows: pa.Table, earlier: pa.Table) -> np.ndarray:

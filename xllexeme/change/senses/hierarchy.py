@@ -1,7 +1,7 @@
 """Every group of usages that could be a sense: the nodes of a hierarchy that knows no dates."""
 
 import numpy as np
-from scipy.cluster.hierarchy import leaves_list, linkage
+from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
 # A smaller group could not be told from chance.
@@ -17,12 +17,13 @@ def groups_of(cosines: np.ndarray) -> np.ndarray:
     order = np.random.default_rng(0).permutation(count)
     distances = np.sqrt(np.maximum(1 - squareform(cosines[order].take(order, axis=1), checks=False), 0))
     tree = linkage(distances, "ward")
-    # In the order of the leaves, each node is one run of them.
-    places = np.argsort(leaves_list(tree))
-    starts = places.tolist()
-    for left, right in tree[:, :2].astype(int).tolist():
-        starts.append(min(starts[left], starts[right]))
-    is_large = tree[:, 3] >= FEWEST_USAGES
-    firsts = np.array(starts[count:])[is_large, None]
-    places = places[np.argsort(order)]
-    return (places >= firsts) & (places < firsts + tree[is_large, 3, None].astype(int))
+    # The leaves are laid out so that each node is one run of them.
+    sizes = np.append(np.ones(count), tree[:, 3]).astype(int).tolist()
+    starts = [0] * len(sizes)
+    for node, (left, right) in reversed(list(enumerate(tree[:, :2].astype(int).tolist(), count))):
+        starts[left] = starts[node]
+        starts[right] = starts[node] + sizes[left]
+    firsts, lengths = np.array([starts, sizes], np.int32)
+    places = firsts[np.argsort(order)]
+    is_large = lengths >= FEWEST_USAGES
+    return (places >= firsts[is_large, None]) & (places < (firsts + lengths)[is_large, None])

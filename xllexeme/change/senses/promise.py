@@ -14,8 +14,8 @@ _SEEN = 1e-7
 # A tenfold lower p counts as so many deviations of the second sign.
 _DEVIATIONS_A_ZERO = 2
 _WEAKEST_P = 30
-# Below so many deviations the signs are no more than chance often gives.
-_LEAST_SIGNS = 1.0
+# Most words without a new sense stay below so many deviations.
+_LEAST_SIGNS = -1.0
 # Real archives have many words with signs as strong as this. Among those, distance decides.
 _STRONG_SIGNS = 8.0
 _USAGES_COMPARED = 600
@@ -44,7 +44,7 @@ def promise(change: WordChange) -> tuple[int, float]:
     if signs < _LEAST_SIGNS:
         return period, 0.0
     distance = distance_of(change, groups[best], period) if p < _WEAKEST_P else 0.0
-    return period, float(min(signs, _STRONG_SIGNS) + distance)
+    return period, float(min(signs, _STRONG_SIGNS) - _LEAST_SIGNS + max(distance, 0))
 
 
 def _leaning(change: WordChange, cosines: np.ndarray, period: int) -> float:
