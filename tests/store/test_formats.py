@@ -48,9 +48,11 @@ def assert_finds_a_usage(store, model, usages):
 
 
 def counts_and_occurrences(store):
+    """Senses are left out, since a migration finds them anew."""
     opened = Store.open(store)
     return [
-        (opened.frequencies(word), opened.usages(word, all=True).to_pylist()) for word in ("plane", "horse")
+        (opened.frequencies(word), opened.usages(word, all=True).drop_columns("sense").to_pylist())
+        for word in ("plane", "horse")
     ]
 
 
