@@ -23,6 +23,8 @@ TAGGED = "".join(
 )
 # An emoji is one code point, and the layout makes the sentence's reading differ from its text.
 WRAPPED = {"id": "wrapped", "date": "1950", "text": "12.\tThe 🛩 old\n  plane   landed in a field."}
+# This gives a word that was rare before, and one that is frequent enough to be deepened.
+CROWD = {"id": "crowd", "date": "1951", "text": " ".join(f"The zeppelin had {n} seats." for n in range(100))}
 
 
 def read_json(path):
@@ -56,7 +58,9 @@ def parquet_types(path):
 def store(spark, one_pass_model, tmp_path_factory):
     """A snapshot of `extract` alone, and whole ones with a quantiser. A document is forgotten in all."""
     folder = tmp_path_factory.mktemp("described")
-    archive = corpus.write(folder / "archive", [*corpus.documents(), WRAPPED, {"text": "It has no date."}])
+    archive = corpus.write(
+        folder / "archive", [*corpus.documents(), WRAPPED, CROWD, {"text": "It has no date."}]
+    )
     (archive / "1850.conllu").write_text(TAGGED + "\n")
     xllexeme.run(archive, folder / "store", stages=["extract"], **corpus.SETTINGS | {"sample": 100})
     with pytest.MonkeyPatch.context() as patch:

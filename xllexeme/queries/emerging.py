@@ -71,7 +71,7 @@ def _shown(snapshot: Snapshot, rows: pa.Table) -> Iterator[pa.Table]:
             continue
         contexts = iter(collocates.contexts(pa.concat_tables(typical)))
         labels = [_label(collocates, [next(contexts) for _ in range(len(usages))]) for usages in typical]
-        quotations = cite(Parts(snapshot), pa.concat_tables(usages[:1] for usages in typical))
+        quotations = cite(Parts(snapshot), pa.concat_tables(_quoted(snapshot, usages) for usages in typical))
         yield _laid_out(senses, labels, quotations)
 
 
@@ -87,6 +87,12 @@ def _typical_usages(snapshot: Snapshot, senses: pa.Table) -> list[pa.Table]:
         _, places = np.nonzero(np.array(sense["typical"])[:, None] == short_keys(its_usages))
         typical.append(its_usages.take(places))
     return typical
+
+
+def _quoted(snapshot: Snapshot, typical: pa.Table) -> pa.Table:
+    """Return the most typical usage, if possible of those that `usages` lists."""
+    is_listed = typical["rank"].to_numpy() < snapshot.manifest.settings.sample
+    return typical.slice(int(is_listed.argmax()), 1)
 
 
 def _label(collocates: Collocates, contexts: list[set[str]]) -> str:
