@@ -32,7 +32,7 @@ $(DEMO)-report/index.html: | install
 	@printf '\nA first report is ready: %s\nReload it when the model `small` has refined it.\n\n' "$(abspath $@)"
 
 test: install
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .
