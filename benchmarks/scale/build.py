@@ -45,7 +45,8 @@ def build(work, corpus):
         work.model,
         *settings,
     )
-    counts = {name: done.result[name] for name in ("documents", "usages")}
+    # A first build encodes every usage, those of the extra samples too.
+    counts = {"documents": done.result["documents"], "usages": done.result["encoded"]}
     return done.figures | counts | {"parts": parts_of(store, began)}
 
 

@@ -4,6 +4,7 @@ import statistics
 
 # What a sampled usage brings with it. `indexed` and `index` are the index's table and its files.
 USAGE_PARTS = ("usages", "samples", "means", "vectors", "indexed", "index")
+USAGE_PARTS += ("extra_usages", "extra_samples", "promises", "senses", "novelties")
 
 
 def measured(work, corpus, step, name, field):

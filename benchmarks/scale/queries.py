@@ -32,6 +32,7 @@ def commands(corpus):
         "usages": ["usages", WORD],
         "usages --all": ["usages", PROBES[nearest_size], "--all"],
         "usages --all --period": ["usages", PROBES[nearest_size], "--all", "--period", LAST_YEAR - 10],
+        "emerging": ["emerging"],
         "turnover": ["turnover"],
         "turnover --between": ["turnover", *pair],
         "profile": ["profile", WORD],
