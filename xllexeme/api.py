@@ -143,7 +143,7 @@ class Store:
         Args:
             n: How many senses to give, or None for all.
             period: Keep to the senses that are new in this period.
-            since: Keep to those that an earlier snapshot did not list. It is named as in `top`.
+            since: Keep to those that new text has brought since a snapshot. It is named as in `top`.
         """
         return emerging(self.snapshot, n, period, since)
 

@@ -18,7 +18,7 @@ NOVEL_PERIODS = "1840-1889,1890-1920"
 def scores(archive, **settings):
     """Return the row of each word that a run scores in its main pair of periods."""
     folder = fresh("agreement")
-    run(archive, folder, stages=["extract", "encode", "score"], **settings)
+    run(archive, folder, stages=["extract", "encode", "score"], deepen=0, **settings)
     store = Store.open(folder)
     rows = store.top(None, between=[store.periods[0], store.periods[-1]], by="shift").to_pylist()
     return {row["word"]: row for row in rows}

@@ -76,11 +76,13 @@ def test_emerging_has_the_small_sense_and_the_rare_word_with_their_evidence(buil
     assert not len(store.emerging(period=1850))
 
 
-def test_without_deepening_only_the_scored_samples_are_searched(copy):
+def test_what_only_the_extra_samples_show_needs_deepen_and_is_no_news(copy):
     xllexeme.run(copy / "archive", copy / "store", deepen=0)
-    assert not significant(copy / "store").get("plane")
-    assert xllexeme.run(copy / "archive", copy / "store", deepen=5)["encoded"] == 0
+    assert not significant(copy / "store")
+    summary = xllexeme.run(copy / "archive", copy / "store", deepen=5)
+    assert (summary["encoded"], summary["new_senses"]) == (0, [])
     assert significant(copy / "store").keys() == {"plane", "cloud"}
+    assert not significant(copy / "store", since=2)
 
 
 def test_a_night_keeps_the_ids_tells_the_new_sense_and_equals_a_rebuild(copy, one_pass_model):

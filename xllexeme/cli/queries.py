@@ -63,7 +63,7 @@ def top(store: str, snapshot: int | None, format: str, **options: Any) -> None:
 @command("xllexeme emerging --store store/ -n 50", "xllexeme emerging --store store/ --since yesterday")
 @query_flags
 @period_flag
-@since_flag("only the senses that were not listed back then")
+@since_flag("only the senses that new text has brought since then")
 @flag("-n", type=ROWS, default=20, help="senses to list")
 @switch("--all", excludes="n", help="list every such sense")
 def emerging(store: str, snapshot: int | None, format: str, n: int, all: bool, **options: Any) -> None:

@@ -128,8 +128,8 @@ def _run_stages(archive: str | None, format: str, **options: Any) -> None:
 
 
 def _senses_in_words(senses: list[dict[str, Any]]) -> str:
-    """Name the significant senses, and say whether there are others."""
-    sure = [row for row in senses if row["q"] is not None and row["q"] < SIGNIFICANT]
+    """Name the significant senses that are no mere topics, and say whether there are others."""
+    sure = [row for row in senses if row["q"] < SIGNIFICANT and row["flag"] != "topic"]
     named = _first_of([f"{row['word']} (sense {row['sense']})" for row in sure])
     return named if len(sure) == len(senses) else f"{named}; `emerging --since` lists less sure ones too"
 

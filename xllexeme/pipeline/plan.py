@@ -42,7 +42,8 @@ def plan(archive: Location, **options: Any) -> dict[str, Any]:
         extract_seconds = time.monotonic() - began
         samples = snapshot.table("samples").read()
         extra = snapshot.table("extra_samples").read()
-        encoding = _time_run(job, joined(samples, extra) if uses_extra_samples(job.settings) else samples)
+        encoded = joined(samples, extra) if uses_extra_samples(job.settings) else samples
+        encoding = _time_run(job, encoded)
         _suggest_quicker_ways(job, samples, encoding.seconds)
         table_bytes = sum(file.size for files in snapshot.manifest.files.values() for file in files)
         return {
@@ -52,7 +53,7 @@ def plan(archive: Location, **options: Any) -> dict[str, Any]:
             "periods": snapshot.manifest.periods,
             "left_out": snapshot.manifest.left_out,
             "words": pc.count_distinct(samples["word"]).as_py(),
-            "usages": pc.sum(samples["depth"]).as_py(),
+            "usages": pc.sum(encoded["depth"]).as_py(),
             "tokens": encoding.tokens,
             # The index and the means add about a quarter to the vectors.
             "disk_bytes": table_bytes + encoding.size * 5 // 4,

@@ -8,6 +8,7 @@ from xllexeme.common.progress import log
 from xllexeme.inspection.facts import by_count
 from xllexeme.pipeline.findings import Findings, name_rejections
 from xllexeme.pipeline.job import Work
+from xllexeme.store.extra_samples import usage_count
 from xllexeme.store.parts import document_count
 from xllexeme.store.snapshots import Snapshot
 
@@ -15,8 +16,7 @@ from xllexeme.store.snapshots import Snapshot
 def summarise(snapshot: Snapshot, work: Work, findings: Findings, has_encoded: bool) -> dict[str, Any]:
     """Return what the store holds now and what the run did, as `xllexeme.run` gives it."""
     rejected = snapshot.rejected()
-    depths = snapshot.table("samples").read(["depth"], ordered=False)["depth"]
-    usages = int(depths.to_numpy().sum())
+    usages = usage_count(snapshot)
     return {
         "snapshot": snapshot.manifest.number,
         "documents": document_count(snapshot),

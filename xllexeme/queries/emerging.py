@@ -5,18 +5,17 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import chain
 
-import numpy as np
 import pyarrow as pa
 
-from xllexeme.common.columns import batches, is_among, runs
+from xllexeme.common.columns import batches, is_among
 from xllexeme.common.progress import log
 from xllexeme.contexts.function_words import PRONOUNS
 from xllexeme.queries.arguments import Period, check_count, chosen_periods
 from xllexeme.queries.new_senses import new_senses
 from xllexeme.queries.profile.collocates import Collocates
 from xllexeme.queries.since import Since, earlier_snapshot
+from xllexeme.queries.typical_usages import typical_usages
 from xllexeme.store.citations import cite
-from xllexeme.store.extra_samples import UsageTables, sense_samples, short_keys
 from xllexeme.store.locks import pin
 from xllexeme.store.parts import Parts
 from xllexeme.store.snapshots import Snapshot
@@ -63,7 +62,7 @@ def _shown(snapshot: Snapshot, rows: pa.Table) -> Iterator[pa.Table]:
     collocates = Collocates(snapshot)
     for batch in batches(list(range(len(rows))), _SENSES_AT_ONCE):
         senses = rows.take(batch)
-        typical = _typical_usages(snapshot, senses)
+        typical = typical_usages(snapshot, senses)
         # `forget` may have taken them all.
         senses = senses.filter([len(usages) > 0 for usages in typical])
         typical = [usages for usages in typical if len(usages)]
@@ -73,20 +72,6 @@ def _shown(snapshot: Snapshot, rows: pa.Table) -> Iterator[pa.Table]:
         labels = [_label(collocates, [next(contexts) for _ in range(len(usages))]) for usages in typical]
         quotations = cite(Parts(snapshot), pa.concat_tables(_quoted(snapshot, usages) for usages in typical))
         yield _laid_out(senses, labels, quotations)
-
-
-def _typical_usages(snapshot: Snapshot, senses: pa.Table) -> list[pa.Table]:
-    """Return each sense's typical usages, the most typical first."""
-    samples = sense_samples(snapshot, senses["word"].to_pylist())
-    usages = UsageTables.of(snapshot).rows(samples).combine_chunks()
-    by_word = {usages["word"][run.start].as_py(): usages[run] for run in runs(usages["word"])}
-    typical = []
-    for sense in senses.select(["word", "period", "typical"]).to_pylist():
-        its_usages = by_word.get(sense["word"], usages[:0])
-        its_usages = its_usages.filter(is_among(its_usages["period"], [sense["period"]]))
-        _, places = np.nonzero(np.array(sense["typical"])[:, None] == short_keys(its_usages))
-        typical.append(its_usages.take(places))
-    return typical
 
 
 def _quoted(snapshot: Snapshot, typical: pa.Table) -> pa.Table:

@@ -5,14 +5,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from xllexeme.change.measures import DISCOUNT
-from xllexeme.change.thresholds import SIGNIFICANT
 from xllexeme.common.columns import is_among, positions_in
+from xllexeme.queries.sense_news import news_among
 from xllexeme.scoring.senses.novelties import novelties
-from xllexeme.store.cells import cell_names
 from xllexeme.store.curation.log import CurationLog
 from xllexeme.store.snapshots import Snapshot
 
-_SENSE = ("word", "sense")
 # Evidence counts as the p's number of zeros. With this many, a sense has half of its distance as its score.
 _HALF_EVIDENCE = 3.0
 # A topic's distance is small already, so it is lowered less than other look-alikes.
@@ -25,11 +23,11 @@ _LEAST_P = 1e-300
 def new_senses(snapshot: Snapshot, earlier: Snapshot | None = None) -> pa.Table:
     """Return the novelties as users have curated them, with `q`, `name` and `score`, the strongest first.
 
-    With an `earlier` snapshot, only those stay that it lacked, or that have since become significant.
+    With an `earlier` snapshot, only those stay that are news since then.
     """
     rows = novelties(snapshot)
     if earlier:
-        rows = rows.filter(_is_news(rows, novelties(earlier)))
+        rows = news_among(rows, snapshot, earlier)
     rows = _curated(snapshot, rows.append_column("name", pa.nulls(len(rows), pa.string())))
     evidence = -np.log10(np.maximum(rows["p"].to_numpy(), _LEAST_P))
     scores = rows["distance"].to_numpy() * evidence**2 / (evidence**2 + _HALF_EVIDENCE**2)
@@ -46,14 +44,6 @@ def new_senses(snapshot: Snapshot, earlier: Snapshot | None = None) -> pa.Table:
 def _highest_first(rows: pa.Table, scores: np.ndarray) -> np.ndarray:
     keys = pa.table({"score": -scores, "word": rows["word"], "sense": rows["sense"]})
     return pc.sort_indices(keys, [(name, "ascending") for name in keys.column_names]).to_numpy()
-
-
-def _is_news(rows: pa.Table, earlier: pa.Table) -> np.ndarray:
-    senses = cell_names(rows, _SENSE)
-    was_significant = earlier.filter(earlier["q"].to_numpy() < SIGNIFICANT)
-    is_significant = rows["q"].to_numpy() < SIGNIFICANT
-    is_newly_significant = is_significant & ~is_among(senses, cell_names(was_significant, _SENSE))
-    return ~is_among(senses, cell_names(earlier, _SENSE)) | is_newly_significant
 
 
 def _curated(snapshot: Snapshot, rows: pa.Table) -> pa.Table:

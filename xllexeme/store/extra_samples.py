@@ -61,6 +61,15 @@ def joined(scored: pa.Table, extra: pa.Table) -> pa.Table:
     return in_order(pa.concat_tables([scored, extra]).append_column("extra", [is_extra]), SAMPLES)
 
 
+def usage_count(snapshot: Snapshot) -> int:
+    """Count the usages of the scored samples and of the extra ones in use, each once."""
+    columns = ["word", "period", "depth", "encoded"]
+    scored, extra = (
+        snapshot.table(tables.samples).read(columns, ordered=False) for tables in (SCORED, EXTRA)
+    )
+    return int(joined(scored, extra.filter(extra["encoded"].fill_null(False)))["depth"].to_numpy().sum())
+
+
 def has_senses(snapshot: Snapshot) -> bool:
     """Say whether the snapshot stores the senses of its present samples."""
     return "score" in snapshot.manifest.stages and snapshot.has("senses") and snapshot.has("novelties")
