@@ -208,6 +208,11 @@ class Settings(ReadOptions):
                 values[name] = list(value) if isinstance(value, tuple) else value
         return values
 
+    @property
+    def uses_extra_samples(self) -> bool:
+        """Whether a run encodes more than the scored samples. --top and --screen ask for less."""
+        return bool(self.deepen) and not (self.top or self.screen)
+
     def listed(self, entries: tuple[str, ...]) -> list[str]:
         """Return the words of `words` or `exclude`. A file is read anew by every run, so that edits count."""
         names_file = len(entries) == 1 and (os.path.isabs(entries[0]) or is_remote(entries[0]))

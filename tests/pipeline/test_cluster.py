@@ -44,7 +44,7 @@ def test_two_workers_with_scheduled_gpus_give_local_modes_results(
     job += ["--model", marked_model, "--device", "cpu", "--format", "json"]
     done = subprocess.run(job, env=environment, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout)["encoded"] == len(expected[1])
+    assert json.loads(done.stdout)["encoded"] == len(expected[1]) + len(corpus.AIRFIELD) * SETTINGS["sample"]
     assert_same(contents(tmp_path / "store"), expected)
     for worker in ("one", "two"):
         (executor,) = (tmp_path / worker).glob("app-*/*")

@@ -22,6 +22,8 @@ from xllexeme.store.snapshots import Snapshot
 READING = {"documents", "sentences", "usages"}
 SAMPLING = {"usages"}
 ENCODING = {"matrices"}
+# Every word of so small an archive runs its race to the end, so --top only sets these aside.
+EXTRA = {"extra_samples"}
 NOTHING = set()
 
 
@@ -68,8 +70,8 @@ CASES = {
     "unit": (SAMPLING, "genre"),
     "model": (ENCODING, MODEL),
     "screen": (ENCODING, MODEL),
-    "top": (ENCODING, 1),
-    "deepen": ({"promises"}, 0),
+    "top": (EXTRA, 1),
+    "deepen": (EXTRA, 0),
     "vector_bits": (ENCODING, 16),
     "master": (NOTHING, "local[1]"),
     "device": (NOTHING, "cpu"),
@@ -99,16 +101,16 @@ def built(one_pass_model, tmp_path_factory, spark):
     return folder
 
 
-def files_by_table(store):
+def files_by_table(store, names):
     snapshot = Snapshot.newest(Folder.at(store))
-    return {name: snapshot.table(name).files for name in READING | ENCODING}
+    return {name: snapshot.table(name).files for name in names}
 
 
-def redo(archive, store, stages, **settings):
+def redo(archive, store, stages, watched=READING | ENCODING, **settings):
     """Run, and return the tables that were written anew."""
-    before = files_by_table(store)
+    before = files_by_table(store, watched)
     xllexeme.run(archive, store, stages=stages, **settings)
-    return {name for name, files in files_by_table(store).items() if files != before[name]}
+    return {name for name, files in files_by_table(store, watched).items() if files != before[name]}
 
 
 def test_every_setting_has_a_case():
@@ -132,7 +134,7 @@ def test_a_new_value_redoes_what_it_shapes(built, tmp_path, name):
         value = tmp_path / file.name
         file.write(value, 0)
 
-    assert redo(archive, store, stages, **{name: value}) == shaped
+    assert redo(archive, store, stages, READING | ENCODING | shaped, **{name: value}) == shaped
     newest = Snapshot.newest(Folder.at(store)).manifest
     assert set(newest.stages) == set(stages)
     assert newest.number == (2 if shaped else 1)

@@ -44,7 +44,9 @@ def spans_of(rows):
 def test_a_first_run_reports_its_work(built):
     summary = built[2]
     assert (summary["documents"], summary["files_read"], summary["rejected"]) == (24, 3, [])
-    assert summary["encoded"] == summary["usages"] == len(contents(built[1])[1])
+    # The airfield's words are frequent only in the later period, so they have senses and no scores.
+    unscored = sum(len(Store.open(built[1]).usages(word)) for word in corpus.AIRFIELD)
+    assert summary["encoded"] == summary["usages"] == len(contents(built[1])[1]) + unscored
     assert summary["reused"] == 0 < summary["tokens"]
 
 
@@ -89,7 +91,9 @@ def test_other_weights_at_the_same_path_get_new_vectors(built, copy, one_pass_mo
 def test_a_deeper_sample_extends_the_smaller_one(built, copy):
     summary = xllexeme.run(built[0], copy, sample=20)
     assert (summary["files_read"], summary["reused"]) == (0, built[2]["usages"])
-    deep, shallow = (Store.open(store).usages("plane", 1850).to_pylist() for store in (copy, built[1]))
+    samples = (Store.open(store).usages("plane", 1850) for store in (copy, built[1]))
+    # More usages may divide into other senses.
+    deep, shallow = (sample.drop_columns("sense").to_pylist() for sample in samples)
     assert (len(deep), deep[:12]) == (20, shallow)
 
 

@@ -72,7 +72,7 @@ def test_emerging_has_the_small_sense_and_the_rare_word_with_their_evidence(buil
     assert store.drift("plane").select(["n_a", "n_b"]).to_pylist() == [{"n_a": 40, "n_b": 40}]
     assert len(store.usages("plane")) == 80
     assert all("sky" in text for text in store.usages("plane", sense=plane["sense"])["text"].to_pylist())
-    assert (cloud["n_before"], cloud["n"]) == (0, 30)
+    assert (cloud["n_before"], cloud["n"] / cloud["share"]) == (0, pytest.approx(30))
     assert not len(store.emerging(period=1850))
 
 

@@ -17,7 +17,6 @@ from xllexeme.common.locations import Location, absolute, resolve
 from xllexeme.common.progress import log
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.encoder.estimate import Estimate
-from xllexeme.pipeline.encode.deepening import uses_extra_samples
 from xllexeme.pipeline.encode.screening import PLACES
 from xllexeme.pipeline.encode.timing import time_confirming, time_encoding
 from xllexeme.pipeline.extract.stage import extract
@@ -42,7 +41,7 @@ def plan(archive: Location, **options: Any) -> dict[str, Any]:
         extract_seconds = time.monotonic() - began
         samples = snapshot.table("samples").read()
         extra = snapshot.table("extra_samples").read()
-        encoded = joined(samples, extra) if uses_extra_samples(job.settings) else samples
+        encoded = joined(samples, extra) if job.settings.uses_extra_samples else samples
         encoding = _time_run(job, encoded)
         _suggest_quicker_ways(job, samples, encoding.seconds)
         table_bytes = sum(file.size for files in snapshot.manifest.files.values() for file in files)

@@ -45,10 +45,9 @@ def emerging(
 
 
 def _log_limits(snapshot: Snapshot, periods: list[str]) -> None:
-    settings = snapshot.manifest.settings
     if periods == list(snapshot.manifest.periods)[:1]:
         log.info("no period comes before %s, so no sense is new in it", periods[0])
-    elif not settings.deepen or settings.top or settings.screen:
+    elif not snapshot.manifest.settings.uses_extra_samples:
         log.info(
             "words that were rare before are left out and no sample is deepened: "
             "that takes a run with --deepen, and without --top and --screen"

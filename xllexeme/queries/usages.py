@@ -37,7 +37,8 @@ def usages(models: StoredModels, word: str, filters: UsageFilters) -> pa.Table:
         rows = rows[:0]
     except UserError as error:
         # The sentences can be read without a model.
-        log.warning("sense and pos are left empty: %s", error)
+        # A handler that kept the error itself would keep the store open.
+        log.warning("sense and pos are left empty: %s", str(error))
     else:
         return _labelled(snapshot, shown, filters)
     return with_labels(cite(Parts(snapshot), rows.filter(_passing(snapshot, rows, filters))))

@@ -111,7 +111,7 @@ def test_no_answer_shows_a_forgotten_documents_words(
     shown = str([answers, reader.turnover(), reader.profile("plane")])
     shown += everything_in(tmp_path / "report") + everything_in(tmp_path / "export")
     assert [word for word in words if word in shown] == []
-    assert "not in these periods" in keeper.refuse("usages", "quagga")
+    assert "not in the archive" in keeper.refuse("usages", "quagga")
 
     def finds_each_usage():
         for usage in reader.usages("water").to_pylist()[::9]:

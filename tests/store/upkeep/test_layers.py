@@ -13,6 +13,7 @@ from tests.store.upkeep.keeper import FLAGS, Keeper, brief_rows, put, row
 from tests.store.upkeep.states import TOTALS, about, state_of
 from xllexeme import Store
 from xllexeme.cli.main import main
+from xllexeme.store.extra_samples import UsageTables
 from xllexeme.store.folder import Folder
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.vectors import vector_keys
@@ -152,4 +153,5 @@ def test_drop_vectors_keeps_none_for_a_replaced_usage(keeper):
     assert usages.rows > len(usages.read())
     keeper.do("vacuum", "--keep", 1, "--drop-vectors")
     [model] = keeper.do("status")["models"]
-    assert (model["vectors"], keeper.do("verify")["ok"]) == (len(set(vector_keys(usages.read()))), True)
+    keys = {key for table in UsageTables.of(newest(keeper)) for key in vector_keys(table.read())}
+    assert (model["vectors"], keeper.do("verify")["ok"]) == (len(keys), True)

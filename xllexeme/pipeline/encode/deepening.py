@@ -22,15 +22,9 @@ from xllexeme.pipeline.portions import portions
 from xllexeme.pipeline.spark.tasks import collect
 from xllexeme.scoring.senses.core import core_samples
 from xllexeme.scoring.senses.sources import SenseWords, word_digests
-from xllexeme.settings import Settings
 from xllexeme.store.cells import cell_positions
 from xllexeme.store.extra_samples import EXTRA
 from xllexeme.store.parts import Parts, parts_of
-
-
-def uses_extra_samples(settings: Settings) -> bool:
-    """Say whether a run encodes more than the scored samples. --top and --screen ask for less."""
-    return bool(settings.deepen) and not (settings.top or settings.screen)
 
 
 def deepen(job: Job, samples: pa.Table) -> None:
@@ -39,7 +33,7 @@ def deepen(job: Job, samples: pa.Table) -> None:
     # After `forget`, only the next extraction can draw.
     if not snapshot.has("postings"):
         return
-    if uses_extra_samples(job.settings):
+    if job.settings.uses_extra_samples:
         _update_promises(job, samples.filter(can_be_deepened(job, samples)))
     else:
         snapshot.drop("promises")

@@ -10,7 +10,7 @@ from xllexeme.common.versions import version_of
 from xllexeme.contexts.languages import language_code
 from xllexeme.encoder.checkpoint import Checkpoint
 from xllexeme.pipeline.encode.arithmetic import arithmetic_of
-from xllexeme.pipeline.encode.deepening import deepen, uses_extra_samples
+from xllexeme.pipeline.encode.deepening import deepen
 from xllexeme.pipeline.encode.narrowing import narrow_vectors
 from xllexeme.pipeline.encode.new_vectors import encode_missing
 from xllexeme.pipeline.encode.racing import race
@@ -68,7 +68,7 @@ def encode_with(job: Job, models: list[Model]) -> Work:
 def _key(job: Job, models: list[Model]) -> int:
     # --top and --screen choose words by their scores, and --deepen by their promise.
     choosing = version_of("score") if job.settings.top or job.settings.screen else None
-    if uses_extra_samples(job.settings):
+    if job.settings.uses_extra_samples:
         choosing = version_of("senses")
     inputs = [job.snapshot.manifest.stages["extract"], choosing, [model.identity for model in models]]
     return job.settings.key("encode", inputs)
@@ -84,7 +84,7 @@ def _unfinished(samples: pa.Table, has_same_model: bool) -> pa.Table:
 def _encode_whole(job: Job, scored: pa.Table, has_same_model: bool) -> Work:
     """Encode these scored samples together with the extra ones in use, since they share sentences."""
     extra = job.snapshot.table(EXTRA.samples).read()
-    is_used = uses_extra_samples(job.settings)
+    is_used = job.settings.uses_extra_samples
     due = joined(scored, _unfinished(extra, has_same_model) if is_used else extra[:0])
     work = encode_missing(job, job.snapshot.manifest.models[0], due)
     _mark_encoded(job, EXTRA, with_column(extra, "depth", extra["drawn"].to_numpy() * is_used))

@@ -48,6 +48,8 @@ def with_chances(samples: pa.Table, manifest: Manifest) -> pa.Table:
         odds = np.maximum(odds, sizes[periods] / np.maximum(before, 1e-9))
     odds = np.exp(np.ceil(np.log(np.maximum(odds, 1e-9)) / _ODDS_STEP) * _ODDS_STEP)
     was_rare = (_sums_before(samples, depths) < _RARE_BEFORE) & (periods > 0)
+    # Without the extra samples, a word would seem to be absent wherever it is too rare to be scored.
+    was_rare &= manifest.settings.uses_extra_samples and "extra_samples" in manifest.files
     return samples.append_column("chance", [np.where(was_rare, odds / (1 + odds), np.nan)])
 
 

@@ -14,6 +14,8 @@ _DEEPER_THEN = 3
 _DEEPER_BEFORE = 5
 # A sample is deepened only if that makes it this many times as large.
 _LEAST_GAIN = 1.5
+# A word with fewer usages in each period has no room to hide a sense that a test could find.
+_FEWEST_USAGES = 100
 
 
 def rare_cells(job: Job, scored: pa.Table, left_out: set[str]) -> pa.Table:
@@ -43,7 +45,7 @@ def extra_cells(job: Job, rare: pa.Table, scored: pa.Table, promises: pa.Table) 
 
 def can_be_deepened(job: Job, scored: pa.Table) -> np.ndarray:
     """Mark the cells of the words that have many more usages than their samples."""
-    has_more = scored["count"].to_numpy() >= _LEAST_GAIN * job.settings.sample
+    has_more = scored["count"].to_numpy() >= max(_LEAST_GAIN * job.settings.sample, _FEWEST_USAGES)
     return is_among(scored["word"], scored["word"].filter(has_more))
 
 
