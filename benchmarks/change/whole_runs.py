@@ -9,10 +9,8 @@ import re
 import shutil
 import sys
 
-from benchmarks.common import SOTU, SOTU_PERIODS, UN_PERIODS, WORK, fresh, report, un_speeches
+from benchmarks.common import ROOT, SOTU, SOTU_PERIODS, UN_PERIODS, WORK, fresh, report, un_speeches
 from benchmarks.scale.measuring import measure
-
-DEMO_SAMPLE = 100
 
 
 def whole_run(archive, model, *settings):
@@ -43,7 +41,7 @@ if __name__ == "__main__":
     parser.add_argument("--models", nargs="+", help="in place of those above")
     options = parser.parse_args()
     if "demo" in options.archives:
-        settings = ["--periods", SOTU_PERIODS, "--sample", DEMO_SAMPLE]
+        settings = ["--periods", SOTU_PERIODS, "--config", ROOT / "conf" / "laptop.toml"]
         rows = [whole_run(SOTU, model, *settings) for model in options.models or ["small", "fast"]]
         report("The demo's archive", [row | {"share": row["seconds"] / rows[0]["seconds"]} for row in rows])
     if "un" in options.archives:
