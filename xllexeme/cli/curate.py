@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from xllexeme.cli.flags import open_store, query_flags, word_argument
+from xllexeme.cli.flags import model_flag, open_store, query_flags, word_argument
 from xllexeme.cli.output import in_context, print_record, print_rows
 from xllexeme.cli.parsing.command import Group, command
 from xllexeme.cli.parsing.parameters import flag, positional, switch, together
@@ -23,10 +23,7 @@ _senses_argument = positional("senses", "SENSE", type=FREE_TEXT, nargs=-1, requi
 _text_flag = flag(
     "--text", type=FREE_TEXT, help="a part of the usage's sentence, if its document has several"
 )
-_store_flags = together(
-    query_flags,
-    flag("--model", type=FILE, metavar="MODEL", help="where the store's model is, if it has moved"),
-)
+_store_flags = together(query_flags, model_flag)
 _decision_arguments = together(
     word_argument,
     _sense_argument,

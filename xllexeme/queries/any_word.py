@@ -17,6 +17,7 @@ from xllexeme.scoring.senses.reading import WordSenses
 from xllexeme.scoring.tag_filter import TagFilter
 from xllexeme.scoring.words import Word
 from xllexeme.store.codes import coded
+from xllexeme.store.samples import scoring_model
 from xllexeme.store.snapshots import Snapshot
 
 
@@ -90,7 +91,7 @@ def _as_word(models: StoredModels, word: str, usages: pa.Table, vectors: np.ndar
     """Return the word as a run would read it, which under --pos is without some of its usages."""
     snapshot = models.snapshot
     if tag_filter := TagFilter.of(snapshot):
-        model = models.model_of(word)
+        model = scoring_model(models.snapshot, word)
         is_wanted = tag_filter.wanted_usages(usages, coded(vectors, model.bits), snapshot.vectors(model))
         if not is_wanted.any():
             raise NoUsagesError(

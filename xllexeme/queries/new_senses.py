@@ -47,8 +47,7 @@ def _highest_first(rows: pa.Table, scores: np.ndarray) -> np.ndarray:
 
 
 def _curated(snapshot: Snapshot, rows: pa.Table) -> pa.Table:
-    histories = CurationLog(snapshot.folder).histories()
-    is_curated = is_among(rows["word"], [word for word, history in histories.items() if history.standing])
+    is_curated = is_among(rows["word"], list(CurationLog(snapshot.folder).curated_words()))
     if not is_curated.any():
         return rows
     # Curation is replayed on vectors, which needs SciPy. Most queries do not wait for it.

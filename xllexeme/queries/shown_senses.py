@@ -152,19 +152,6 @@ def with_history(models: StoredModels, found: WordSenses, history: History | Non
     return ShownSenses(found.word, senses, found.is_scored, replayed.names, replayed.dismissed, curation)
 
 
-def curated_words(snapshot: Snapshot) -> set[str]:
-    """Return the words that have a step in force. This reads one file for each, and no table."""
-    histories = CurationLog(snapshot.folder).histories()
-    return {word for word, history in histories.items() if history.standing}
-
-
-def attestation_decisions(snapshot: Snapshot, word: str) -> list[Decision]:
-    """Return `ShownSenses.decisions` of a word that has senses in the snapshot."""
-    if not CurationLog(snapshot.folder).history(word).standing:
-        return []
-    return [decision for shown in shown_senses(snapshot, [word]) for decision in shown.decisions()]
-
-
 def _warn_of_problems(shown: ShownSenses) -> None:
     outcomes = shown.curation.replayed.outcomes.values() if shown.curation else ()
     if problems := sum(outcome.problem is not None for outcome in outcomes):

@@ -14,7 +14,7 @@ from xllexeme.store.citations import fetch
 from xllexeme.store.codes import coded, decoded
 from xllexeme.store.manifest import Model
 from xllexeme.store.parts import Parts
-from xllexeme.store.samples import by_model
+from xllexeme.store.samples import scoring_model
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.vectors import as_read, load_vectors, vector_keys, without_vectors
 
@@ -56,15 +56,9 @@ class StoredModels:
             self._encoders[model] = Encoder.load(checkpoint, "cpu", model.precision("fp32"))
         return self._encoders[model]
 
-    def model_of(self, word: str) -> Model:
-        """Return the model that gives a word its scores and senses."""
-        models = self.snapshot.manifest.models
-        scoring = by_model(self.snapshot.table("samples").lookup([word]), models)
-        return scoring[-1][0] if scoring else models[0]
-
     def vectors(self, word: str, usages: pa.Table) -> np.ndarray:
         """Return the vectors of at least one of a word's usages. Only those not stored are encoded."""
-        model = self.model_of(word)
+        model = scoring_model(self.snapshot, word)
         table = self.snapshot.vectors(model)
         _, firsts, key_of_usage = np.unique(vector_keys(usages), return_index=True, return_inverse=True)
         distinct = usages.take(firsts)

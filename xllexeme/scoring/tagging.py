@@ -10,6 +10,7 @@ from xllexeme.encoder.tag_head import TagHead, find_head, lacks_head
 from xllexeme.store.citations import fetch
 from xllexeme.store.manifest import Model
 from xllexeme.store.parts import Parts
+from xllexeme.store.samples import scoring_model
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import Table
 
@@ -27,7 +28,7 @@ def tags_of(snapshot: Snapshot, word: str, usages: pa.Table, vectors: np.ndarray
         marks = marks_of(Parts(snapshot).sentences, usages)
         marks = marks.fill_null(_implied_mark(snapshot, word)).dictionary_encode()
         tags = pa.array(map(universal_tag, marks.dictionary.to_pylist()), pa.string()).take(marks.indices)
-    if tags.null_count and (head := head_of(_model_of(snapshot, word))):
+    if tags.null_count and (head := head_of(scoring_model(snapshot, word))):
         tags = pc.coalesce(tags, pa.array(head.tags_of(vectors), pa.string()))
     return tags
 
@@ -44,7 +45,7 @@ def has_tag(snapshot: Snapshot, word: str, tags: pa.Array, wanted: list[str]) ->
     """Mark which of the `tags_of` a word's usages are wanted. It is an error if some are not known."""
     wanted = checked_tags(wanted)
     if tags.null_count:
-        raise lacks_head(_model_of(snapshot, word).name, "--pos cannot tell these usages apart")
+        raise lacks_head(scoring_model(snapshot, word).name, "--pos cannot tell these usages apart")
     return np.asarray(pc.is_in(tags, pa.array(wanted, pa.string())))
 
 
@@ -74,11 +75,3 @@ def _implied_mark(snapshot: Snapshot, word: str) -> str:
     if settings.match == "lemma-pos" and "_" in word:
         return word.partition("@")[0].rpartition("_")[2]
     return settings.pos[0] if len(settings.pos) == 1 else ""
-
-
-def _model_of(snapshot: Snapshot, word: str) -> Model:
-    """Return the model that scores a word, which is the second only if that has confirmed it."""
-    first, *others = snapshot.manifest.models
-    if others and any(snapshot.table("samples").lookup([word], ["confirmed"])["confirmed"].to_pylist()):
-        return others[0]
-    return first

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from xllexeme.common.columns import in_batches, positions_in, run_starts, with_column
 from xllexeme.common.hashing import mix
 from xllexeme.store.manifest import Model
+from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.tables import Table
 
 # The labels of two periods, the earlier first.
@@ -19,17 +20,17 @@ _USAGES_IN_PORTION = 100_000
 
 def scored_usages(usages: Table, samples: pa.Table) -> pa.Table:
     """Return the usages of these samples, down to each one's depth, by word, period and rank."""
-    depths_of = _depths(samples)
+    depths_of = depth_lookup(samples)
     rows = usages.lookup(pc.unique(samples["word"]).to_pylist(), cells=lambda block: depths_of(block) > 0)
     return rows.filter(rows["rank"].to_numpy() < depths_of(rows))
 
 
 def is_scored(rows: pa.Table, samples: pa.Table) -> np.ndarray:
     """Mark the usages that lie within the depth of one of these samples."""
-    return rows["rank"].to_numpy() < _depths(samples)(rows)
+    return rows["rank"].to_numpy() < depth_lookup(samples)(rows)
 
 
-def _depths(samples: pa.Table) -> Callable[[pa.Table], np.ndarray]:
+def depth_lookup(samples: pa.Table) -> Callable[[pa.Table], np.ndarray]:
     """Return a function that gives the depth of the sample of each row's word and period, or 0."""
     words = pc.unique(samples["word"])
     periods = pc.unique(samples["period"])
@@ -84,3 +85,11 @@ def by_model(samples: pa.Table, models: Sequence[Model]) -> list[tuple[Model, pa
     confirmed = samples["confirmed"]
     portions = (samples.filter(pc.invert(confirmed)), samples.filter(confirmed))
     return [(model, portion) for model, portion in zip(models, portions, strict=False) if len(portion)]
+
+
+def scoring_model(snapshot: Snapshot, word: str) -> Model:
+    """Return the model that scores a word, which is the second only if that has confirmed it."""
+    first, *others = snapshot.manifest.models
+    if others and any(snapshot.table("samples").lookup([word], ["confirmed"])["confirmed"].to_pylist()):
+        return others[0]
+    return first

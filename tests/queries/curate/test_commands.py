@@ -10,7 +10,11 @@ from xllexeme import Store
 from xllexeme.cli.output import in_context
 from xllexeme.common.errors import UserError
 from xllexeme.queries.replay.replaying import FIRST_MADE
-from xllexeme.queries.shown_senses import attestation_decisions, curated_words
+from xllexeme.store.curation.log import CurationLog
+
+
+def curated_words(snapshot):
+    return CurationLog(snapshot.folder).curated_words()
 
 
 def test_each_step_shows_at_once_and_is_undone_in_turn(own, curate):
@@ -84,7 +88,7 @@ def test_a_usage_is_addressed_by_what_usages_shows(packed, curate, cli):
 
 def test_decisions_on_a_first_attestation_reach_outside_the_sample(own, curate):
     def decided():
-        found = attestation_decisions(Store.open(own).snapshot, "plane")
+        found = shown(own).decisions()
         return [(one.sense, one.accepted, one.anchor.text) for one in found]
 
     curate(own, "split", "plane", 1)
@@ -96,7 +100,7 @@ def test_decisions_on_a_first_attestation_reach_outside_the_sample(own, curate):
         assert curate(own, "accept", "plane", sense, "first")["status"] == "in force"
         assert decided() == [(sense, True, "Two planes of old wood.")]
         assert Store.open(own).usages("plane", all=True, sense=sense)["document"][0].as_py() == "first"
-    [decision] = attestation_decisions(Store.open(own).snapshot, "plane")
+    [decision] = shown(own).decisions()
     assert decision.rows_in(Store.open(own).usages("plane", all=True)) == [0]
     curate(own, "undo", "plane")
     curate(own, "undo", "plane")

@@ -62,7 +62,7 @@ def induce(change: WordChange, chances: np.ndarray) -> Induced:
             claimed.append(group)
         else:
             topics.append(group)
-    senses = _commonest_first(_without_remnants(cosines, senses))
+    senses = commonest_first(_without_remnants(cosines, senses))
 
     claims: dict[int, Claim] = {}
     # A sense has one claim at most, and a topic comes last.
@@ -108,5 +108,6 @@ def _without_remnants(cosines: np.ndarray, senses: np.ndarray) -> np.ndarray:
     return senses
 
 
-def _commonest_first(senses: np.ndarray) -> np.ndarray:
+def commonest_first(senses: np.ndarray) -> np.ndarray:
+    """Return the senses numbered from 0, by falling size."""
     return np.argsort(np.argsort(-np.bincount(senses), kind="stable"))[senses]

@@ -44,7 +44,7 @@ SENSES = Layout(
     group_rows=128,
     columns=(
         WORD,
-        Column("digest", HASH, "A hash of all that the senses depend on, or 0 if they must be found again."),
+        Column("digest", HASH, "A hash of all that the senses depend on."),
         Column("last_id", INT, "The highest id that any sense of the word has had."),
         Column("usages", INTS, f"For each usage that was searched, {_SHORT_KEY}."),
         Column("senses", INTS, "The id of the sense of each."),

@@ -3,12 +3,13 @@
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
+from xllexeme.change.senses.inducing import commonest_first
+
 
 def parts_found(directions: np.ndarray, count: int) -> np.ndarray:
     """Return each usage's part among at most so many, by Ward's method. Part 0 is the largest."""
     tree = linkage(directions, "ward")
-    _, parts, sizes = np.unique(fcluster(tree, count, "maxclust"), return_inverse=True, return_counts=True)
-    return np.argsort(np.argsort(-sizes, kind="stable"))[parts]
+    return commonest_first(fcluster(tree, count, "maxclust"))
 
 
 def parts_like(directions: np.ndarray, is_example: np.ndarray) -> np.ndarray:

@@ -19,6 +19,7 @@ from xllexeme.store.curation.anchors import Anchor, VectorKey
 from xllexeme.store.curation.history import History
 from xllexeme.store.manifest import Model
 from xllexeme.store.parts import Parts
+from xllexeme.store.samples import scoring_model
 from xllexeme.store.snapshots import Snapshot
 from xllexeme.store.vectors import as_read, load_vectors, without_vectors
 
@@ -39,7 +40,7 @@ def place(models: StoredModels, word: Word, history: History) -> Points:
         places[key] = [len(word.usages) + by_spot.setdefault(anchor.spot, len(by_spot))]
     directions = np.pad(word.change.directions, [(0, len(by_spot)), (0, 0)])
     if outside:
-        model = models.model_of(word.word)
+        model = scoring_model(models.snapshot, word.word)
         vectors = _stored_vectors(models.snapshot, model, outside)
         needed = _needed(history, outside.keys() - vectors.keys())
         vectors |= _encoded(models, model, word.word, {key: outside[key] for key in needed})

@@ -12,7 +12,7 @@ from xllexeme.scoring.senses.finding import Found, find, labels_in
 from xllexeme.scoring.senses.sources import SenseWords
 from xllexeme.scoring.words import Word
 from xllexeme.store.extra_samples import has_senses, sense_samples
-from xllexeme.store.samples import is_scored
+from xllexeme.store.samples import depth_lookup
 from xllexeme.store.snapshots import Snapshot
 
 
@@ -27,12 +27,13 @@ class WordSenses(NamedTuple):
 def word_senses(snapshot: Snapshot, words: Collection[str]) -> Iterator[WordSenses]:
     """Yield those of the words that have senses. If the snapshot stores none, they are found now."""
     samples = sense_samples(snapshot, words)
-    scored = snapshot.table("samples").lookup(words)
+    scored_depths = depth_lookup(snapshot.table("samples").lookup(words))
     labels = labels_in(snapshot.table("senses").lookup(words)) if has_senses(snapshot) else {}
     unlabelled = samples.filter(~is_among(samples["word"], list(labels)))
     labels |= {found.word: found.labels for found in found_now(snapshot, unlabelled)}
     for word in SenseWords.of(snapshot).each(samples):
-        yield WordSenses(word, labels[word.word].spread_over(word), is_scored(word.usages, scored))
+        is_scored = word.usages["rank"].to_numpy() < scored_depths(word.usages)
+        yield WordSenses(word, labels[word.word].spread_over(word), is_scored)
 
 
 def sensed_words(snapshot: Snapshot) -> pa.Array:

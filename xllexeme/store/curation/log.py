@@ -65,6 +65,10 @@ class CurationLog:
         """Return a word's history, which may be empty."""
         return self.histories([word]).get(word, History(word))
 
+    def curated_words(self) -> set[str]:
+        """Return the words that have a step in force. This reads one file for each, and no table."""
+        return {word for word, history in self.histories().items() if history.standing}
+
     def update(self, word: str, change: Callable[[History], History]) -> History:
         """Store and return what `change` makes of a word's history.
 
